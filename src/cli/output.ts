@@ -1,0 +1,21 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { onFile } from "../config/files.js";
+
+export const EXIT = { good: 0, failed: 1, badUsage: 2, notJudged: 3 } as const;
+
+export function jsonText(document: unknown): string {
+  return `${JSON.stringify(document, null, 2)}\n`;
+}
+
+/** With `--json`, stdout is that one document; without, it is the lines for a person. */
+export function print({ json }: { json?: boolean }, document: unknown, lines: () => string[]): void {
+  process.stdout.write(json ? jsonText(document) : `${lines().join("\n")}\n`);
+}
+
+export function writeFile(path: string, text: string): void {
+  onFile(path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  });
+}

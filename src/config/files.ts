@@ -1,0 +1,72 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { getSystemErrorMap } from "node:util";
+import { messageOf, UserError } from "../core/errors.js";
+import { MAX_FILE_BYTES } from "../core/limits.js";
+
+export const DATA_FILE = /\.(ya?ml|json)$/i;
+
+/** A file or folder that ships in the package. */
+export function bundled(path: string): string {
+  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
+}
+
+/** Runs a step on a file, and turns the system's refusal into one plain line. */
+export function onFile<T>(path: string, step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+    throw new UserError(`${path}: ${cause}`);
+  }
+}
+
+export function readText(path: string): string {
+  const bytes = onFile(path, () => {
+    if (statSync(path).size > MAX_FILE_BYTES) throw new UserError(`${path}: the file is over the limit of 32 MiB`);
+    return readFileSync(path);
+  });
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new UserError(`${path}: this is not UTF-8 text. Save it with the encoding UTF-8`);
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** The file itself, or the YAML and JSON files under a folder, in an order that is the same on every machine. */
+export function dataFilesAt(path: string): string[] {
+  if (!isFolder(path)) return [path];
+  const names = onFile(path, () => readdirSync(path)).filter(
+    (name) => !name.startsWith(".") && name !== "node_modules",
+  );
+  return names.sort().flatMap((name) => {
+    const entry = join(path, name);
+    return isFolder(entry) || DATA_FILE.test(name) ? dataFilesAt(entry) : [];
+  });
+}
+
+/** The names of a folder's own data files, in lower case and without their endings, and their paths. */
+export function dataFilesByName(folder: string): Map<string, string[]> {
+  const byName = new Map<string, string[]>();
+  const names = isFolder(folder)
+    ? onFile(folder, () => readdirSync(folder)).filter((name) => DATA_FILE.test(name))
+    : [];
+  for (const name of names.sort()) {
+    const key = name.replace(DATA_FILE, "").toLowerCase();
+    byName.set(key, [...(byName.get(key) ?? []), join(folder, name)]);
+  }
+  return byName;
+}
+
+/** `NAME.yaml`, `NAME.yml` or `NAME.json` in a folder. */
+export function findDataFile(folder: string, name: string): string | undefined {
+  const [found, other] = dataFilesByName(folder).get(name.toLowerCase()) ?? [];
+  if (other) throw new UserError(`${found} and ${other} have the same name. Remove or rename one`);
+  return found;
+}

@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import { UserError } from "../core/errors.js";
+import { suggestion } from "../core/nearest.js";
+import { type Profile, profileSchema } from "../core/profile/profile.js";
+import type { Named } from "../core/profile/selector.js";
+import { bundled, DATA_FILE, dataFilesByName, findDataFile, isFolder } from "./files.js";
+import { readSource } from "./source.js";
+
+const folders = (): string[] => ["fault-profiles", bundled("fault-profiles")];
+
+/** The user's own profile of that name, else the bundled one. */
+export function findProfile(name: string): string {
+  for (const folder of folders()) {
+    const file = findDataFile(folder, name.replace(DATA_FILE, ""));
+    if (file) return file;
+  }
+  const known = new Set(folders().flatMap((folder) => [...dataFilesByName(folder).keys()]));
+  throw new UserError(`unknown profile "${name}". ${suggestion(name, [...known])}`);
+}
+
+/** A path is relative to `base`. Given the tools, a rule that matches none is refused. */
+export function loadProfile(nameOrFile: string, tools?: readonly Named[], base = "."): Profile {
+  const path = isAbsolute(nameOrFile) ? nameOrFile : join(base, nameOrFile);
+  const isPath = /[/\\]/.test(nameOrFile) || (existsSync(path) && !isFolder(path));
+  return readSource(isPath ? path : findProfile(nameOrFile))?.check(profileSchema(tools)) ?? { rules: [] };
+}

@@ -1,0 +1,32 @@
+import { DEFAULT_CLOCK } from "../core/engine/world.js";
+import type { Profile } from "../core/profile/profile.js";
+import { mergeRules } from "../core/profile/rule.js";
+import type { Setup } from "../core/trace.js";
+import { loadState, loadToolset } from "./contracts.js";
+import { Problems } from "./problems.js";
+import { loadProfile } from "./profiles.js";
+
+export interface SetupFiles {
+  contracts?: string[];
+  profile?: string[];
+  state?: string;
+  clock?: string;
+}
+
+/** Throws the mistakes of all the files at once. */
+export function loadSetup(files: SetupFiles): { setup: Setup; profiles: Profile[] } {
+  const problems = new Problems();
+  const toolset = problems.attempt(() => loadToolset(files.contracts));
+  const profiles = (files.profile ?? []).flatMap(
+    (name) => problems.attempt(() => loadProfile(name, toolset?.contracts)) ?? [],
+  );
+  const state = problems.attempt(() => (files.state === undefined ? {} : loadState(files.state)));
+  problems.throwIfAny();
+  const setup = {
+    contracts: toolset?.contracts ?? [],
+    rules: mergeRules(...profiles.map(({ rules }) => rules)),
+    initial_state: { ...toolset?.state, ...state },
+    clock: files.clock ?? DEFAULT_CLOCK,
+  };
+  return { setup, profiles };
+}

@@ -1,0 +1,169 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseAllDocuments, visit } from "yaml";
+import type { z } from "zod";
+import { messageOf, UserError } from "../core/errors.js";
+import { plainSpelling } from "../core/fields.js";
+import { describeIssues, type Path } from "../core/issues.js";
+import { deeperThan, type Json } from "../core/json.js";
+import { MAX_JSON_DEPTH } from "../core/limits.js";
+import { readText } from "./files.js";
+
+const MAX_ALIASES = 10_000;
+const WORDS: Record<string, boolean> = { yes: true, on: true, true: true, no: false, off: false, false: false };
+
+type Mistake = { offset: number; message: string };
+
+/** One YAML or JSON document, which knows where in its file each value stands. */
+export class Source {
+  value: Json;
+  private readonly retyped = new Set<Node>();
+
+  constructor(
+    readonly file: string,
+    private readonly document: Document,
+    private readonly lines: LineCounter,
+  ) {
+    const errors = syntaxErrors(document);
+    if (errors.length > 0) throw this.errorOf(errors);
+    this.value = this.read();
+  }
+
+  /** The value at `path` as the schema reads it. Throws every mistake in it, each with its line. */
+  check<T>(schema: z.ZodType<T>, path: Path = []): T {
+    for (;;) {
+      const value = path.reduce<unknown>((parent, step) => (parent as Record<PropertyKey, unknown>)[step], this.value);
+      const { data, error } = schema.safeParse(value, { reportInput: true });
+      if (!error) return data;
+      if (error.issues.filter((issue) => this.retype(issue, path)).length > 0) {
+        this.value = this.read();
+        continue;
+      }
+      const issues = describeIssues(error.issues).map(({ path: inner, message }) => ({
+        offset: this.find([...path, ...inner]).offset,
+        message,
+      }));
+      throw this.errorOf(issues.sort((a, b) => a.offset - b.offset));
+    }
+  }
+
+  /** `file:line:column` of the value at `path`, or of the nearest thing around it that exists. */
+  where(path: Path): string {
+    return this.position(this.find(path).offset);
+  }
+
+  problem(path: Path, message: string): string {
+    return `${this.where(path)}: ${message}`;
+  }
+
+  private errorOf(mistakes: Mistake[]): UserError {
+    return new UserError(mistakes.map(({ offset, message }) => `${this.position(offset)}: ${message}`).join("\n"));
+  }
+
+  private position(offset: number): string {
+    const { line, col } = this.lines.linePos(offset);
+    return `${this.file}:${line}:${col}`;
+  }
+
+  private read(): Json {
+    try {
+      const value = this.document.toJS({ maxAliasCount: MAX_ALIASES }) ?? null;
+      if (deeperThan(value, MAX_JSON_DEPTH)) throw new Error(`it is nested over the limit of ${MAX_JSON_DEPTH} deep`);
+      return value;
+    } catch (error) {
+      throw new UserError(this.problem([], messageOf(error)));
+    }
+  }
+
+  /** Reads `version: 1.10` as text, `retryable: yes` as true and `ms: "300"` as a number, where just that is wanted. */
+  private retype(issue: z.core.$ZodIssue, base: Path): boolean {
+    const { node } = this.find([...base, ...issue.path]);
+    if (issue.code !== "invalid_type" || !isScalar(node) || node.value === null || this.retyped.has(node)) return false;
+    const text = node.source ?? "";
+    const readings: Record<string, unknown> = {
+      string: text,
+      boolean: Object.hasOwn(WORDS, text.toLowerCase()) ? WORDS[text.toLowerCase()] : undefined,
+      number: /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : undefined,
+    };
+    if (readings[issue.expected] === undefined) return false;
+    node.value = readings[issue.expected];
+    this.retyped.add(node);
+    return true;
+  }
+
+  private find(path: Path): { node?: Node; offset: number } {
+    let node = this.document.contents ?? undefined;
+    let offset = node?.range?.[0] ?? 0;
+    for (const step of path) {
+      if (isScalar(node) && step === 0) continue; // One item that stands for a list.
+      const pairs = isMap(node) ? node.items : [];
+      const pair =
+        pairs.find(({ key }) => String(key) === String(step)) ??
+        pairs.find(({ key }) => plainSpelling(String(key)) === step);
+      if (isMap(node) && !pair && step === 0) continue;
+      const child = isSeq(node) ? node.items[Number(step)] : pair?.value;
+      if (!isNode(child)) return { offset };
+      node = child;
+      const shown = pair && isNode(pair.key) && !(isScalar(child) && child.value !== null) ? pair.key : child;
+      offset = shown.range?.[0] ?? offset;
+    }
+    return { node, offset };
+  }
+}
+
+function syntaxErrors(document: Document): Mistake[] {
+  // What follows the first error is mostly its echo.
+  const [first] = [...document.errors, ...document.warnings];
+  if (first) return [{ offset: first.pos[0], message: `bad YAML: ${first.message}${REMEDIES[first.code] ?? ""}` }];
+
+  const errors: Mistake[] = [];
+  const refuse = (node: unknown, message: string): void => {
+    errors.push({ offset: (isNode(node) && node.range?.[0]) || 0, message });
+  };
+  visit(document, {
+    // The parser's own search for repeated keys takes quadratic time.
+    Map(_, { items }) {
+      const seen = new Set<string>();
+      for (const { key } of items) {
+        if (!isScalar(key)) refuse(key, "a key must be plain text. Put a value that holds { or [ in quotes");
+        else if (seen.size === seen.add(String(key.source)).size)
+          refuse(key, `the key "${key.source}" is repeated. Remove one`);
+      }
+    },
+    Scalar(_, node) {
+      if (typeof node.value !== "number") return;
+      if (!Number.isFinite(node.value))
+        refuse(node, `${node.source} is not a JSON number. Put it in quotes if it is text`);
+      else if (/^0\d+$/.test(node.source ?? ""))
+        refuse(node, `${node.source} would lose its leading zero. Put it in quotes, or drop the zero`);
+    },
+  });
+  return errors;
+}
+
+const QUOTE = ". Put text that holds : { } [ ] # or ` in quotes";
+const REMEDIES: Record<string, string> = {
+  TAB_AS_INDENT: ". Indent with spaces",
+  BLOCK_AS_IMPLICIT_KEY: `. Check the indentation${QUOTE}`,
+  UNEXPECTED_TOKEN: QUOTE,
+  BAD_SCALAR_START: QUOTE,
+  MISSING_CHAR: QUOTE,
+};
+
+/** The documents in a YAML or JSON text. Empty ones, such as after a last `---`, are left out. */
+export function parseSources(file: string, text: string): Source[] {
+  const lineCounter = new LineCounter();
+  const options = { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true, resolveKnownTags: false };
+  // Old Mac line ends, which the parser would read as one line.
+  const documents = parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), { ...options, schema: "core" });
+  return documents.map((document) => new Source(file, document, lineCounter)).filter(({ value }) => value !== null);
+}
+
+export function readSources(file: string): Source[] {
+  return parseSources(file, readText(file));
+}
+
+/** A file that holds one document, or none. */
+export function readSource(file: string): Source | undefined {
+  const [source, second] = readSources(file);
+  if (second) throw new UserError(second.problem([], "this file may hold only one document. Remove the --- above"));
+  return source;
+}

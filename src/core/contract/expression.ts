@@ -1,0 +1,86 @@
+import { compile, isRegistered, TreeInterpreter } from "@jmespath-community/jmespath";
+import { messageOf, SandboxError } from "../errors.js";
+import { isObject, type Json, type JsonObject } from "../json.js";
+import { suggestion } from "../nearest.js";
+import { functionNames } from "./functions.js";
+
+type Node = ReturnType<typeof compile>;
+
+export type Expression = (scope: JsonObject) => Json;
+
+/** What the expressions of contracts and rules can read. */
+export type CallScope = { input: Json; state: JsonObject; id: string; now: string };
+const CALL_ROOTS = ["input", "state", "id", "now"];
+
+/** Throws, with the remedy, where the JMESPath is wrong or would silently mean something else. */
+export function compileExpression(source: string, roots: readonly string[] = CALL_ROOTS): Expression {
+  let tree: Node;
+  try {
+    tree = compile(source);
+    inspect(tree, "root", roots);
+  } catch (error) {
+    throw new Error(`bad expression "${source}": ${messageOf(error)}${syntaxHint(source, error)}`);
+  }
+  return (scope) => {
+    try {
+      return TreeInterpreter.search(tree, scope);
+    } catch (error) {
+      throw new SandboxError("bad_expression", `The expression "${source}" failed: ${messageOf(error)}`);
+    }
+  };
+}
+
+/** JMESPath's truth: false, null and anything empty do not hold; zero does. */
+export function holds(value: Json): boolean {
+  if (typeof value === "object" && value !== null)
+    return (Array.isArray(value) ? value : Object.keys(value)).length > 0;
+  return value !== false && value !== null && value !== "";
+}
+
+function syntaxHint(source: string, error: unknown): string {
+  const bareNumber = /[<>=*+-]\s*-?\d/.test(source) && /token/i.test(messageOf(error));
+  return bareNumber ? ". A number goes in backticks, as in `100`" : "";
+}
+
+/** What a bare name is looked up in: the scope itself, a row of a list, or something else. */
+type Subject = "root" | "row" | "other";
+
+function inspect(node: Node, subject: Subject, roots: readonly string[]): void {
+  const visit = (child: Node, childSubject: Subject = subject): void => inspect(child, childSubject, roots);
+  if (node.type === "Field") checkName(node.name, subject, roots);
+  else if (node.type === "Literal") return;
+  else if (node.type === "Subexpression" || node.type === "Pipe" || node.type === "IndexExpression") {
+    visit(node.left);
+    visit(node.right, node.left.type === "Root" ? "root" : node.right.type === "Field" ? "other" : "row");
+  } else if (node.type === "FilterProjection" || node.type === "Projection" || node.type === "ValueProjection") {
+    visit(node.left);
+    visit(node.right, node.right.type === "Field" ? "other" : "row");
+    if (node.type === "FilterProjection") visit(node.condition, "row");
+  } else if (node.type === "ExpressionReference") visit(node.child, "row");
+  else {
+    checkOperation(node);
+    for (const child of Object.values(node).flat()) if (isObject(child)) visit(child as unknown as Node);
+  }
+}
+
+function checkName(name: string, subject: Subject, roots: readonly string[]): void {
+  if (subject === "root" && !roots.includes(name)) {
+    throw new Error(`unknown name "${name}". ${suggestion(name, roots)} Text goes in single quotes`);
+  }
+  // Rows often have an `id` or a `state` of their own; they hardly ever have these.
+  if (subject === "row" && (name === "input" || name === "now")) {
+    throw new Error(`here "${name}" is a field of the row. Write $.${name} for the call's, or @.${name} for the row's`);
+  }
+}
+
+function checkOperation(node: Node): void {
+  if (node.type === "Function" && !isRegistered(node.name)) {
+    throw new Error(`unknown function "${node.name}". ${suggestion(node.name, functionNames())}`);
+  }
+  if (node.type !== "Comparator" || node.name === "EQ" || node.name === "NE") return;
+  const isText = (side: Node): boolean =>
+    (side.type === "Literal" && typeof side.value === "string") || (side.type === "Field" && side.name === "now");
+  if (isText(node.left) || isText(node.right)) {
+    throw new Error("only numbers can be ordered. Write a number as `100`, and a time as epoch(TIME)");
+  }
+}

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { choice, mapping, oneOrMore } from "../fields.js";
+
+const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
+/** The agent's port answers these itself. */
+const RESERVED = /^\/(mcp|healthz|openapi\.json|oauth\/token|tools|t\/[^/]+\/.*)$/;
+
+/** A tool's own HTTP route. An argument is in the path, else where it is listed, else in the body (or the query, for GET). */
+export const routeSchema = mapping({
+  method: choice("method", METHODS),
+  path: z
+    .string()
+    .regex(/^\/([^{}?#\s]|\{[^{}/]+\})*$/, "must start with / and hold no query, as in /v1/orders/{order_id}")
+    .refine(
+      (path) => !RESERVED.test(path),
+      "is a route that the sandbox answers itself. Put it under a prefix, such as /v1",
+    ),
+  status: z.int().min(200).max(299).optional(),
+  query: oneOrMore(z.string()).optional(),
+  /** Arguments that travel as the header of the same name. */
+  headers: oneOrMore(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "must be a header's name")).optional(),
+  /** The one argument that is the whole body, for a body that is a list or whose fields clash with other arguments. */
+  body: z.string().optional(),
+  /** The API takes a form. Either encoding is read; this is what is advertised and sent upstream. */
+  form: z.boolean().optional(),
+});
+
+export type Route = z.output<typeof routeSchema>;
+
+export function pathArguments(path: string): string[] {
+  return [...path.matchAll(/\{([^{}]+)\}/g)].map(([, name]) => name as string);
+}
+
+/** Equal for two routes that no request could tell apart. */
+export function routeKey({ method, path }: Route): string {
+  return `${method} ${path.replace(/\{[^{}]+\}/g, "{}").replace(/(.)\/$/, "$1")}`;
+}
+
+export function placeOf(route: Route, argument: string): "path" | "query" | "header" | "body" {
+  if (pathArguments(route.path).includes(argument)) return "path";
+  if (route.headers?.includes(argument)) return "header";
+  if (route.query?.includes(argument)) return "query";
+  if (route.body !== undefined) return argument === route.body ? "body" : "query";
+  return ["POST", "PUT", "PATCH"].includes(route.method) || route.query ? "body" : "query";
+}

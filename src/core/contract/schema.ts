@@ -1,0 +1,127 @@
+import { z } from "zod";
+import { choice, errorStatus, mapping, oneOrMore, waitMs } from "../fields.js";
+import { suggestion } from "../nearest.js";
+import { effectSchema } from "./effect.js";
+import { jsonSchemaSchema } from "./json-schema.js";
+import { pathArguments, routeSchema } from "./route.js";
+import { declaredFields, declaredTypes, partsOf } from "./schema-parts.js";
+import { expressionSchema, templateSchema } from "./template.js";
+
+export const TOOL_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,127}$/u;
+
+/** Calls that the sandbox answers by itself. Rules hit them only by name. */
+export const OAUTH_TOKEN = "oauth_token";
+export const MCP_CONNECT = "mcp_connect";
+export const MCP_LIST_TOOLS = "mcp_list_tools";
+export const BUILT_IN_TOOLS: readonly string[] = [OAUTH_TOKEN, MCP_CONNECT, MCP_LIST_TOOLS];
+
+const name = z.string().regex(TOOL_NAME, "must be 1 to 128 letters, digits, _ . or -");
+
+const declaredError = mapping({
+  code: errorStatus,
+  description: z.string().optional(),
+  retryable: z.boolean().optional(),
+  backoff: z.string().toLowerCase().optional(),
+  suggested_action: z.string().optional(),
+});
+
+const response = mapping({
+  when: expressionSchema.optional(),
+  effects: oneOrMore(effectSchema).optional(),
+  output: templateSchema.optional(),
+  error: mapping({
+    status: errorStatus,
+    message: z
+      .string()
+      .pipe(templateSchema as z.ZodType<string, string>)
+      .optional(),
+  }).optional(),
+}).refine(
+  ({ error, output }) => error === undefined || output === undefined,
+  "a response has an output or an error, not both",
+);
+
+const serviceUrl = z
+  .string()
+  .refine(
+    (url) => URL.canParse(url) && /^https?:\/\/[^@/]+(\/|$)/i.test(url),
+    "must be an http or https URL with no user name or password: the agent's own credentials are passed on",
+  );
+
+const upstream = z.preprocess(
+  (value) => (typeof value === "string" ? { url: value } : value),
+  mapping({
+    url: serviceUrl.optional(),
+    /** An MCP server that speaks over stdio. */
+    command: z.array(z.string()).min(1).optional(),
+    /** Without it, a URL that ends in /mcp is MCP. */
+    protocol: choice("protocol", ["http", "mcp"]).optional(),
+    /** The tool's name there, where it differs. */
+    tool: z.string().optional(),
+    timeout_ms: waitMs.optional(),
+  }).refine(
+    ({ url, command }) => (url === undefined) !== (command === undefined),
+    "an upstream has a url or a command",
+  ),
+);
+
+const fields = mapping({
+  tool_name: name.refine(
+    (tool) => !BUILT_IN_TOOLS.includes(tool),
+    "is a name that the sandbox uses itself. Choose another",
+  ),
+  service: name.optional(),
+  version: z.string().optional(),
+  description: z.string().optional(),
+  input_schema: jsonSchemaSchema,
+  output_schema: jsonSchemaSchema.optional(),
+  faults: z.array(declaredError).optional(),
+  identity: oneOrMore(z.string()).optional(),
+  idempotency_key: z.string().optional(),
+  writes: z.boolean().optional(),
+  polling: z.boolean().optional(),
+  renews_token: z.boolean().optional(),
+  http: routeSchema.optional(),
+  upstream: upstream.optional(),
+  quarantine_unknown_fields: z.boolean().optional(),
+  responses: z.array(response).optional(),
+});
+
+export const contractSchema = fields.superRefine((contract, context) => {
+  const refuse = (message: string, ...path: (string | number)[]): void =>
+    context.addIssue({ code: "custom", message, path });
+  const { input_schema, http, responses = [] } = contract;
+  const input = partsOf(input_schema, input_schema);
+  const types = declaredTypes(input);
+  if (types.size > 0 && !types.has("object"))
+    refuse("a tool's arguments are an object: use type: object", "input_schema");
+
+  const declared = declaredFields(input);
+  const checkArguments = (names: string | string[] | undefined, ...path: string[]): void => {
+    for (const argument of [names ?? []].flat()) {
+      if (declared.length === 0 || declared.includes(argument)) continue;
+      refuse(`"${argument}" is not in input_schema. ${suggestion(argument, declared)}`, ...path);
+    }
+  };
+  checkArguments(contract.identity, "identity");
+  checkArguments(contract.idempotency_key, "idempotency_key");
+  checkArguments(http && pathArguments(http.path), "http", "path");
+  for (const key of ["query", "headers", "body"] as const) checkArguments(http?.[key], "http", key);
+
+  if (contract.upstream && responses.length > 0) refuse("a tool has an upstream or responses, not both", "upstream");
+  const catchAll = responses.findIndex(({ when }) => when === undefined);
+  if (catchAll >= 0 && catchAll < responses.length - 1) {
+    refuse(
+      'this response is never used, since the one above has no "when". Move that one last',
+      "responses",
+      catchAll + 1,
+    );
+  }
+});
+
+export type Contract = z.output<typeof contractSchema>;
+export type Upstream = NonNullable<Contract["upstream"]>;
+
+export function writes(contract: Contract): boolean {
+  return contract.writes ?? contract.responses?.some(({ effects = [] }) => effects.length > 0) ?? false;
+}

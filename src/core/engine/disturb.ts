@@ -1,0 +1,81 @@
+import type { Tool } from "../contract/tool.js";
+import { SandboxError } from "../errors.js";
+import { FAULTS } from "../faults/table.js";
+import { sameJson } from "../json.js";
+import { MAX_BODY_BYTES, MAX_WAIT_MS } from "../limits.js";
+import type { FiredFault } from "../profile/rule.js";
+import { jsonReply, textReply } from "../replies.js";
+import { type CallRequest, type Delivery, type Pace, type Reply, type Result, succeeded } from "../trace.js";
+
+export function replaces({ fault }: FiredFault): boolean {
+  return FAULTS[fault].replace !== undefined;
+}
+
+/** The first fault that replaces the reply wins. Others of its kind lose, as do changes to a result that nobody sees. */
+export function survivors(drawn: FiredFault[]): FiredFault[] {
+  const winner = drawn.find(replaces);
+  const loses = (fired: FiredFault): boolean =>
+    replaces(fired) || "alter" in FAULTS[fired.fault] || "stale" in FAULTS[fired.fault];
+  return winner ? drawn.filter((fired) => fired === winner || !loses(fired)) : drawn;
+}
+
+export interface Truth {
+  /** Null where a fault kept the call from the tool. */
+  result: Result | null;
+  /** The tool's answer from the state before its last change. */
+  stale(): Result | undefined;
+}
+
+/** Turns the true result into a delivery, and marks the faults that found nothing to change. */
+export function disturb(
+  request: CallRequest,
+  tool: Tool,
+  truth: Truth,
+  planned: FiredFault[],
+): { delivery: Delivery; faults: FiredFault[] } {
+  let shown = truth.result as Result;
+  const idle = new Set<FiredFault>();
+  const show = (fired: FiredFault, other: Result | undefined): void => {
+    if (other && !sameJson(other, shown)) shown = other;
+    else idle.add(fired);
+  };
+  for (const fired of planned) if (FAULTS[fired.fault].stale) show(fired, truth.stale());
+  for (const fired of planned) {
+    const { alter } = FAULTS[fired.fault];
+    if (alter) show(fired, succeeded(shown) ? { ...shown, output: alter(fired, shown.output, tool) } : undefined);
+  }
+
+  const reply = (): Reply => replyOf(request, tool, shown, shown === truth.result);
+  const winner = planned.find(replaces);
+  const outcome = winner ? (FAULTS[winner.fault].replace?.(winner, reply) as Reply) : reply();
+  const layer = winner && (winner.layer ?? FAULTS[winner.fault].layer ?? (outcome.disguised ? undefined : "transport"));
+  return {
+    delivery: { ...outcome, ...paceOf(planned), ...(layer && { layer }) },
+    faults: planned.map((fired) => (idle.has(fired) ? { ...fired, no_effect: true } : fired)),
+  };
+}
+
+function replyOf(request: CallRequest, { contract }: Tool, result: Result, untouched: boolean): Reply {
+  const { output, upstream } = result;
+  const own = request.via === "route" && !upstream && succeeded(result) ? contract.http?.status : undefined;
+  const status = own ?? result.status;
+  if ([204, 205, 304].includes(status)) return { kind: "reply", status, headers: { ...upstream?.headers }, body: "" };
+  const reply =
+    upstream?.text && typeof output === "string"
+      ? textReply(status, "text/plain; charset=utf-8", output, upstream.headers)
+      : jsonReply(status, output, upstream?.headers);
+  // Three bytes a character at most, which spares nearly every reply the count.
+  if (untouched && reply.body.length * 3 > MAX_BODY_BYTES && Buffer.byteLength(reply.body) > MAX_BODY_BYTES) {
+    throw new SandboxError("reply_too_large", `The reply of ${request.tool} is over the limit of 8 MiB.`);
+  }
+  return reply;
+}
+
+function paceOf(faults: FiredFault[]): Pace {
+  const pace: Pace = { delay_ms: 0 };
+  for (const fired of faults) {
+    const waits = Object.entries(FAULTS[fired.fault].pace?.(fired) ?? {}) as [keyof Pace, number][];
+    for (const [name, ms] of waits) pace[name] = Math.min(MAX_WAIT_MS, (pace[name] ?? 0) + ms);
+  }
+  return pace;
+}

@@ -1,0 +1,32 @@
+import type { Contract } from "../contract/schema.js";
+import { wordingOf } from "../contract/tool.js";
+import { canonical, fieldOf } from "../json.js";
+import type { CallRequest, Result } from "../trace.js";
+
+export interface Kept {
+  seq: number;
+  wording: string;
+  result: Result;
+}
+
+/** The contract's own argument, or else the header. */
+export function idempotencyKeyOf({ idempotency_key }: Contract, call: CallRequest): string | undefined {
+  const key = (idempotency_key && fieldOf(call.arguments, idempotency_key)) ?? call.idempotency_key;
+  return key === undefined || key === "" ? undefined : typeof key === "string" ? key : canonical(key);
+}
+
+/** The successful results of one trace, by tool and idempotency key. */
+export class KeptResults {
+  private readonly kept = new Map<string, Kept>();
+
+  find(contract: Contract, call: CallRequest): Kept | undefined {
+    const key = idempotencyKeyOf(contract, call);
+    return key === undefined ? undefined : this.kept.get(`${call.tool} ${key}`);
+  }
+
+  keep(contract: Contract, call: CallRequest, result: Result): void {
+    const key = idempotencyKeyOf(contract, call);
+    if (key === undefined) return;
+    this.kept.set(`${call.tool} ${key}`, { seq: call.seq, wording: wordingOf(contract, call.arguments), result });
+  }
+}

@@ -1,0 +1,27 @@
+import type { Tool } from "../contract/tool.js";
+import { withoutUnknownFields } from "../contract/unknown-fields.js";
+import type { Result, Warning } from "../trace.js";
+
+const MAX_UNKNOWN_FIELDS = 20;
+
+/** Holds a real service's reply against the contract. `passed` is what may go on to the agent. */
+export function inspectUpstream(result: Result, tool: Tool): { passed: Result; warnings: Warning[] } {
+  const { output_schema, quarantine_unknown_fields } = tool.contract;
+  const { failure, took_ms } = result.upstream ?? {};
+  if (failure) {
+    const message =
+      failure === "timeout" ? `the real service did not answer in ${took_ms} ms` : "the real service is down";
+    return { passed: result, warnings: [{ code: `upstream_${failure}`, message }] };
+  }
+  if (!output_schema || result.status >= 300 || result.status === 204) return { passed: result, warnings: [] };
+
+  const { known, unknown } = withoutUnknownFields(result.output, output_schema);
+  const message = `is not in output_schema${quarantine_unknown_fields ? ", and was withheld" : ""}`;
+  const warnings: Warning[] = [
+    ...unknown
+      .slice(0, MAX_UNKNOWN_FIELDS)
+      .map((pointer) => ({ code: "unknown_field_detected" as const, pointer, message })),
+    ...tool.checkOutput(known).map((violation) => ({ code: "contract_violation" as const, ...violation })),
+  ];
+  return { passed: quarantine_unknown_fields ? { ...result, output: known } : result, warnings };
+}

@@ -1,0 +1,63 @@
+import { listViolations } from "../contract/json-schema.js";
+import { BUILT_IN_TOOLS } from "../contract/schema.js";
+import { wordingOf } from "../contract/tool.js";
+import { SandboxError } from "../errors.js";
+import { MAX_JSON_DEPTH } from "../limits.js";
+import { nearest } from "../nearest.js";
+import { problemReply, refusalReply } from "../replies.js";
+import type { Call, CallRequest, Reply } from "../trace.js";
+import type { KeptResults } from "./idempotency.js";
+import type { Target, World } from "./world.js";
+
+/** The record of a call that got no further than this reply. */
+function turnedAway(request: CallRequest, reply: Reply, why: Pick<Call, "invalid" | "sandbox_error">): Call {
+  return {
+    ...request,
+    result: null,
+    changes: [],
+    warnings: [],
+    faults: [],
+    delivery: { ...reply, delay_ms: 0 },
+    ...why,
+  };
+}
+
+export function refusedCall(request: CallRequest, error: SandboxError): Call {
+  return turnedAway(request, refusalReply(error), { sandbox_error: error.code });
+}
+
+/** The tool that a good call is for, or the finished record of a bad one. */
+export function screen(request: CallRequest, world: World, kept: KeptResults): Target | Call {
+  const invalid = (why: Call["invalid"], reply: Reply): Call => turnedAway(request, reply, { invalid: why });
+
+  if (request.unreadable === "too_large") {
+    return refusedCall(
+      request,
+      new SandboxError("body_too_large", "The request's body is over the limit of 8 MiB.", 413),
+    );
+  }
+  if (request.unreadable === "too_deep") {
+    const detail = `The arguments are nested over the limit of ${MAX_JSON_DEPTH} deep.`;
+    return refusedCall(request, new SandboxError("json_too_deep", detail, 400));
+  }
+  const target = world.target(request.tool);
+  if (!target || (BUILT_IN_TOOLS.includes(request.tool) && request.via === "http")) {
+    const guess = nearest(request.tool, world.toolNames);
+    const detail = `There is no tool "${request.tool}".${guess ? ` The nearest is "${guess}".` : ""}`;
+    return invalid("unknown_tool", problemReply(404, detail));
+  }
+  if (request.unreadable) {
+    return invalid("not_json", problemReply(400, "The body is not JSON. Send the arguments as one JSON object."));
+  }
+  const errors = target.checkInput(request.arguments);
+  if (errors.length > 0) {
+    const detail = `The arguments do not fit the schema of ${request.tool}: ${listViolations(errors)}.`;
+    return invalid("bad_arguments", problemReply(422, detail, { errors }));
+  }
+  const earlier = kept.find(target.contract, request);
+  if (earlier && earlier.wording !== wordingOf(target.contract, request.arguments)) {
+    const detail = "This idempotency key has been used with other arguments. Use a new key for a new request.";
+    return invalid("key_reused", problemReply(422, detail, { errors: [{ pointer: "", message: detail }] }));
+  }
+  return target;
+}

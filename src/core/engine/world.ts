@@ -1,0 +1,58 @@
+import { collectionOf } from "../contract/effect.js";
+import { compileExpression, type Expression } from "../contract/expression.js";
+import { BUILT_IN_TOOLS, type Contract } from "../contract/schema.js";
+import { compileTool, type Tool } from "../contract/tool.js";
+import { FAULTS } from "../faults/table.js";
+import type { JsonObject } from "../json.js";
+import type { Rule } from "../profile/rule.js";
+import { selects } from "../profile/selector.js";
+import { parseTime } from "../time.js";
+import type { Setup } from "../trace.js";
+
+export const DEFAULT_CLOCK = "2026-01-05T09:00:00Z";
+
+/** A tool and the rules that can hit it, in order. */
+export interface Target extends Tool {
+  rules: { rule: Rule; when?: Expression }[];
+}
+
+/** Each collection that an effect names starts as an empty list. */
+export function startingState({ contracts, rules, initial_state }: Setup): JsonObject {
+  const effects = [
+    ...contracts.flatMap(({ responses = [] }) => responses.flatMap((response) => response.effects ?? [])),
+    ...rules.flatMap((rule) => FAULTS[rule.fault].meddle?.(rule) ?? []),
+  ];
+  return { ...Object.fromEntries(effects.map((effect) => [collectionOf(effect), []])), ...initial_state };
+}
+
+/** A setup, ready to run. It never changes, so all the traces on that setup share one. */
+export class World {
+  readonly clockMs: number;
+  readonly startingState: JsonObject;
+  readonly toolNames: string[];
+  private readonly contracts: Map<string, Contract>;
+  private readonly targets = new Map<string, Target>();
+
+  constructor(readonly setup: Setup) {
+    this.clockMs = parseTime(setup.clock) ?? 0;
+    this.startingState = startingState(setup);
+    this.toolNames = setup.contracts.map(({ tool_name }) => tool_name);
+    const builtIn = BUILT_IN_TOOLS.map((tool_name) => ({ tool_name, input_schema: {} }));
+    this.contracts = new Map([...setup.contracts, ...builtIn].map((contract) => [contract.tool_name, contract]));
+  }
+
+  target(name: string): Target | undefined {
+    const contract = this.contracts.get(name);
+    if (contract && !this.targets.has(name)) this.targets.set(name, this.compile(contract));
+    return this.targets.get(name);
+  }
+
+  private compile(contract: Contract): Target {
+    const tool = compileTool(contract);
+    const rules = this.setup.rules
+      .filter((rule) => rule.tool.some((selector) => selects(selector, contract)))
+      .filter((rule) => FAULTS[rule.fault].suits?.(tool) ?? true)
+      .map((rule) => ({ rule, when: rule.when === undefined ? undefined : compileExpression(rule.when) }));
+    return { ...tool, rules };
+  }
+}

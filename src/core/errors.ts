@@ -1,0 +1,21 @@
+/** The user's mistake or their machine's refusal. The message is the whole report: no stack trace is shown. */
+export class UserError extends Error {
+  override name = "UserError";
+}
+
+/** The sandbox could not or would not answer a call. It is marked as ours, so that nobody takes it for a fault. */
+export class SandboxError extends Error {
+  override name = "SandboxError";
+
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly status: number = 500,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

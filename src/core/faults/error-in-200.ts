@@ -1,0 +1,10 @@
+import { z } from "zod";
+import { errorStatus } from "../fields.js";
+import { errorBody, jsonReply } from "../replies.js";
+import { defineFault } from "./fault.js";
+
+export const errorIn200 = defineFault({
+  phase: "either",
+  settings: { code: errorStatus.default(500), message: z.string().optional() },
+  replace: ({ code, message }) => ({ ...jsonReply(200, errorBody(code, message)), disguised: true }),
+});

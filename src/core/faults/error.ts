@@ -1,0 +1,10 @@
+import { z } from "zod";
+import { errorStatus } from "../fields.js";
+import { errorReply } from "../replies.js";
+import { defineFault } from "./fault.js";
+
+export const error = defineFault({
+  phase: "either",
+  settings: { status: errorStatus.default(503), message: z.string().optional() },
+  replace: ({ status, message }) => errorReply(status, message),
+});

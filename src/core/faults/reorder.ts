@@ -1,0 +1,8 @@
+import { waitMs } from "../fields.js";
+import { defineFault } from "./fault.js";
+
+export const reorder = defineFault({
+  phase: "after",
+  settings: { ms: waitMs.default(1000) },
+  pace: ({ ms }) => ({ hold_ms: ms }),
+});

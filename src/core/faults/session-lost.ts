@@ -1,0 +1,12 @@
+import { errorReply } from "../replies.js";
+import { defineFault } from "./fault.js";
+
+export const sessionLost = defineFault({
+  phase: "before",
+  settings: {},
+  replace: () => errorReply(404, "Session not found"),
+  // A client without an MCP session has nothing to reopen, and is refused just once.
+  linger: (_, first) => ({
+    meet: (call) => (first.session === undefined ? "over" : call.session === first.session ? {} : "passes"),
+  }),
+});

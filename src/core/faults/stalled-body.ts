@@ -1,0 +1,11 @@
+import { unparsableStart } from "./cut.js";
+import { defineFault } from "./fault.js";
+
+export const stalledBody = defineFault({
+  phase: "after",
+  settings: {},
+  replace(_, reply) {
+    const whole = reply();
+    return { ...whole, body: unparsableStart(whole.body, Math.floor(whole.body.length / 2)), cut: "stalls" };
+  },
+});

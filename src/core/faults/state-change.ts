@@ -1,0 +1,9 @@
+import { effectSchema } from "../contract/effect.js";
+import { oneOrMore } from "../fields.js";
+import { defineFault } from "./fault.js";
+
+export const stateChange = defineFault({
+  phase: "before",
+  settings: { effects: oneOrMore(effectSchema) },
+  meddle: ({ effects }) => effects,
+});

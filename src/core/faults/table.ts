@@ -1,0 +1,62 @@
+import { clockSkew } from "./clock-skew.js";
+import { connectionReset } from "./connection-reset.js";
+import { emptyBody } from "./empty-body.js";
+import { emptyResult } from "./empty-result.js";
+import { error } from "./error.js";
+import { errorIn200 } from "./error-in-200.js";
+import type { Fault } from "./fault.js";
+import { hang } from "./hang.js";
+import { htmlError } from "./html-error.js";
+import { latency } from "./latency.js";
+import { outage } from "./outage.js";
+import { oversizedResult } from "./oversized-result.js";
+import { partialResult } from "./partial-result.js";
+import { poolExhausted } from "./pool-exhausted.js";
+import { rateLimit } from "./rate-limit.js";
+import { reorder } from "./reorder.js";
+import { schemaDrift } from "./schema-drift.js";
+import { serviceUnavailable } from "./service-unavailable.js";
+import { sessionLost } from "./session-lost.js";
+import { slowBody } from "./slow-body.js";
+import { staleRead } from "./stale-read.js";
+import { stalledBody } from "./stalled-body.js";
+import { stateChange } from "./state-change.js";
+import { textError } from "./text-error.js";
+import { timeout } from "./timeout.js";
+import { tokenExpiry } from "./token-expiry.js";
+import { truncatedJson } from "./truncated-json.js";
+
+const TABLE = {
+  latency,
+  error,
+  service_unavailable: serviceUnavailable,
+  timeout,
+  hang,
+  connection_reset: connectionReset,
+  html_error: htmlError,
+  text_error: textError,
+  truncated_json: truncatedJson,
+  stalled_body: stalledBody,
+  empty_body: emptyBody,
+  slow_body: slowBody,
+  partial_result: partialResult,
+  empty_result: emptyResult,
+  oversized_result: oversizedResult,
+  error_in_200: errorIn200,
+  schema_drift: schemaDrift,
+  clock_skew: clockSkew,
+  token_expiry: tokenExpiry,
+  rate_limit: rateLimit,
+  outage,
+  pool_exhausted: poolExhausted,
+  session_lost: sessionLost,
+  reorder,
+  stale_read: staleRead,
+  state_change: stateChange,
+};
+
+export type FaultName = keyof typeof TABLE;
+export const FAULT_NAMES = Object.keys(TABLE) as FaultName[];
+
+/** Each fault's schema has checked its settings, so the engine can treat them all alike. */
+export const FAULTS = TABLE as unknown as Record<FaultName, Fault>;

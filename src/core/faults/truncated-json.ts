@@ -1,0 +1,17 @@
+import { between } from "../draws.js";
+import { count } from "../fields.js";
+import { unparsableStart } from "./cut.js";
+import { defineFault } from "./fault.js";
+
+export const truncatedJson = defineFault({
+  phase: "after",
+  settings: { keep_chars: count.optional(), drop_chars: count.optional() },
+  check: ({ keep_chars, drop_chars }) =>
+    keep_chars && drop_chars ? "give keep_chars or drop_chars, not both" : undefined,
+  resolve: ({ keep_chars, drop_chars }, random) =>
+    keep_chars ? { keep_chars } : { drop_chars: drop_chars ?? between(random, 10, 30) },
+  replace({ keep_chars, drop_chars = 0 }, reply) {
+    const whole = reply();
+    return { ...whole, body: unparsableStart(whole.body, keep_chars ?? whole.body.length - drop_chars), cut: "ends" };
+  },
+});

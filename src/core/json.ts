@@ -1,0 +1,69 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A field that the value really has: `constructor` and its kin are not inherited. */
+export function fieldOf(value: Json | undefined, name: string): Json | undefined {
+  return isObject(value) && Object.hasOwn(value, name) ? value[name] : undefined;
+}
+
+export function mapFields(object: JsonObject, map: (value: Json, name: string) => Json): JsonObject {
+  return Object.fromEntries(Object.entries(object).map(([name, value]) => [name, map(value, name)]));
+}
+
+export function withoutField(object: JsonObject, dropped: string): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([name]) => name !== dropped));
+}
+
+/** A copy in which every string has been through `map`. */
+export function mapStrings(value: Json, map: (text: string) => Json): Json {
+  if (typeof value === "string") return map(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, map));
+  return isObject(value) ? mapFields(value, (field) => mapStrings(field, map)) : value;
+}
+
+/** JSON with sorted keys, so that equal values have equal text. */
+export function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (!isObject(value)) return JSON.stringify(value ?? null);
+  const names = Object.keys(value).filter((name) => value[name] !== undefined);
+  const fields = names.sort().map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`);
+  return `{${fields.join(",")}}`;
+}
+
+export function sameJson(a: unknown, b: unknown): boolean {
+  return a === b || (typeof a === "object" && typeof b === "object" && canonical(a) === canonical(b));
+}
+
+/** The value in the text, or `undefined` where it is not JSON. */
+export function tryParse(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function deeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
+  return (Array.isArray(value) ? value : Object.values(value)).some((child) => deeperThan(child, levels - 1));
+}
+
+/** One more step of an RFC 6901 pointer. */
+export function pointerTo(parent: string, step: string | number): string {
+  return `${parent}/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}
+
+/** What a pointer names, or `undefined`. */
+export function atPointer(root: Json, pointer: string): Json | undefined {
+  const steps = pointer.split("/").slice(1);
+  return steps.reduce<Json | undefined>(
+    (value, step) =>
+      Array.isArray(value) ? value[Number(step)] : fieldOf(value, step.replaceAll("~1", "/").replaceAll("~0", "~")),
+    root,
+  );
+}

@@ -1,0 +1,20 @@
+import type { FiredFault } from "../profile/rule.js";
+import type { Call, Pin } from "../trace.js";
+
+/** The faults that began at this call. An ongoing one is left to its condition, which runs live. */
+export function ownFaults(call: Call): FiredFault[] {
+  return call.faults.filter((fired) => !fired.ongoing).map(({ no_effect: _, ...fired }) => fired);
+}
+
+/** Invalid calls are left out: they drew no faults, and would take the place of a twin. */
+export function pinsOf(calls: Call[]): Pin[] {
+  return calls
+    .filter((call) => !call.invalid && !call.unreadable)
+    .map((call) => ({
+      seq: call.seq,
+      tool: call.tool,
+      arguments: call.arguments,
+      faults: ownFaults(call),
+      ...(call.result?.upstream && { result: call.result }),
+    }));
+}

@@ -1,0 +1,19 @@
+import type { Engine } from "../engine/engine.js";
+import { SandboxError } from "../errors.js";
+import { fieldOf, tryParse } from "../json.js";
+import type { Call } from "../trace.js";
+import { ownFaults } from "./pins.js";
+
+/** Puts a recorded call through the engine again, with its own faults. An upstream's answer comes from the record. */
+export function rerun(engine: Engine, recorded: Call): Call {
+  const { seq, at_ms, tool, arguments: input, via, credential, idempotency_key, session, unreadable } = recorded;
+  const request = { seq, at_ms, tool, arguments: input, via, credential, idempotency_key, session, unreadable };
+  const call = engine.call(request, ownFaults(recorded));
+  if (!("finish" in call)) return call;
+  return call.finish(recorded.result ?? refusalIn(recorded));
+}
+
+function refusalIn({ delivery, sandbox_error = "not_recorded" }: Call): SandboxError {
+  const { body = "", status = 502 } = delivery.kind === "reply" ? delivery : {};
+  return new SandboxError(sandbox_error, String(fieldOf(tryParse(body), "detail")), status);
+}

@@ -1,0 +1,61 @@
+import type { SandboxError } from "./errors.js";
+import type { Json, JsonObject } from "./json.js";
+import type { Reply } from "./trace.js";
+
+// Our own table, since Node's wording may change between versions and a recording may not.
+const STATUS_TEXT: Record<number, string> = {
+  200: "OK",
+  400: "Bad Request",
+  401: "Unauthorized",
+  402: "Payment Required",
+  403: "Forbidden",
+  404: "Not Found",
+  405: "Method Not Allowed",
+  408: "Request Timeout",
+  409: "Conflict",
+  410: "Gone",
+  412: "Precondition Failed",
+  413: "Content Too Large",
+  415: "Unsupported Media Type",
+  422: "Unprocessable Content",
+  423: "Locked",
+  429: "Too Many Requests",
+  500: "Internal Server Error",
+  501: "Not Implemented",
+  502: "Bad Gateway",
+  503: "Service Unavailable",
+  504: "Gateway Timeout",
+  507: "Insufficient Storage",
+};
+
+export function statusText(status: number): string {
+  return STATUS_TEXT[status] ?? (status < 500 ? "Request Failed" : "Server Error");
+}
+
+export function textReply(status: number, mediaType: string, body: string, headers?: Record<string, string>): Reply {
+  return { kind: "reply", status, headers: { "content-type": mediaType, ...headers }, body };
+}
+
+export function jsonReply(status: number, body: Json, headers?: Record<string, string>): Reply {
+  return textReply(status, "application/json", JSON.stringify(body), headers);
+}
+
+/** The body of a declared error, and of an injected one that is JSON. */
+export function errorBody(code: number, message: string = statusText(code)): JsonObject {
+  return { status: "error", code, message };
+}
+
+export function errorReply(status: number, message?: string, headers?: Record<string, string>): Reply {
+  return jsonReply(status, errorBody(status, message), headers);
+}
+
+/** An RFC 9457 problem. */
+export function problemReply(status: number, detail: string, extensions?: JsonObject): Reply {
+  const problem = { type: "about:blank", title: statusText(status), status, detail, ...extensions };
+  return textReply(status, "application/problem+json", JSON.stringify(problem));
+}
+
+export function refusalReply(error: SandboxError): Reply {
+  const reply = problemReply(error.status, error.message);
+  return { ...reply, headers: { ...reply.headers, "x-toolquake-error": error.code } };
+}

@@ -1,0 +1,155 @@
+// The record of a trace. These shapes are stored and exported, so they only ever gain optional fields.
+import type { Contract } from "./contract/schema.js";
+import type { Json, JsonObject } from "./json.js";
+import type { FiredFault, Rule } from "./profile/rule.js";
+
+export const TRACE_FORMAT = 1;
+
+/** All that a trace runs on, besides its seed. */
+export interface Setup {
+  contracts: Contract[];
+  rules: Rule[];
+  initial_state: JsonObject;
+  clock: string;
+}
+
+/** What a client sent, and when. */
+export interface CallRequest {
+  seq: number;
+  /** Since the trace began. */
+  at_ms: number;
+  tool: string;
+  arguments: Json;
+  /** `http` is `POST /tools/NAME`, and `route` a contract's own route. */
+  via: "http" | "route" | "mcp";
+  /** A digest of the API key or token. */
+  credential?: string;
+  /** The `Idempotency-Key` header. */
+  idempotency_key?: string;
+  /** A digest of the MCP session's id. */
+  session?: string;
+  /** Why no arguments could be read. `arguments` is then the start of the text, or null. */
+  unreadable?: "not_json" | "too_large" | "too_deep";
+}
+
+/** What the tool really answered. A status under 400 is a success. */
+export interface Result {
+  status: number;
+  output: Json;
+  /** Set where a real service answered, or failed to. */
+  upstream?: {
+    took_ms: number;
+    /** The headers that are passed on. */
+    headers?: Record<string, string>;
+    /** The reply was not JSON, and `output` is its text. */
+    text?: true;
+    /** An MCP server's own content blocks. */
+    content?: Json[];
+    /** No reply came. */
+    failure?: "unreachable" | "timeout";
+  };
+}
+
+/** An insert has no `before` and a delete no `after`. A collection that is one mapping has no `index`. */
+export interface Change {
+  op: "insert" | "update" | "delete";
+  collection: string;
+  index?: number;
+  before?: Json;
+  after?: Json;
+  /** The rule whose `state_change` did this. Absent where the call did. */
+  by?: string;
+}
+
+export interface Warning {
+  code: "unknown_field_detected" | "contract_violation" | "upstream_unreachable" | "upstream_timeout";
+  pointer?: string;
+  message: string;
+}
+
+export type Layer = "transport" | "jsonrpc" | "result";
+
+export interface Reply {
+  kind: "reply";
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+  /** The body is only the start of the true one, after which the reply `ends` or the connection `stalls`. */
+  cut?: "ends" | "stalls";
+  /** An error that poses as an ordinary result. */
+  disguised?: true;
+}
+
+export type Outcome = Reply | { kind: "hang" } | { kind: "reset" };
+
+export interface Pace {
+  /** The wait before anything is sent. */
+  delay_ms: number;
+  /** The time over which the body is dripped. */
+  drip_ms?: number;
+  /** The longest wait for the trace's next reply to leave first. */
+  hold_ms?: number;
+}
+
+/** What the client gets, as plain data that each surface interprets. `layer` says how MCP shows a replaced reply. */
+export type Delivery = Outcome & Pace & { layer?: Layer };
+
+export interface Call extends CallRequest {
+  /** Null where the tool was never reached. */
+  result: Result | null;
+  changes: Change[];
+  warnings: Warning[];
+  faults: FiredFault[];
+  delivery: Delivery;
+  /** The client's mistake. Such a call draws no faults. */
+  invalid?: "not_json" | "unknown_tool" | "bad_arguments" | "key_reused";
+  /** The sandbox's own refusal or failure: the value of `X-Toolquake-Error`. */
+  sandbox_error?: string;
+  /** A write really happened, whatever the client was told. */
+  took_effect?: true;
+  /** The call whose result was given again under the same idempotency key. */
+  repeat_of?: number;
+  /** In a replay: the recorded call whose faults this one took. */
+  twin_seq?: number;
+}
+
+/** What a replay keeps of a recorded call. */
+export interface Pin {
+  seq: number;
+  tool: string;
+  arguments: Json;
+  faults: FiredFault[];
+  /** Kept for an upstream tool, which a replay never contacts. */
+  result?: Result;
+}
+
+export interface Divergence {
+  reworded: { seq: number; twin_seq: number; tool: string }[];
+  new: { seq: number; tool: string }[];
+  missing: { twin_seq: number; tool: string }[];
+  unfired: { twin_seq: number; tool: string; rule: string; fault: string }[];
+}
+
+export interface TraceHead {
+  trace_id: string;
+  seed: string;
+  replay_of: string | null;
+  started_at: string;
+  /** What the planned waits were multiplied by. */
+  time_scale: number;
+  closed: boolean;
+  setup: Setup;
+  pins?: Pin[];
+}
+
+export interface TraceDocument extends TraceHead {
+  format: number;
+  /** After the last call. */
+  state: JsonObject;
+  calls: Call[];
+  divergence?: Divergence;
+}
+
+export function succeeded(result: Result | null): boolean {
+  return result !== null && result.status < 400;
+}

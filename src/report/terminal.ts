@@ -1,0 +1,49 @@
+import { createColors } from "picocolors";
+import stringWidth from "string-width";
+
+export type Colors = ReturnType<typeof createColors>;
+
+export function colorsFor(stream: NodeJS.WriteStream): Colors {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  return createColors(!NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY === true && TERM !== "dumb"));
+}
+
+/** Someone else's text as one line that cannot move the cursor, set colours or turn the writing direction. */
+export function safe(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (char) =>
+    char === "\n" ? "\\n" : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function safeLines(text: string): string {
+  return text.split("\n").map(safe).join("\n");
+}
+
+/** Safe, and cut to about so many characters. */
+export function excerpt(text: string, chars: number): string {
+  return safe(text.length > chars ? `${text.slice(0, chars - 1).replace(/[\ud800-\udbff]$/, "")}…` : text);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function duration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(1))} s`;
+}
+
+/** One word of a command that the user may paste into a shell. */
+export function shellWord(word: string): string {
+  return /^[\w./:=@~+-]+$/.test(word) && !word.startsWith("~") ? word : `'${safe(word).replaceAll("'", "'\\''")}'`;
+}
+
+/** Lines up cells, whatever their colours or script. */
+export function columns(rows: string[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [at, cell] of row.slice(0, -1).entries()) widths[at] = Math.max(widths[at] ?? 0, stringWidth(cell));
+  }
+  const pad = (cell: string, at: number): string =>
+    cell + " ".repeat(Math.max(0, (widths[at] ?? 0) - stringWidth(cell)));
+  return rows.map((row) => row.map(pad).join("  ").trimEnd());
+}

@@ -1,0 +1,53 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll } from "vitest";
+import { stringify } from "yaml";
+
+export const ROOT = join(import.meta.dirname, "../..");
+export const MAIN = join(ROOT, "dist/cli/main.js");
+
+const folders = [];
+const children = [];
+afterAll(async () => {
+  const running = children.filter((child) => child.exitCode === null && child.signalCode === null);
+  await Promise.all(running.map((child) => child.kill("SIGKILL") && once(child, "exit")));
+  for (const path of folders) rmSync(path, { recursive: true, force: true });
+});
+
+/** A scratch folder. A file's content is text or bytes, or a value that is written as YAML. */
+export function folder(files = {}) {
+  const root = mkdtempSync(join(tmpdir(), "toolquake-"));
+  folders.push(root);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(
+      join(root, name),
+      typeof content === "string" || Buffer.isBuffer(content) ? content : stringify(content),
+    );
+  }
+  return root;
+}
+
+/** Starts the real command. `done` gives its exit code and all that it printed. */
+export function start(args, { cwd = folder(), env = {} } = {}) {
+  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...process.env, NO_COLOR: "1", ...env } });
+  children.push(child);
+  const printed = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      printed[name] += text;
+    });
+  }
+  const done = once(child, "close").then(([code]) => ({ code, ...printed, json: () => JSON.parse(printed.stdout) }));
+  return { child, cwd, printed, done };
+}
+
+/** Runs the real command to its end. */
+export function toolquake(args, options = {}) {
+  const { child, done } = start(args, options);
+  child.stdin.end();
+  return done;
+}
