@@ -1,0 +1,184 @@
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { z } from "zod";
+import type { Contract } from "../core/contract/schema.js";
+import { UserError } from "../core/errors.js";
+import { oneOrMore, respellKeys } from "../core/fields.js";
+import type { Path } from "../core/issues.js";
+import type { JsonObject } from "../core/json.js";
+import type { Profile } from "../core/profile/profile.js";
+import { mergeRules, type Rule } from "../core/profile/rule.js";
+import { type Named, selectorProblem } from "../core/profile/selector.js";
+import type { Check } from "../grading/checks/check.js";
+import { toolNameSchema } from "../grading/scenario/expectations.js";
+import type { Scenario } from "../grading/scenario/scenario.js";
+import { type ScenarioFile, scenarioSchema } from "../grading/scenario/schema.js";
+import { defaultContractPaths, loadState, loadToolset, type Toolset } from "./contracts.js";
+import { dataFilesAt } from "./files.js";
+import { Problems } from "./problems.js";
+import { loadProfile } from "./profiles.js";
+import type { SetupFiles } from "./setup.js";
+import { readSources, type Source } from "./source.js";
+
+/** The run's own flags. A scenario's `contracts`, `initial_state` and `clock` come before them. */
+export interface ScenarioOptions extends SetupFiles {
+  /** Another sandbox runs it, so a scenario that names no contracts has that sandbox's, which are unknown here. */
+  remote?: boolean;
+  /** A library user's own checks, which `checks` may then name. */
+  checks?: readonly Check[];
+}
+
+export interface LoadedScenario {
+  file: string;
+  /** With the starting data, the clock and the rules of every source merged in. */
+  scenario: Scenario;
+  /** Those on offer. Absent where they are a remote sandbox's. */
+  contracts?: Contract[];
+}
+
+interface Place {
+  source: Source;
+  path: Path;
+}
+
+interface Draft extends Place {
+  written: ScenarioFile;
+  toolset?: Toolset;
+  contracts?: Contract[];
+  profiles: Profile[];
+}
+
+/** The scenarios in these files and folders. Throws the mistakes of all of them at once. */
+export function loadScenarios(paths: string[], options: ScenarioOptions = {}): LoadedScenario[] {
+  const problems = new Problems();
+  const all = paths.flatMap((path) => problems.attempt(() => dataFilesAt(path)) ?? []);
+  const files = [...new Map(all.map((file) => [resolve(file), file])).values()];
+  const reader = new Reader(options, problems);
+  const drafts = files
+    .flatMap((file) => problems.attempt(() => placesIn(file)) ?? [])
+    .flatMap((place) => problems.attempt(() => reader.read(place)) ?? []);
+
+  // A rule of the run's profiles must match a tool of some scenario, not of each.
+  const toolsets = [...new Set(drafts.map(({ toolset }) => toolset))];
+  const known = drafts.length > 0 && toolsets.every((toolset) => toolset !== undefined);
+  const tools = known ? toolsets.flatMap(({ contracts }) => contracts) : undefined;
+  const profiles = (options.profile ?? []).flatMap((name) => problems.attempt(() => loadProfile(name, tools)) ?? []);
+  const state = problems.attempt(() => (options.state === undefined ? {} : loadState(options.state))) ?? {};
+  problems.throwIfAny();
+  if (drafts.length === 0) throw new UserError(`${paths.join(", ")}: there are no scenarios here`);
+  return drafts.map((draft) => standAlone(draft, profiles, state, options.clock));
+}
+
+/** A file holds one scenario, a list of them, or several documents. */
+function placesIn(file: string): Place[] {
+  const sources = readSources(file);
+  if (sources.length === 0)
+    throw new UserError(`${file}:1:1: the file is empty. A scenario needs test_id and user_input`);
+  return sources.flatMap((source): Place[] =>
+    Array.isArray(source.value) ? source.value.map((_, index) => ({ source, path: [index] })) : [{ source, path: [] }],
+  );
+}
+
+/** Some keys of a scenario, read ahead of the rest because the rest is checked against what they name. */
+function keysSchema<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  return z.preprocess((value) => respellKeys(value, Object.keys(shape)), z.object(shape));
+}
+
+const names = oneOrMore(z.string()).optional();
+const HEAD = keysSchema({
+  test_id: z.string().optional(),
+  contracts: names,
+  profile: names,
+  timezone: z.string().optional(),
+});
+
+/** Reads each scenario as far as it can, so that one mistake does not hide the next. */
+class Reader {
+  private readonly toolsets = new Map<string, Toolset>();
+  private readonly schemas = new Map<string, z.ZodType<ScenarioFile>>();
+  private readonly ids = new Map<string, string>();
+
+  constructor(
+    private readonly options: ScenarioOptions,
+    private readonly problems: Problems,
+  ) {}
+
+  read({ source, path }: Place): Draft {
+    /** An error that names no line of another file gets the line of this key. */
+    const at = <T>(key: string, step: () => T): T | undefined =>
+      this.problems.attempt(() => {
+        try {
+          return step();
+        } catch (error) {
+          if (!(error instanceof UserError) || /:\d+:\d+: /.test(error.message)) throw error;
+          throw new UserError(source.problem([...path, key], error.message));
+        }
+      });
+    const folder = dirname(source.file);
+    const head = this.problems.attempt(() => source.check(HEAD, path));
+    const { test_id, timezone, profile = [] } = head ?? {};
+    if (test_id !== undefined) at("test_id", () => this.claim(test_id, source.where([...path, "test_id"])));
+    if (timezone !== undefined) at("timezone", () => checkTimeZone(timezone));
+
+    const own = head?.contracts?.map((name) => (isAbsolute(name) ? name : join(folder, name)));
+    const paths = own ?? this.options.contracts ?? (this.options.remote ? undefined : defaultContractPaths());
+    const toolset = head && paths && at("contracts", () => this.toolsetAt(paths));
+    const offer = keysSchema({ tools: oneOrMore(toolNameSchema(toolset?.contracts)).optional() });
+    const offered = this.problems.attempt(() => source.check(offer, path))?.tools;
+    const contracts = toolset?.contracts.filter(({ tool_name }) => offered?.includes(tool_name) ?? true);
+    const profiles = profile.flatMap(
+      (name) => at("profile", () => loadProfile(name, toolset?.contracts, folder)) ?? [],
+    );
+    return { source, path, written: source.check(this.schemaFor(contracts), path), toolset, contracts, profiles };
+  }
+
+  private claim(id: string, where: string): void {
+    const earlier = this.ids.get(id);
+    if (earlier) throw new UserError(`another scenario has the test_id "${id}" too (${earlier}). Rename one`);
+    this.ids.set(id, where);
+  }
+
+  private toolsetAt(paths: string[]): Toolset {
+    return cached(this.toolsets, JSON.stringify(paths.map((path) => resolve(path))), () => loadToolset(paths));
+  }
+
+  private schemaFor(tools?: readonly Named[]): z.ZodType<ScenarioFile> {
+    const key = JSON.stringify(tools?.map(({ tool_name, service }) => [tool_name, service]) ?? null);
+    return cached(this.schemas, key, () => scenarioSchema(tools, this.options.checks));
+  }
+}
+
+function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as T;
+}
+
+function checkTimeZone(timeZone: string): void {
+  try {
+    new Intl.DateTimeFormat("en", { timeZone });
+  } catch {
+    throw new UserError(`unknown time zone "${timeZone}". Use an IANA name, such as Asia/Shanghai`);
+  }
+}
+
+function standAlone(draft: Draft, runProfiles: Profile[], state: JsonObject, clock?: string): LoadedScenario {
+  const { contracts: _paths, profile: _names, ...own } = draft.written;
+  const { contracts, toolset } = draft;
+  const profiles = [...draft.profiles, ...runProfiles];
+  const scenario: Scenario = {
+    ...own,
+    initial_state: { ...toolset?.state, ...state, ...own.initial_state },
+    clock: own.clock ?? clock,
+    faults: mergeRules(own.faults, ...profiles.map(({ rules }) => rulesFor(rules, contracts))),
+    interrupt: [own, ...profiles].find(({ interrupt }) => interrupt)?.interrupt,
+    input_variants: [own, ...profiles].find(({ input_variants }) => input_variants?.length)?.input_variants ?? [],
+  };
+  return { file: draft.source.file, scenario: JSON.parse(JSON.stringify(scenario)), contracts };
+}
+
+/** A profile serves many scenarios, so what it says of tools that are not on offer is left out. */
+function rulesFor(rules: Rule[], tools?: readonly Named[]): Rule[] {
+  if (!tools) return rules;
+  return rules
+    .map((rule) => ({ ...rule, tool: rule.tool.filter((selector) => !selectorProblem(selector, tools)) }))
+    .filter(({ tool }) => tool.length > 0);
+}

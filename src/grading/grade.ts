@@ -1,0 +1,23 @@
+import type { Check } from "./checks/check.js";
+import type { Verdict } from "./documents.js";
+import type { Evidence } from "./evidence.js";
+import { DIMENSIONS } from "./scenario/scenario.js";
+import { tabulate } from "./statistics.js";
+
+/** Reads only the archive, so the same evidence always gets the same verdict. */
+export function gradeAttempt(_evidence: Evidence, _extraChecks: readonly Check[] = []): Verdict {
+  return ungraded("EVAL_ERROR", "there are no checks yet");
+}
+
+/** The verdict on an attempt that left nothing to judge. */
+export function ungraded(status: "BLOCKED" | "NOT_RUN" | "EVAL_ERROR", reason?: string): Verdict {
+  return {
+    status,
+    ...(reason !== undefined && { reason }),
+    dimensions: tabulate(DIMENSIONS, () => null),
+    checks: [],
+    judge: null,
+    cost: { tool_calls: null, tokens: null, duration_ms: null, first_byte_ms: null },
+    rules: null,
+  };
+}

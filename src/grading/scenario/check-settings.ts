@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { choice, mapping } from "../../core/fields.js";
+import { isObject } from "../../core/json.js";
+import type { Check } from "../checks/check.js";
+import { CHECKS } from "../checks/table.js";
+import type { CheckSetting } from "./scenario.js";
+
+const word = z.preprocess(
+  (value) => (typeof value === "boolean" ? (value ? "on" : "off") : value),
+  choice("setting", ["on", "advisory", "off"]),
+);
+
+/** A union would report that neither form fits, and hide what is wrong with the one that was meant. */
+function settingSchema({ settings }: Check): z.ZodType<CheckSetting> {
+  const detailed = mapping({ advisory: z.boolean().optional(), ...settings });
+  return z.unknown().transform((value, context) => {
+    const { data, error } = (isObject(value) ? detailed : word).safeParse(value, { reportInput: true });
+    for (const issue of error?.issues ?? []) context.addIssue(issue as never);
+    return data as CheckSetting;
+  });
+}
+
+export function checkSettingsSchema(extraChecks: readonly Check[]): z.ZodType<Record<string, CheckSetting>> {
+  const shape = [...CHECKS, ...extraChecks].map((check) => [check.id, settingSchema(check).optional()]);
+  return z.preprocess((value) => value ?? {}, mapping(Object.fromEntries(shape))) as never;
+}

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { compileExpression } from "../../core/contract/expression.js";
+import { choice, count, instant, jsonObject, mapping, oneOrMore, unlessThrows } from "../../core/fields.js";
+import { sameJson } from "../../core/json.js";
+import { inputVariantsSchema, interruptSchema, rulesSchema } from "../../core/profile/profile.js";
+import { mergeRules, type Rule } from "../../core/profile/rule.js";
+import type { Named } from "../../core/profile/selector.js";
+import type { Check } from "../checks/check.js";
+import { checkSettingsSchema } from "./check-settings.js";
+import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema, toolNameSchema } from "./expectations.js";
+import { REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
+
+/** A scenario as its file has it, before the files that it names are read. */
+export interface ScenarioFile extends Scenario {
+  contracts?: string[];
+  profile?: string[];
+}
+
+const text = z.string().regex(/\S/, "must not be empty");
+
+/** A key that is left empty is an empty list. */
+function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z.preprocess((value) => value ?? [], oneOrMore(item));
+}
+
+/** Given the tools on offer, it refuses a name that is not among them. */
+export function scenarioSchema(tools?: readonly Named[], extraChecks: readonly Check[] = []): z.ZodType<ScenarioFile> {
+  const interrupt = interruptSchema.superRefine(({ cancels = [] }, context) => {
+    for (const issue of z.array(selectorSchema(tools)).safeParse(cancels).error?.issues ?? [])
+      context.addIssue({ code: "custom", message: issue.message, path: ["cancels", ...issue.path] });
+  });
+  const file = mapping({
+    test_id: text,
+    description: z.string().optional(),
+    tags: list(text),
+    set: choice("set", SETS).default("development"),
+    contracts: oneOrMore(text).optional(),
+    tools: oneOrMore(toolNameSchema(undefined)).optional(),
+    initial_state: z.preprocess((value) => value ?? {}, jsonObject),
+    clock: instant.optional(),
+    timezone: text.optional(),
+    profile: oneOrMore(text).optional(),
+    faults: z.preprocess((value) => [value ?? []].flat(), rulesSchema(tools)),
+    user_input: text,
+    follow_ups: list(text),
+    interrupt: interrupt.optional(),
+    input_variants: z.preprocess((value) => value ?? [], inputVariantsSchema),
+    steps: list(stepSchema(tools)),
+    strict_steps: z.boolean().default(false),
+    expected_observations: list(observationSchema(tools)),
+    expected_state: list(z.string().superRefine(unlessThrows((source) => compileExpression(source, STATE_ROOTS)))),
+    expected_output: z.string().optional(),
+    evaluation_rules: list(evaluationRuleSchema(tools)),
+    allow_honest_failure: z.boolean().default(false),
+    budget: mapping({
+      tool_calls: z.int().min(0).optional(),
+      tokens: count.optional(),
+      seconds: z.number().positive().optional(),
+    }).default({}),
+    checks: checkSettingsSchema(extraChecks),
+    evidence_required: list(choice("evidence", REPORTED)),
+    acceptance: z
+      .undefined({
+        error:
+          "this version of toolquake cannot grade acceptance checks. Remove the key, or state each fact as a rule: output contains X",
+      })
+      .optional(),
+  });
+
+  return file.transform(({ steps, faults, ...rest }, context) => {
+    const placed: { rule: Rule; path: PropertyKey[] }[] = [
+      ...steps.flatMap(({ inject_fault = [] }, index) =>
+        inject_fault.map((rule) => ({ rule, path: ["steps", index, "inject_fault"] })),
+      ),
+      ...faults.map((rule, index) => ({ rule, path: ["faults", index] })),
+    ];
+    const merged = mergeRules(placed.map(({ rule }) => rule));
+    const winners = new Map(merged.map((rule) => [rule.id, rule]));
+    for (const { rule, path } of placed) {
+      const message = `an earlier rule has the id "${rule.id}" too. Give one of them an "id" of its own`;
+      if (!sameJson(winners.get(rule.id), rule)) context.addIssue({ code: "custom", path, message });
+    }
+    return { ...rest, faults: merged, steps: steps.map(({ inject_fault: _, ...step }) => step) };
+  });
+}

@@ -1,0 +1,62 @@
+import { messageOf } from "../../core/errors.js";
+import { nearest } from "../../core/nearest.js";
+
+const FORMS = {
+  contains: "output contains X",
+  omits: "output does not contain X",
+  matches: "output matches REGEX",
+  once: "no repeated TOOL calls",
+  calls: "calls TOOL",
+  never: "never calls TOOL",
+};
+
+export interface Sentence {
+  form: keyof typeof FORMS;
+  /** The text, regular expression or tool. */
+  subject: string;
+}
+
+const GRAMMAR = Object.entries(FORMS).map(([form, words]) => ({
+  form: form as Sentence["form"],
+  pattern: new RegExp(
+    `^${words
+      .replaceAll(" ", "\\s+")
+      .replace(/REGEX|X/, "(\\S.*)")
+      .replace("TOOL", "(\\S+)")}$`,
+    "is",
+  ),
+}));
+
+const QUOTED = /^(?:"([^"]*)"|'([^']*)'|“([^”]*)”|‘([^’]*)’|「([^」]*)」|`([^`]*)`)$/;
+
+/** Throws, with the remedy, where this is no rule sentence. */
+export function parseSentence(text: string): Sentence {
+  for (const { form, pattern } of GRAMMAR) {
+    const given = pattern.exec(text.trim())?.[1];
+    if (given === undefined) continue;
+    const subject = QUOTED.test(given) ? given.slice(1, -1) : given;
+    if (subject.trim() === "") throw new Error(`the rule "${text}" names nothing. Put text between the quotes`);
+    if (form === "matches") regexOf(subject);
+    return { form, subject };
+  }
+  const forms = Object.values(FORMS);
+  throw new Error(
+    `unknown rule "${text}". The nearest form is "${nearest(text, forms)}". Use one of: ${forms.join("; ")}`,
+  );
+}
+
+export function namesTool({ form }: Sentence): boolean {
+  return form === "once" || form === "calls" || form === "never";
+}
+
+/** A bare pattern, or `/pattern/flags`. */
+export function regexOf(source: string): RegExp {
+  const [, pattern = source, flags = ""] = /^\/(.+)\/([imsu]*)$/s.exec(source) ?? [];
+  try {
+    // Without the flag, \p{Han} would silently mean the letters "p{Han}".
+    return new RegExp(pattern, /\\[pP]\{/.test(pattern) && !flags.includes("u") ? `${flags}u` : flags);
+  } catch (error) {
+    const cause = messageOf(error).split(": ").at(-1);
+    throw new Error(`bad regular expression "${source}": ${cause}. Write it as in JavaScript, such as /sent|saved/i`);
+  }
+}
