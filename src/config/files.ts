@@ -40,14 +40,14 @@ export function isFolder(path: string): boolean {
 }
 
 /** The file itself, or the YAML and JSON files under a folder, in an order that is the same on every machine. */
-export function dataFilesAt(path: string): string[] {
+export function dataFilesAt(path: string, ending: RegExp = DATA_FILE): string[] {
   if (!isFolder(path)) return [path];
   const names = onFile(path, () => readdirSync(path)).filter(
     (name) => !name.startsWith(".") && name !== "node_modules",
   );
   return names.sort().flatMap((name) => {
     const entry = join(path, name);
-    return isFolder(entry) || DATA_FILE.test(name) ? dataFilesAt(entry) : [];
+    return isFolder(entry) || ending.test(name) ? dataFilesAt(entry, ending) : [];
   });
 }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { choice, mapping, oneOrMore } from "../fields.js";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
+const STYLES = ["comma", "space", "pipe", "tab", "label", "matrix"] as const;
 /** The agent's port answers these itself. */
 const RESERVED = /^\/(mcp|healthz|openapi\.json|oauth\/token|tools|t\/[^/]+\/.*)$/;
 
@@ -23,6 +24,8 @@ export const routeSchema = mapping({
   body: z.string().optional(),
   /** The API takes a form. Either encoding is read; this is what is advertised and sent upstream. */
   form: z.boolean().optional(),
+  /** How an argument is spelled outside JSON, where that is not OpenAPI's default for its place. */
+  styles: z.record(z.string(), choice("style", STYLES)).optional(),
 });
 
 export type Route = z.output<typeof routeSchema>;
