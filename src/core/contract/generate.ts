@@ -1,9 +1,8 @@
-import { type GenerateOptions, generateSync, type JsonSchema } from "json-schema-faker";
-import { between, keyed, stream } from "../draws.js";
+import { keyed } from "../draws.js";
 import { messageOf, SandboxError } from "../errors.js";
-import { atPointer, canonical, fieldOf, isObject, type Json, type JsonObject } from "../json.js";
+import { canonical, type Json, type JsonObject } from "../json.js";
+import { type Commission, Invention } from "./invent.js";
 import { listViolations, type Validator } from "./json-schema.js";
-import { plausible } from "./plausible.js";
 
 interface Occasion {
   seed: string;
@@ -12,53 +11,34 @@ interface Occasion {
   clockMs: number;
 }
 
-/** The generator is sometimes wrong, so each try asks for less than the one before. */
-const TRIES: { echo?: true; believable?: true; options: GenerateOptions }[] = [
-  { echo: true, believable: true, options: { alwaysFakeOptionals: true } },
-  { believable: true, options: { alwaysFakeOptionals: true } },
-  { believable: true, options: { optionalsProbability: 0.5 } },
-  ...Array(4).fill({ believable: true, options: { optionalsProbability: 0 } }),
-  ...Array(12).fill({ options: { optionalsProbability: 0.2, useExamplesValue: false } }),
-];
+const MAX_TRIES = 60;
+const MAX_VALUES = 50_000;
+/** After so many misses at one place, the cause is likely in what holds it. */
+const MISSES_BEFORE_PARENT = 6;
 
 /** A valid value of the schema, the same for the same seed, tool and arguments. */
 export function generateOutput(schema: JsonObject, validate: Validator, occasion: Occasion): Json {
   const { seed, tool, input, clockMs } = occasion;
-  const random = stream(keyed(seed, "output", tool, canonical(input)));
-  const prepared = withFullLists(schema) as JsonSchema;
+  const digest = keyed(seed, "output", tool, canonical(input));
+  const commission: Commission = { root: schema, digest, input, clockMs, misses: new Map(), valuesLeft: MAX_VALUES };
   let trouble = "";
-  for (const { echo, believable, options } of TRIES) {
-    const improve = (value: unknown, part: JsonSchema, path: string): unknown => {
-      const field = path.split("/").findLast((step) => !/^\d*$/.test(step)) ?? "";
-      // A reply about one thing repeats what was asked for: `order_id` in gives the same `order_id` out.
-      const asked = echo && path === `/${field}` ? fieldOf(input, field) : undefined;
-      if (asked !== undefined && typeof asked === typeof value) return asked;
-      return isObject(part) ? plausible(value as Json, part, field, random, clockMs) : value;
-    };
+  for (let tries = 0; tries < MAX_TRIES && commission.valuesLeft > 0; tries++) {
     try {
-      const generated = generateSync(prepared, {
-        seed: between(random, 1, 2 ** 31 - 1),
-        useExamplesValue: true,
-        refDepthMax: 2,
-        refResolver: (ref) => atPointer(prepared as Json, decodeURIComponent(ref)) as JsonSchema,
-        outputTransform: believable && improve,
-        ...options,
-      });
-      const output: Json = JSON.parse(JSON.stringify(generated ?? null));
-      trouble = listViolations(validate(output));
-      if (!trouble) return output;
+      const output = new Invention(commission).whole();
+      const violations = validate(output);
+      if (violations.length === 0) return output;
+      trouble = listViolations(violations.slice(0, 3));
+      for (const pointer of new Set(violations.map(({ pointer }) => pointer))) noteMiss(commission.misses, pointer);
     } catch (error) {
       trouble = messageOf(error);
+      noteMiss(commission.misses, "");
     }
   }
   throw new SandboxError("no_output", `No valid output could be made up for ${tool} (${trouble}). Give it responses.`);
 }
 
-/** An empty list is valid, but tells an agent nothing. Only outer lists are filled, or nesting would multiply them. */
-function withFullLists(schema: Json): Json {
-  if (!isObject(schema)) return schema;
-  if (schema.type === "array") return { minItems: Math.min(2, Number(schema.maxItems ?? 2)), ...schema };
-  if (!isObject(schema.properties)) return schema;
-  const properties = Object.entries(schema.properties).map(([name, field]) => [name, withFullLists(field)]);
-  return { ...schema, properties: Object.fromEntries(properties) };
+function noteMiss(misses: Map<string, number>, pointer: string): void {
+  const count = (misses.get(pointer) ?? 0) + 1;
+  misses.set(pointer, count);
+  if (pointer !== "" && count >= MISSES_BEFORE_PARENT) noteMiss(misses, pointer.slice(0, pointer.lastIndexOf("/")));
 }

@@ -18,7 +18,7 @@ const MAX_CHARS_FOR_ALL_VIOLATIONS = 65_536;
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 
 /** Many real patterns, such as `[\w\_]`, are legal only without the `u` flag. */
-function lenientRegExp(pattern: string, flags: string): RegExp {
+export function lenientRegExp(pattern: string, flags: string): RegExp {
   try {
     return new RegExp(pattern, flags);
   } catch {
