@@ -8,7 +8,9 @@ import { EXIT } from "./output.js";
 
 type Definition = () => Promise<{ define(command: Command): void }>;
 
-const COMMANDS: Record<string, Definition> = {};
+const COMMANDS: Record<string, Definition> = {
+  import: () => import("./import.js"),
+};
 
 const { version, description } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));
 const program = new Command("toolquake").description(description).version(version).exitOverride();

@@ -1,0 +1,22 @@
+import { Document, isScalar, visit } from "yaml";
+import type { Contract } from "../core/contract/schema.js";
+
+const MAX_FLOW_CHARS = 80;
+
+/** A contract as YAML for a person to edit. */
+export function contractText(contract: Contract): string {
+  // Words such as `no` and `on` are quoted, so that YAML 1.1 tools read the same values.
+  const document = new Document(contract, { aliasDuplicateObjects: false, compat: "yaml-1.1" });
+  visit(document, {
+    Seq(_, list) {
+      const short = list.items.every(isScalar) && list.items.join(", ").length <= MAX_FLOW_CHARS;
+      list.flow = short && !list.items.join().includes("\n");
+    },
+    Scalar(_, scalar) {
+      if (typeof scalar.value !== "string") return;
+      // Plain and block text cannot hold these as they are, and `<<` would be read as a merge.
+      if (/[^\P{Cc}\n]|^\s|[ \u2028\u2029\ufeff]\n|^<<$/u.test(scalar.value)) scalar.type = "QUOTE_DOUBLE";
+    },
+  });
+  return document.toString({ lineWidth: 120, flowCollectionPadding: false, doubleQuotedAsJSON: true });
+}

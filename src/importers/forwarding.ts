@@ -1,0 +1,23 @@
+import type { Contract, Upstream } from "../core/contract/schema.js";
+import { UserError } from "../core/errors.js";
+import type { Found } from "./plan.js";
+
+/** The definition as a proxy for the real service: the one at `url`, or else the one that its source names. */
+export function forwarding(found: Found, url?: string): Found {
+  if ("reason" in found) return found;
+  const { draft } = found;
+  const { http } = draft.fields as Partial<Contract>;
+  const { protocol, ...named } = draft.upstream ?? {};
+  const address: Upstream = url === undefined ? named : { url: http ? withoutBasePath(url, http.path) : url };
+  if (!address.url && !address.command)
+    throw new UserError(`${found.source}: it names no server to forward to. Give one: --upstream URL`);
+  const upstream = { ...address, protocol: address.command ? undefined : protocol };
+  return { ...found, draft: { ...draft, fields: { ...draft.fields, responses: undefined, upstream } } };
+}
+
+/** The route holds the base path already, so an address that ends in it would double it. */
+function withoutBasePath(url: string, route: string): string {
+  const { origin, pathname, search, username } = new URL(url);
+  const repeated = `${route}/`.startsWith(pathname.replace(/\/?$/, "/"));
+  return repeated && !search && !username ? origin : url;
+}

@@ -1,0 +1,100 @@
+import { TOOL_NAME } from "../../core/contract/schema.js";
+import { fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
+import { attempt, type Definition, type Draft, listOf, objectOf, textOf, Unservable } from "../definition.js";
+import { follow } from "./references.js";
+import { declaredErrors, successOf } from "./replies.js";
+import { Arguments } from "./request.js";
+import { upgradeOperation } from "./swagger.js";
+
+const METHOD = /^(get|put|post|delete|options|head|patch|trace|query)$/i;
+const WRITING = ["POST", "PUT", "PATCH", "DELETE"];
+
+export function isOpenApi(value: Json): value is JsonObject {
+  return isObject(value) && ("openapi" in value || "swagger" in value);
+}
+
+export function operationsIn(document: JsonObject): Definition[] {
+  const version = String(document.openapi ?? document.swagger);
+  if (!/^[23](\.|$)/.test(version)) return [{ name: null, reason: `version ${version} is not Swagger 2 or OpenAPI 3` }];
+  const paths = Object.entries(objectOf(document.paths)).filter(([path]) => !path.startsWith("x-"));
+  const webhooks = Object.keys(objectOf(document.webhooks)).map((name) => ({
+    name,
+    reason: "it is a webhook: the API sends it, and no agent calls it",
+  }));
+  return [...paths.flatMap(([path, item]) => operationsAt(path, item, document)), ...webhooks];
+}
+
+function operationsAt(path: string, reference: Json, document: JsonObject): Definition[] {
+  let item: JsonObject;
+  try {
+    item = follow(reference, document);
+  } catch (error) {
+    if (!(error instanceof Unservable)) throw error;
+    return [{ id: path, name: null, reason: error.message }];
+  }
+  return Object.keys(item)
+    .filter((key) => METHOD.test(key))
+    .map((key) => {
+      const [method, own] = [key.toUpperCase(), objectOf(item[key])];
+      return attempt({ id: `${method} ${path}`, name: textOf(own.operationId) ?? null }, () =>
+        draftOf(method, path, completed(own, item, document), document),
+      );
+    });
+}
+
+/** The operation with all that it inherits, as OpenAPI 3. */
+function completed(operation: JsonObject, item: JsonObject, document: JsonObject): JsonObject {
+  const all = [...listOf(item.parameters), ...listOf(operation.parameters)].map((one) => follow(one, document));
+  const parameters = [...new Map(all.map((one) => [`${one.in} ${one.name}`, one])).values()];
+  if ("swagger" in document) return upgradeOperation(operation, parameters, document);
+  const servers = [operation, item, document].flatMap((level) => listOf(level.servers));
+  return { ...operation, parameters, servers };
+}
+
+function serverOf(operation: JsonObject): { origin?: string; basePath: string } {
+  const { url, variables } = objectOf(listOf(operation.servers)[0]);
+  const filled = (textOf(url) ?? "").replace(/\{([^{}]+)\}/g, (whole, name) =>
+    String(fieldOf(fieldOf(variables, name), "default") ?? whole),
+  );
+  const [, origin, path = ""] = /^([^/]*\/\/[^/]*|\{[^/]*|[\w-]+[.:][^/]*)?([^?#]*)/.exec(filled) ?? [];
+  const steps = path.split("/").filter((step) => step !== "" && step !== ".");
+  return {
+    origin: origin && /^https?:\/\/[^{]+$/i.test(origin) ? origin : undefined,
+    basePath: steps.map((step) => `/${step}`).join(""),
+  };
+}
+
+function draftOf(method: string, path: string, operation: JsonObject, document: JsonObject): Draft {
+  if (["TRACE", "QUERY"].includes(method)) throw new Unservable(`the method ${method} is not served`);
+  const { origin, basePath } = serverOf(operation);
+  // Authors add a fragment or a query to give one path several operations. No route holds either.
+  const route = `${basePath}${path.replace(/[?#].*/s, "").replace(/^\/?/, "/")}`.replaceAll(" ", "%20");
+  const input = new Arguments(route, operation, document);
+  const responses = objectOf(operation.responses);
+  const success = successOf(responses, document);
+  const { query, ...places } = input.places;
+  const tag = textOf(listOf(operation.tags)[0])?.replace(/\s+/g, "_");
+  const words = [...new Set([textOf(operation.summary), textOf(operation.description)])].filter(Boolean);
+  return {
+    fields: {
+      service: tag && TOOL_NAME.test(tag) ? tag : undefined,
+      description: words.join("\n\n").trim() || undefined,
+      writes: WRITING.includes(method),
+      idempotency_key: places.headers?.find((name) => /^idempotency-key$/i.test(name)),
+      http: {
+        method,
+        path: route,
+        status: success.status,
+        query: query?.length === 0 && method.startsWith("P") ? undefined : query,
+        ...places,
+      },
+      input_schema: input.schema,
+      output_schema: success.schema,
+      faults: declaredErrors(responses, document),
+      responses: success.responses,
+    },
+    fallbackName: `${method.toLowerCase()}_${path}`.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/_$/, ""),
+    upstream: { url: origin, protocol: "http" },
+    notes: [...input.notes, ...success.notes],
+  };
+}

@@ -1,0 +1,31 @@
+import { atPointer, fieldOf, type Json, type JsonObject } from "../../core/json.js";
+import { objectOf } from "../definition.js";
+import { standardSchema } from "../dialects.js";
+import { mapSubschemas } from "../subschemas.js";
+import { standalone } from "./references.js";
+
+export const JSON_MEDIA = /^(application\/([\w.-]+\+)?json|text\/json|(application|\*)\/\*)\s*(;|$)/i;
+
+/** A schema of the document as plain JSON Schema, for what a client sends or for what it gets. */
+export function schemaFor(side: "request" | "reply", schema: JsonObject, document: JsonObject): JsonObject {
+  const root = standalone(schema, document);
+  const otherSideOnly = side === "request" ? "readOnly" : "writeOnly";
+  const isOtherSide = (field: Json | undefined): boolean =>
+    [field, atPointer(root, String(fieldOf(field, "$ref") ?? "/$ref"))].some(
+      (part) => fieldOf(part, otherSideOnly) === true,
+    );
+  const convert = (source: JsonObject): JsonObject => {
+    const { xml, externalDocs, discriminator, example, ...rest } = mapSubschemas(source, convert);
+    const part = Object.fromEntries(Object.entries(rest).filter(([key]) => !/^x-(?!nullable$)/.test(key)));
+    if (example !== undefined) part.examples ??= [example];
+    if (Array.isArray(part.required))
+      part.required = part.required.filter((name) => !isOtherSide(fieldOf(part.properties, String(name))));
+    // A discriminator tells apart branches that overlap, where JSON Schema's `oneOf` would refuse them all.
+    if (objectOf(discriminator).propertyName && part.oneOf && !part.anyOf) {
+      part.anyOf = part.oneOf;
+      delete part.oneOf;
+    }
+    return part;
+  };
+  return standardSchema(convert(root));
+}

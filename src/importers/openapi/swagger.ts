@@ -1,0 +1,51 @@
+// Swagger 2 in the words of OpenAPI 3.
+import { type JsonObject, mapFields } from "../../core/json.js";
+import { listOf, objectOf, textOf } from "../definition.js";
+import { follow } from "./references.js";
+import { JSON_MEDIA } from "./schemas.js";
+
+const STYLES: Record<string, string> = { ssv: "spaceDelimited", pipes: "pipeDelimited", tsv: "tabDelimited" };
+
+function upgradeParameter(parameter: JsonObject): JsonObject {
+  const { name = "", in: place = "", required = false, collectionFormat, allowEmptyValue, ...schema } = parameter;
+  const style = STYLES[String(collectionFormat)];
+  if (schema.type === "file") schema.format = "binary";
+  return { name, in: place, required, schema, explode: collectionFormat === "multi", ...(style && { style }) };
+}
+
+/** `parameters` are the operation's own and its path's, with their references followed. */
+export function upgradeOperation(operation: JsonObject, parameters: JsonObject[], document: JsonObject): JsonObject {
+  const mediaType = (key: string): string => {
+    const types = listOf(operation[key] ?? document[key]).map(String);
+    return types.find((type) => JSON_MEDIA.test(type)) ?? types[0] ?? "application/json";
+  };
+  const body = parameters.find((parameter) => parameter.in === "body");
+  const others = parameters.filter((parameter) => parameter.in !== "body").map(upgradeParameter);
+  const fields = others.filter((parameter) => parameter.in === "formData");
+  const byName = Object.fromEntries(fields.map((field) => [String(field.name), field]));
+  const required = fields.filter((field) => field.required).map((field) => String(field.name));
+  const form = {
+    schema: { type: "object", properties: mapFields(byName, (field) => objectOf(field).schema ?? {}), required },
+    encoding: byName,
+  };
+  const requestBody: JsonObject = body
+    ? { required: body.required ?? false, content: { [mediaType("consumes")]: { schema: body.schema ?? {} } } }
+    : { required: true, content: fields.length > 0 ? { "application/x-www-form-urlencoded": form } : {} };
+
+  const responses = mapFields(objectOf(operation.responses), (value, status) => {
+    if (!/^(2|default)/.test(status)) return value;
+    const { schema, examples } = follow(value, document);
+    const example = Object.entries(objectOf(examples)).find(([type]) => JSON_MEDIA.test(type))?.[1];
+    const media = { ...(schema && { schema }), ...(example !== undefined && { example }) };
+    return { content: Object.keys(media).length > 0 ? { [mediaType("produces")]: media } : {} };
+  });
+  const scheme = listOf(document.schemes).includes("https") ? "https" : (listOf(document.schemes)[0] ?? "https");
+  const url = `${textOf(document.host) ? `${scheme}://${document.host}` : ""}${textOf(document.basePath) ?? ""}`;
+  return {
+    ...operation,
+    parameters: others.filter((parameter) => parameter.in !== "formData"),
+    requestBody,
+    responses,
+    servers: [{ url }],
+  };
+}
