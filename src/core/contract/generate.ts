@@ -1,6 +1,6 @@
 import { keyed } from "../draws.js";
 import { messageOf, SandboxError } from "../errors.js";
-import { canonical, type Json, type JsonObject } from "../json.js";
+import { canonical, isObject, type Json, type JsonObject } from "../json.js";
 import { type Commission, Invention } from "./invent.js";
 import { listViolations, type Validator } from "./json-schema.js";
 
@@ -20,7 +20,8 @@ const MISSES_BEFORE_PARENT = 6;
 export function generateOutput(schema: JsonObject, validate: Validator, occasion: Occasion): Json {
   const { seed, tool, input, clockMs } = occasion;
   const digest = keyed(seed, "output", tool, canonical(input));
-  const commission: Commission = { root: schema, digest, input, clockMs, misses: new Map(), valuesLeft: MAX_VALUES };
+  const asked = askedFor(tool, input);
+  const commission: Commission = { root: schema, digest, asked, clockMs, misses: new Map(), valuesLeft: MAX_VALUES };
   let trouble = "";
   for (let tries = 0; tries < MAX_TRIES && commission.valuesLeft > 0; tries++) {
     try {
@@ -35,6 +36,15 @@ export function generateOutput(schema: JsonObject, validate: Validator, occasion
     }
   }
   throw new SandboxError("no_output", `No valid output could be made up for ${tool} (${trouble}). Give it responses.`);
+}
+
+/** The arguments. Where `getPetById` is given a `petId`, that is also the reply's `id`. */
+function askedFor(tool: string, input: Json): JsonObject {
+  if (!isObject(input)) return {};
+  const plain = (name: string): string => name.toLowerCase().replace(/[_.-]/g, "");
+  const [, thing] = /(?:get|read|fetch|retrieve|show|find|update)(.+?)(?:byid|details|info)?$/.exec(plain(tool)) ?? [];
+  const id = Object.entries(input).find(([name]) => plain(name) === `${thing}id`)?.[1];
+  return id === undefined ? input : { id, ...input };
 }
 
 function noteMiss(misses: Map<string, number>, pointer: string): void {

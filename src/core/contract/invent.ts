@@ -15,7 +15,7 @@ const UNIQUE_TRIES = 30;
 export interface Commission {
   root: JsonObject;
   digest: string;
-  input: Json;
+  asked: JsonObject;
   clockMs: number;
   /** How often the value at each pointer was found invalid. Each time it is drawn anew, and more plainly. */
   misses: Map<string, number>;
@@ -78,7 +78,7 @@ export class Invention {
 
   /** A reply repeats what was asked for (`order_id` in, the same `order_id` out), or else the schema's example. */
   private given(shape: Shape, { depth, field, pointer }: Place, random: Random): Json | undefined {
-    const asked = depth === 1 && field !== "" ? fieldOf(this.commission.input, field) : undefined;
+    const asked = depth === 1 && field !== "" ? fieldOf(this.commission.asked, field) : undefined;
     if (asked !== undefined && JSON.stringify(asked).length < MAX_GENERATED_CHARS / 10) return asked;
     // Were every item of a list the example, they would all be the same.
     if (/\/[1-9]\d*(\/|$)/.test(pointer)) return undefined;

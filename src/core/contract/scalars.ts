@@ -22,7 +22,7 @@ export function numberFor(shape: Shape, whole: boolean, field: string, random: R
   if (at(last) >= below) last--;
   if (first > last) return (least + most) / 2;
 
-  const reach = wide ? 1_000_000 : Math.max(1, Math.floor((usualMost - usualLeast) / step));
+  const reach = wide ? 1_000_000 : Math.floor((usualMost - usualLeast) / step);
   const from = Math.max(first, Math.min(Math.ceil(usualLeast / step), last - reach));
   return at(between(random, from, Math.min(last, from + reach))) + 0;
 }
