@@ -58,7 +58,8 @@ function dialectOf(schema: JsonObject): Dialect {
 
 function compile(schema: JsonObject, allErrors: boolean): ValidateFunction {
   const ajv = ajvFor(dialectOf(schema), allErrors);
-  const bare = withoutField(withoutField(schema, "$schema"), "$async");
+  // Without an id, ajv cannot resolve `$ref: "#"`, which is how zod writes a recursive schema.
+  const bare = { $id: "schema", ...withoutField(withoutField(schema, "$schema"), "$async") };
   try {
     return ajv.compile(bare);
   } finally {
