@@ -87,7 +87,7 @@ function flawOf({ fields }: Draft): string {
   if (deeperThan(fields, MAX_JSON_DEPTH)) return `it is nested over the limit of ${MAX_JSON_DEPTH} deep`;
   const { error } = contractSchema.safeParse({ tool_name: "draft", ...fields }, { reportInput: true });
   return describeIssues(error?.issues ?? [])
-    .map(({ path, message }) => `${path.join(".")}: ${message}`)
+    .map(({ path, message }) => `${path.join(".")}: ${message.replace(`"${String(path.at(-1))}" `, "it ")}`)
     .join("; ");
 }
 

@@ -67,7 +67,7 @@ describe("generated output", () => {
         fc.dictionary(fc.constantFrom("id", "url", "a/b", "price", ""), tie("schema")).map((fields) => object(fields)),
       ),
     }));
-    const holds = (one, seed) => expect(validatorOf(one)(generate(one, { seed }))).toEqual([]);
+    const holds = (one, seed) => validatorOf(one)(generate(one, { seed })).length === 0;
     fc.assert(fc.property(schema, fc.string(), holds), { seed: 1, numRuns: 150 });
   });
 
@@ -129,7 +129,7 @@ describe("generated output", () => {
   };
 
   test.each([
-    ["a million items", { type: "array", minItems: 1_000_000 }, /1000000 items is too large/],
+    ["a million items", { type: "array", minItems: 1_000_000 }, /too large/],
     ["a billion characters", { type: "string", minLength: 1e9 }, /minLength is over the limit/],
     ["a billion fields", { type: "object", minProperties: 1e9 }, /too large/],
     ["many long texts", { type: "array", minItems: 9000, items: { ...text, minLength: 900_000 } }, /too large/],
@@ -142,6 +142,8 @@ describe("generated output", () => {
 
   test("leaves out what is huge but optional", () => {
     expect(generate({ properties: { all: { type: "array", minItems: 1e6 }, n: { const: 1 } } })).toEqual({ n: 1 });
+    const { $ref, $defs } = doubling(text);
+    expect(generate({ properties: { all: { $ref }, n: { const: 1 } }, $defs })).toEqual({ n: 1 });
     expect(JSON.stringify(generate(doubling(text, { required: [] }))).length).toBeLessThan(10_000);
   });
 });

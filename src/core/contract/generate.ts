@@ -12,7 +12,7 @@ interface Occasion {
 }
 
 const MAX_TRIES = 60;
-const MAX_VALUES = 50_000;
+const MAX_WORK = 30_000;
 /** After so many misses at one place, the cause is likely in what holds it. */
 const MISSES_BEFORE_PARENT = 6;
 
@@ -21,9 +21,9 @@ export function generateOutput(schema: JsonObject, validate: Validator, occasion
   const { seed, tool, input, clockMs } = occasion;
   const digest = keyed(seed, "output", tool, canonical(input));
   const asked = askedFor(tool, input);
-  const commission: Commission = { root: schema, digest, asked, clockMs, misses: new Map(), valuesLeft: MAX_VALUES };
+  const commission: Commission = { root: schema, digest, asked, clockMs, misses: new Map(), workLeft: MAX_WORK };
   let trouble = "";
-  for (let tries = 0; tries < MAX_TRIES && commission.valuesLeft > 0; tries++) {
+  for (let tries = 0; tries < MAX_TRIES && commission.workLeft > 0; tries++) {
     try {
       const output = new Invention(commission).whole();
       const violations = validate(output);

@@ -7,6 +7,8 @@ import { declaredFields, partsOf } from "./schema-parts.js";
 import { NoValue, Shape } from "./shape.js";
 
 const MAX_DEPTH = 40;
+const MAX_VALUES = 10_000;
+const TOO_LARGE = `it is too large: the limits are ${MAX_VALUES} values and ${MAX_GENERATED_CHARS} characters`;
 /** Past these, only what the schema demands is added. */
 const RICH_DEPTH = 6;
 const RICH_VALUES = 500;
@@ -19,8 +21,8 @@ export interface Commission {
   clockMs: number;
   /** How often the value at each pointer was found invalid. Each time it is drawn anew, and more plainly. */
   misses: Map<string, number>;
-  /** Shared by all tries, so that a hopeless schema is given up quickly. */
-  valuesLeft: number;
+  /** The values that all tries together may still make, so that a hopeless schema is given up quickly. */
+  workLeft: number;
 }
 
 interface Place {
@@ -48,13 +50,14 @@ export class Invention {
 
   private value(schemas: Json[], at: Place): Json {
     const { root, digest, clockMs } = this.commission;
-    if (--this.commission.valuesLeft < 0 || this.chars > MAX_GENERATED_CHARS) throw new NoValue("it is too large");
+    const full = ++this.values > MAX_VALUES || this.chars > MAX_GENERATED_CHARS;
+    if (--this.commission.workLeft < 0 || full) throw new NoValue(TOO_LARGE);
     if (at.depth > MAX_DEPTH) throw new NoValue(`it is nested over ${MAX_DEPTH} deep`);
-    this.values++;
     const misses = at.misses + (this.commission.misses.get(at.pointer) ?? 0);
     let draws = 0;
     const random: Random = () => chance(keyed(digest, at.pointer, misses, draws++));
     const shape = new Shape(schemas, root, (branches) => pick(random, preferred(branches, at, misses)));
+    if (shape.impossible) throw new NoValue("its schema allows no value");
     if (at.optional && shape.refs.some((ref) => at.refs.includes(ref))) throw new NoValue("it holds itself");
     const place = { ...at, misses, refs: [...at.refs, ...shape.refs] };
 
@@ -88,11 +91,13 @@ export class Invention {
   private inner(schemas: Json[], outer: Place, step: string | number, changes: Partial<Place>): Json | undefined {
     const field = typeof step === "string" ? step : outer.field;
     const place = { ...outer, pointer: pointerTo(outer.pointer, step), field, depth: outer.depth + 1, ...changes };
+    const { values, chars } = this;
     try {
       return this.value(schemas, place);
     } catch (error) {
-      if (place.optional && error instanceof NoValue) return undefined;
-      throw error;
+      if (!place.optional || !(error instanceof NoValue)) throw error;
+      [this.values, this.chars] = [values + 1, chars];
+      return undefined;
     }
   }
 
@@ -104,6 +109,7 @@ export class Invention {
     const required = new Set(shape.all("required").flat().map(String));
     const declared = declaredFields(shape.parts);
     const [least, most] = [shape.least("minProperties", 0), shape.most("maxProperties")];
+    if (least > MAX_VALUES) throw new NoValue(TOO_LARGE);
     const fields = new Map<string, Json>();
     const add = (name: string, optional: boolean): void => {
       const value = fields.has(name) ? undefined : this.inner(shape.field(name), place, name, { optional });
@@ -149,7 +155,7 @@ export class Invention {
 
   private list(shape: Shape, place: Place): Json[] {
     const least = Math.max(shape.least("minItems", 0), shape.all("contains").length && shape.least("minContains", 1));
-    if (least > this.commission.valuesLeft) throw new NoValue(`a list of ${least} items is too large`);
+    if (least > MAX_VALUES) throw new NoValue(TOO_LARGE);
     const tuple = [...shape.all("prefixItems"), ...shape.all("items")].find(Array.isArray)?.length;
     // An empty list is valid, but tells an agent nothing.
     const usual = this.isRich(place) && place.misses < 6 && !/^errors$/i.test(place.field) ? (tuple ?? 2) : 0;

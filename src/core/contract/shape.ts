@@ -21,8 +21,8 @@ export class Shape {
   constructor(schemas: Json[], root: JsonObject, choose: (branches: Json[]) => Json) {
     const queue = new Set(schemas);
     for (const part of queue) {
-      if (part === false) throw new NoValue("its schema allows no value");
-      if (queue.size > MAX_PARTS) throw new NoValue(`over ${MAX_PARTS} schemas describe one value`);
+      if (part === false) this.parts.push({ enum: [] });
+      if (this.parts.length > MAX_PARTS) break;
       if (!isObject(part)) continue;
       this.parts.push(part);
       const { $ref, allOf, anyOf, oneOf } = part;
@@ -57,7 +57,9 @@ export class Shape {
   /** The only values allowed, where the schema lists them. */
   get choices(): Json[] | undefined {
     const [first, ...others] = [...this.all("const").map((value) => [value]), ...this.all("enum")] as Json[][];
-    return first?.filter((value) => others.every((list) => list.some((other) => sameJson(value, other))));
+    return others.length === 0
+      ? first
+      : first?.filter((value) => others.every((list) => list.some((other) => sameJson(value, other))));
   }
 
   /** The types allowed, with `null` last. Empty where the schema gives no hint. */
@@ -66,10 +68,13 @@ export class Shape {
     const allows = (list: string[], type: string): boolean =>
       list.includes(type) || (type === "integer" && list.includes("number"));
     const common = [...new Set(lists.flat())].filter((type) => lists.every((list) => allows(list, type)));
-    if (lists.length > 0 && common.length === 0) throw new NoValue("its schema asks for two types at once");
-    if (common.length > 0) return common.sort((a, b) => Number(a === "null") - Number(b === "null"));
+    if (lists.length > 0) return common.sort((a, b) => Number(a === "null") - Number(b === "null"));
     const keywords = this.parts.flatMap(Object.keys);
     return TYPE_BY_KEYWORD.filter(([hint]) => keywords.some((key) => hint.test(key))).map(([, type]) => type);
+  }
+
+  get impossible(): boolean {
+    return this.choices?.length === 0 || (this.all("type").length > 0 && this.types.length === 0);
   }
 
   field(name: string): Json[] {

@@ -1,4 +1,5 @@
 import { pathArguments, type Route } from "../../core/contract/route.js";
+import { Shape } from "../../core/contract/shape.js";
 import { fieldOf, type Json, type JsonObject } from "../../core/json.js";
 import { listOf, objectOf, textOf, Unservable } from "../definition.js";
 import { type Body, bodyOf } from "./body.js";
@@ -41,7 +42,10 @@ export class Arguments {
   get schema(): JsonObject {
     const properties = Object.fromEntries(this.properties);
     const required = this.required.size > 0 && { required: [...this.required] };
-    return schemaFor("request", { type: "object", ...required, properties, ...this.constraints }, this.document);
+    const whole = { type: "object", ...required, properties, ...this.constraints };
+    const schema = schemaFor("request", whole, this.document);
+    for (const name of this.required) refuseImpossible(name, schema);
+    return schema;
   }
 
   private addParameter(parameter: JsonObject): void {
@@ -101,4 +105,10 @@ export class Arguments {
       this.constraints.dependentRequired = Object.fromEntries(rules.filter(([, others]) => others?.length));
     }
   }
+}
+
+/** Only what holds whichever branch of a choice is taken counts. */
+function refuseImpossible(name: string, schema: JsonObject): void {
+  if (new Shape([fieldOf(schema.properties, name) ?? true], schema, () => true).impossible)
+    throw new Unservable(`no request can be valid: no value fits the schema of "${name}"`);
 }
