@@ -55,7 +55,7 @@ export function problemReply(status: number, detail: string, extensions?: JsonOb
   return textReply(status, "application/problem+json", JSON.stringify(problem));
 }
 
-export function refusalReply(error: SandboxError): Reply {
-  const reply = problemReply(error.status, error.message);
+export function refusalReply(error: SandboxError, extensions?: JsonObject): Reply {
+  const reply = problemReply(error.status, error.message, extensions);
   return { ...reply, headers: { ...reply.headers, "x-toolquake-error": error.code } };
 }

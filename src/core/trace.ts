@@ -32,7 +32,7 @@ export interface CallRequest {
   unreadable?: "not_json" | "too_large" | "too_deep";
 }
 
-/** What the tool really answered. A status under 400 is a success. */
+/** What the tool really answered. A status under 300 is a success. */
 export interface Result {
   status: number;
   output: Json;
@@ -43,6 +43,8 @@ export interface Result {
     headers?: Record<string, string>;
     /** The reply was not JSON, and `output` is its text. */
     text?: true;
+    /** The body as it came, where it holds integers too long to survive parsing. */
+    exact?: string;
     /** An MCP server's own content blocks. */
     content?: Json[];
     /** No reply came. */
@@ -151,5 +153,5 @@ export interface TraceDocument extends TraceHead {
 }
 
 export function succeeded(result: Result | null): boolean {
-  return result !== null && result.status < 400;
+  return result !== null && result.status < 300;
 }

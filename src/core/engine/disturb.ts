@@ -60,10 +60,11 @@ function replyOf(request: CallRequest, { contract }: Tool, result: Result, untou
   const own = request.via === "route" && !upstream && succeeded(result) ? contract.http?.status : undefined;
   const status = own ?? result.status;
   if ([204, 205, 304].includes(status)) return { kind: "reply", status, headers: { ...upstream?.headers }, body: "" };
+  const text = upstream?.text && typeof output === "string" ? output : untouched ? upstream?.exact : undefined;
   const reply =
-    upstream?.text && typeof output === "string"
-      ? textReply(status, "text/plain; charset=utf-8", output, upstream.headers)
-      : jsonReply(status, output, upstream?.headers);
+    text === undefined
+      ? jsonReply(status, output, upstream?.headers)
+      : textReply(status, upstream?.text ? "text/plain; charset=utf-8" : "application/json", text, upstream?.headers);
   // Three bytes a character at most, which spares nearly every reply the count.
   if (untouched && reply.body.length * 3 > MAX_BODY_BYTES && Buffer.byteLength(reply.body) > MAX_BODY_BYTES) {
     throw new SandboxError("reply_too_large", `The reply of ${request.tool} is over the limit of 8 MiB.`);

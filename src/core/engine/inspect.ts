@@ -23,5 +23,6 @@ export function inspectUpstream(result: Result, tool: Tool): { passed: Result; w
       .map((pointer) => ({ code: "unknown_field_detected" as const, pointer, message })),
     ...tool.checkOutput(known).map((violation) => ({ code: "contract_violation" as const, ...violation })),
   ];
-  return { passed: quarantine_unknown_fields ? { ...result, output: known } : result, warnings };
+  const withheld = quarantine_unknown_fields && unknown.length > 0;
+  return { passed: withheld ? { status: result.status, output: known } : result, warnings };
 }

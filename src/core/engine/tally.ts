@@ -5,6 +5,10 @@ export class Tally {
     return this.counts.get(key) ?? 0;
   }
 
+  entries(): Iterable<[string, number]> {
+    return this.counts;
+  }
+
   /** Gives the count as it was before. */
   add(key: string, by = 1): number {
     const before = this.of(key);

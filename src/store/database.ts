@@ -1,0 +1,156 @@
+import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { messageOf, UserError } from "../core/errors.js";
+import { MIGRATIONS } from "./migrations.js";
+
+type Parameter = string | number | null;
+
+/** "tqak", in the file's header: what tells our store from another program's database. */
+const APPLICATION_ID = 0x7471616b;
+const BUSY_TIMEOUT_MS = 10_000;
+
+const DAMAGED = "the store is damaged, or is not a database. Move it away, or choose another with --db";
+const UNWRITABLE = "the store cannot be written. Check its folder and permissions, or choose another with --db";
+const BY_SQLITE_CODE: Record<number, string> = {
+  5: "another process has kept the store locked. Try again",
+  8: UNWRITABLE,
+  10: "the disk refused to read or write the store. Is it full?",
+  11: DAMAGED,
+  13: "the disk is full. Free some room, or see toolquake prune",
+  14: UNWRITABLE,
+  26: DAMAGED,
+};
+
+/** One SQLite file, brought up to the current format. What goes wrong with it comes out as one plain line. */
+export class Database {
+  private readonly connection: DatabaseSyncInstance;
+  private readonly statements = new Map<string, StatementSyncInstance>();
+
+  constructor(
+    readonly path: string,
+    { create }: { create: boolean },
+  ) {
+    if (!create && !existsSync(path)) {
+      throw new UserError(`${path}: there is no store here. toolquake serve makes one; name another with --db`);
+    }
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      if (create && existsSync(path)) accessSync(path, constants.W_OK);
+    } catch {
+      throw new UserError(`${path}: ${UNWRITABLE}`);
+    }
+    this.connection = this.guard(() => new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS }));
+    try {
+      this.migrate();
+    } catch (error) {
+      this.connection.close();
+      throw error;
+    }
+  }
+
+  get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
+    // Not the statement's own `get`, which can leave a read open and so pin this connection to an old snapshot.
+    return this.all<Row>(sql, ...parameters)[0];
+  }
+
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.guard(() => this.prepared(sql).all(...parameters) as Row[]);
+  }
+
+  /** Gives the number of rows changed. */
+  run(sql: string, ...parameters: Parameter[]): number {
+    return this.guard(() => Number(this.prepared(sql).run(...parameters).changes));
+  }
+
+  exec(sql: string): void {
+    this.guard(() => this.connection.exec(sql));
+  }
+
+  /** Reads a column of JSON. */
+  parse<T>(json: string): T {
+    try {
+      return JSON.parse(json);
+    } catch {
+      throw new UserError(`${this.path}: ${DAMAGED}`);
+    }
+  }
+
+  get inTransaction(): boolean {
+    return this.connection.isTransaction;
+  }
+
+  transaction<T>(work: () => T): T {
+    this.run("BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      this.run("COMMIT");
+      return result;
+    } catch (error) {
+      if (this.inTransaction) this.exec("ROLLBACK");
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private migrate(): void {
+    // Before anything is written, so that a file which is not ours to change stays as it is.
+    const outdated = this.format() < MIGRATIONS.length;
+    this.useWriteAheadLog();
+    this.exec("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
+    if (!outdated) return;
+    this.transaction(() => {
+      for (const step of MIGRATIONS.slice(this.format())) this.exec(step);
+      this.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${MIGRATIONS.length}`);
+    });
+  }
+
+  /** SQLite does not wait for the lock that this switch takes, and two processes may make one store at once. */
+  private useWriteAheadLog(): void {
+    for (let tries = 100; ; tries--) {
+      try {
+        this.exec("PRAGMA journal_mode = WAL");
+        return;
+      } catch (error) {
+        if (tries === 0 || !messageOf(error).endsWith(BY_SQLITE_CODE[5] as string)) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+      }
+    }
+  }
+
+  private format(): number {
+    const { id, format, tables } = this.get(
+      `SELECT application_id AS id, user_version AS format, (SELECT count(*) FROM sqlite_schema) AS tables
+       FROM pragma_application_id, pragma_user_version`,
+    ) as { id: number; format: number; tables: number };
+    if (id !== APPLICATION_ID && tables > 0) {
+      throw new UserError(`${this.path}: this database is not a toolquake store. Choose another with --db`);
+    }
+    if (format > MIGRATIONS.length) {
+      const ours = `this toolquake reads up to format ${MIGRATIONS.length}`;
+      throw new UserError(`${this.path}: this store has format ${format}, and ${ours}. Upgrade toolquake`);
+    }
+    return format;
+  }
+
+  private prepared(sql: string): StatementSyncInstance {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.connection.prepare(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  private guard<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      const { errcode = 0 } = error as { errcode?: number };
+      throw new UserError(`${this.path}: ${BY_SQLITE_CODE[errcode & 0xff] ?? messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,141 @@
+import { sha256 } from "../core/draws.js";
+import { traceDocument } from "../core/replay/document.js";
+import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
+import type { Database } from "./database.js";
+import type { GroupCommit } from "./group-commit.js";
+
+export interface TraceSummary {
+  trace_id: string;
+  seed: string;
+  replay_of: string | null;
+  started_at: string;
+  calls: number;
+  faulted_calls: number;
+}
+
+export interface TracePage {
+  traces: TraceSummary[];
+  /** Pass it as `cursor` for the next, older page. */
+  next_cursor: number | null;
+}
+
+type TraceRow = Omit<TraceHead, "closed" | "setup" | "pins"> & { closed: number; setup: string; pins: string | null };
+
+const KEY_OF_ID = "(SELECT key FROM traces WHERE trace_id = ?)";
+const digests = new WeakMap<Setup, string>();
+
+/** Key order counts: it is the order of the fields in a templated reply. */
+export function setupDigest(setup: Setup): string {
+  const digest = digests.get(setup) ?? sha256(JSON.stringify(setup));
+  digests.set(setup, digest);
+  return digest;
+}
+
+/** Traces, their calls, and the API keys that are bound to them. */
+export class TraceStore {
+  constructor(
+    private readonly db: Database,
+    private readonly commits: GroupCommit,
+  ) {}
+
+  create(head: TraceHead): Promise<void> {
+    return this.commits.write(head.trace_id, () => this.insertHead(head));
+  }
+
+  append(traceId: string, call: Call): Promise<void> {
+    return this.commits.write(traceId, () => this.insertCall(traceId, call));
+  }
+
+  /** Keeps a copy of a trace that was recorded elsewhere. One that is here already stays as it is. */
+  async keep({ calls, ...head }: TraceDocument): Promise<void> {
+    this.db.transaction(() => {
+      if (this.db.get("SELECT 1 FROM traces WHERE trace_id = ?", head.trace_id)) return;
+      this.insertHead(head);
+      for (const call of calls) this.insertCall(head.trace_id, call);
+    });
+  }
+
+  bind(credential: string, traceId: string): Promise<void> {
+    const sql = `INSERT OR REPLACE INTO bindings VALUES (?, ${KEY_OF_ID})`;
+    return this.commits.write(traceId, () => this.db.run(sql, credential, traceId));
+  }
+
+  close(traceId: string): Promise<void> {
+    return this.commits.write(traceId, () => {
+      this.db.run(`DELETE FROM bindings WHERE trace = ${KEY_OF_ID}`, traceId);
+      this.db.run("UPDATE traces SET closed = 1 WHERE trace_id = ?", traceId);
+    });
+  }
+
+  async boundTo(credential: string): Promise<string | undefined> {
+    const sql = "SELECT trace_id FROM bindings JOIN traces ON key = trace WHERE credential = ?";
+    return this.db.get<{ trace_id: string }>(sql, credential)?.trace_id;
+  }
+
+  async read(traceId: string): Promise<TraceDocument | undefined> {
+    const row = this.db.get<TraceRow>(
+      `SELECT trace_id, seed, replay_of, started_at, time_scale, closed, setup, pins
+       FROM traces JOIN setups ON digest = setup_digest WHERE trace_id = ?`,
+      traceId,
+    );
+    if (!row) return undefined;
+    const { closed, setup, pins, ...rest } = row;
+    const head: TraceHead = { ...rest, closed: closed === 1, setup: this.db.parse(setup) };
+    if (pins !== null) head.pins = this.db.parse(pins);
+    const records = this.db.all<{ record: string }>(
+      `SELECT record FROM calls WHERE trace = ${KEY_OF_ID} ORDER BY seq`,
+      traceId,
+    );
+    return traceDocument(
+      head,
+      records.map(({ record }) => this.db.parse(record)),
+    );
+  }
+
+  /** In order, so an id that equals the prefix is first. */
+  async idsStartingWith(prefix: string, limit: number): Promise<string[]> {
+    const sql = "SELECT trace_id FROM traces WHERE trace_id >= ? AND trace_id < ? ORDER BY trace_id LIMIT ?";
+    return this.db.all<{ trace_id: string }>(sql, prefix, `${prefix}\x7f`, limit).map(({ trace_id }) => trace_id);
+  }
+
+  /** Newest first. */
+  async list({ limit, cursor = Number.MAX_SAFE_INTEGER }: { limit: number; cursor?: number }): Promise<TracePage> {
+    const rows = this.db.all<TraceSummary & { key: number }>(
+      `SELECT key, trace_id, seed, replay_of, started_at,
+         (SELECT count(*) FROM calls WHERE trace = key) AS calls,
+         (SELECT count(faults) FROM calls WHERE trace = key) AS faulted_calls
+       FROM traces WHERE key < ? ORDER BY key DESC LIMIT ?`,
+      cursor,
+      limit + 1,
+    );
+    const page = rows.slice(0, limit);
+    return {
+      traces: page.map(({ key: _, ...trace }) => trace),
+      next_cursor: rows.length > limit ? (page.at(-1)?.key ?? null) : null,
+    };
+  }
+
+  private insertHead({ trace_id, seed, replay_of, started_at, time_scale, closed, setup, pins }: TraceHead): void {
+    const digest = setupDigest(setup);
+    if (!this.db.get("SELECT 1 FROM setups WHERE digest = ?", digest)) {
+      this.db.run("INSERT INTO setups VALUES (?, ?)", digest, JSON.stringify(setup));
+    }
+    const values = [
+      trace_id,
+      seed,
+      replay_of,
+      started_at,
+      time_scale,
+      Number(closed),
+      digest,
+      pins ? JSON.stringify(pins) : null,
+    ];
+    this.db.run("INSERT INTO traces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ...values);
+  }
+
+  private insertCall(traceId: string, call: Call): void {
+    const faults = call.faults.map(({ fault }) => fault).join(" ") || null;
+    const sql = `INSERT INTO calls VALUES (${KEY_OF_ID}, ?, ?, ?, ?, ?)`;
+    this.db.run(sql, traceId, call.seq, call.at_ms, call.tool, faults, JSON.stringify(call));
+  }
+}
