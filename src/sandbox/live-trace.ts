@@ -1,0 +1,133 @@
+import { BUILT_IN_TOOLS, type Contract, OAUTH_TOKEN } from "../core/contract/schema.js";
+import { secretDigest } from "../core/draws.js";
+import { Engine } from "../core/engine/engine.js";
+import type { World } from "../core/engine/world.js";
+import { messageOf, SandboxError } from "../core/errors.js";
+import { fieldOf } from "../core/json.js";
+import { MAX_CALLS_IN_TRACE } from "../core/limits.js";
+import { rerun } from "../core/replay/rerun.js";
+import type { Call, CallRequest, Result, TraceHead } from "../core/trace.js";
+import type { TraceStore } from "../store/traces.js";
+import { Departures, type Hold, type Ticket } from "./departures.js";
+
+/** A call as a surface hands it over. The trace gives it its number and time. */
+export type Arrival = Omit<CallRequest, "seq" | "at_ms">;
+export type Forward = (contract: Contract) => Promise<Result | SandboxError>;
+
+/** A trace in memory. Whatever it knows is in its record too, so it can be dropped and resumed at any time. */
+export class LiveTrace {
+  hold?: Hold;
+  /** Its record could not be written, so it is ahead of the store and must be resumed from there. */
+  broken = false;
+  calls = 0;
+  private readonly engine: Engine;
+  private readonly departures: Departures;
+  private readonly startedMs: number;
+  private readonly unrecorded = new Set<Promise<unknown>>();
+  private lastAtMs = 0;
+  private created?: Promise<void>;
+
+  constructor(
+    readonly head: TraceHead,
+    readonly world: World,
+    private readonly store: TraceStore,
+    recorded?: Call[],
+  ) {
+    this.engine = new Engine(world, head.seed, head.pins);
+    this.departures = new Departures(head.trace_id, head.time_scale);
+    this.startedMs = Date.parse(head.started_at);
+    if (recorded) this.created = Promise.resolve();
+    for (const call of recorded ?? []) {
+      rerun(this.engine, call);
+      [this.calls, this.lastAtMs] = [call.seq, call.at_ms];
+    }
+  }
+
+  /** A trace that was only asked for its list of tools is not stored. */
+  get stored(): boolean {
+    return this.created !== undefined;
+  }
+
+  get busy(): boolean {
+    return this.unrecorded.size > 0 || this.hold?.active === true;
+  }
+
+  /** Never goes back, even where the machine's clock does. */
+  get elapsedMs(): number {
+    return Math.max(this.lastAtMs, Date.now() - this.startedMs);
+  }
+
+  create(): Promise<void> {
+    this.created ??= this.written(this.store.create(this.head));
+    return this.created;
+  }
+
+  /** Resolves once the call is on disk. */
+  async call(arrival: Arrival, forward: Forward): Promise<Ticket> {
+    if (this.head.closed) throw new SandboxError("trace_closed", `The trace ${this.head.trace_id} is closed.`, 409);
+    if (this.calls >= MAX_CALLS_IN_TRACE) {
+      throw new SandboxError(
+        "trace_full",
+        "This trace has reached the limit of 100,000 calls. Use a new trace id.",
+        409,
+      );
+    }
+    this.lastAtMs = this.elapsedMs;
+    const hold =
+      this.hold?.active && !BUILT_IN_TOOLS.includes(arrival.tool) && --this.hold.callsToGo === 0
+        ? this.hold
+        : undefined;
+    const outcome = this.engine.call({ seq: ++this.calls, at_ms: this.lastAtMs, ...arrival });
+    const recording =
+      "finish" in outcome
+        ? forward(outcome.target.contract).then((answer) => this.record(outcome.finish(answer)))
+        : this.record(outcome);
+    this.unrecorded.add(recording);
+    try {
+      const call = await recording;
+      hold?.caught.open(call);
+      return this.departures.ticket(call, hold);
+    } finally {
+      this.unrecorded.delete(recording);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.head.closed = true;
+    this.hold?.release();
+    await Promise.allSettled(this.unrecorded);
+    await this.written(this.store.close(this.head.trace_id));
+  }
+
+  private async record(call: Call): Promise<Call> {
+    if (this.broken)
+      throw new SandboxError("not_recorded", "An earlier call of this trace could not be recorded.", 503);
+    const { trace_id } = this.head;
+    // A failure to create it fails the call's own write too, which reports it.
+    if (!this.stored) this.create().catch(() => {});
+    const appended = this.store.append(trace_id, call);
+    const minted = call.tool === OAUTH_TOKEN ? mintedTokens(call) : undefined;
+    await this.written(
+      minted ? Promise.all([appended, ...minted.map((token) => this.store.bind(token, trace_id))]) : appended,
+    );
+    return call;
+  }
+
+  private async written(writing: Promise<unknown>): Promise<void> {
+    try {
+      await writing;
+    } catch (error) {
+      this.broken = true;
+      throw storeFailure(error);
+    }
+  }
+}
+
+export function storeFailure(error: unknown): SandboxError {
+  return new SandboxError("store_failed", `The sandbox could not use its store: ${messageOf(error)}`, 503);
+}
+
+function mintedTokens({ result }: Call): string[] {
+  const tokens = ["access_token", "refresh_token"].map((name) => fieldOf(result?.output, name));
+  return tokens.filter((token) => typeof token === "string").map(secretDigest);
+}

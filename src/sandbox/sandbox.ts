@@ -1,0 +1,196 @@
+import { randomBytes } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import { secretDigest, seedOfTraceId } from "../core/draws.js";
+import { World } from "../core/engine/world.js";
+import { SandboxError } from "../core/errors.js";
+import { TRACE_ID, TRACE_ID_RULE } from "../core/limits.js";
+import { pinsOf } from "../core/replay/pins.js";
+import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
+import { setupDigest, type TraceStore } from "../store/traces.js";
+import { Hold, type Ticket } from "./departures.js";
+import { type Arrival, LiveTrace, storeFailure } from "./live-trace.js";
+import { Resident } from "./resident.js";
+import { type Original, Upstreams } from "./upstream/upstreams.js";
+
+export interface Observer {
+  call(traceId: string, call: Call): void;
+  notice(message: string): void;
+}
+
+export interface SandboxOptions {
+  store: TraceStore;
+  /** For traces that nobody opened. */
+  setup: Setup;
+  /** True where that setup comes from local files, which alone may name an upstream. */
+  local: boolean;
+  /** Of default traces. */
+  seed?: string;
+  idleMs: number;
+  timeScale: number;
+  observer: Observer;
+}
+
+/** What a request says about its trace, the strongest first. */
+export interface Label {
+  traceId?: string;
+  /** Digests of API keys and tokens. */
+  credentials?: string[];
+  traceparent?: string;
+}
+
+export interface Opening extends Partial<Pick<TraceHead, "trace_id" | "seed" | "setup" | "replay_of" | "pins">> {
+  /** An API key, or `*` for all calls that name no trace. */
+  bind?: string;
+  hold_at_call?: number;
+}
+
+const MAX_WORLDS = 32;
+const TRACEPARENT = /^(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}/;
+
+export function mintId(): string {
+  return randomBytes(16).toString("hex");
+}
+
+/** Finds, opens and resumes traces, and takes their calls. */
+export class Sandbox {
+  private readonly resident = new Resident();
+  private readonly worlds = new LRUCache<string, World>({ max: MAX_WORLDS });
+  private readonly refusals = new LRUCache<string, number>({ max: 10_000 });
+  private readonly aliases = new Map<string, string>();
+  private readonly upstreams: Upstreams;
+  // Not stored, since it would then capture the calls of every other sandbox on this store.
+  private catchAll?: string;
+  private defaultTrace = { id: "", lastCallMs: Number.NEGATIVE_INFINITY };
+
+  constructor(readonly options: SandboxOptions) {
+    this.upstreams = new Upstreams(options.local ? options.setup.contracts : []);
+  }
+
+  get residentTraces(): number {
+    return this.resident.size;
+  }
+
+  async find({ traceId, credentials = [], traceparent }: Label): Promise<LiveTrace> {
+    if (traceId !== undefined && !TRACE_ID.test(traceId)) {
+      throw new SandboxError("bad_trace_id", `This trace id cannot be used: ${TRACE_ID_RULE}.`, 400);
+    }
+    let id = traceId;
+    for (const credential of credentials) id ??= await this.options.store.boundTo(credential).catch(rethrowAsOurs);
+    id ??= this.catchAll ?? TRACEPARENT.exec(traceparent?.toLowerCase() ?? "")?.[1] ?? this.defaultTraceId();
+    id = this.aliases.get(id) ?? id;
+    return this.resident.get(id) ?? this.load(id);
+  }
+
+  /** `original` is the client's own request, for an upstream to get as it was sent. */
+  async call(trace: LiveTrace, arrival: Arrival, original?: Original): Promise<Ticket> {
+    const { trace_id } = trace.head;
+    if (trace_id === this.defaultTrace.id) this.defaultTrace.lastCallMs = Date.now();
+    try {
+      const ticket = await trace.call(arrival, (contract) => this.upstreams.forward(contract, arrival, original));
+      this.options.observer.call(trace_id, ticket.call);
+      return ticket;
+    } catch (error) {
+      if (!trace.head.closed) this.refusals.set(trace_id, this.refusalsOf(trace_id) + 1);
+      throw error;
+    }
+  }
+
+  /** Calls that an open trace lost, to a full disk or a limit. Its record cannot say so, and a runner must know. */
+  refusalsOf(traceId: string): number {
+    return this.refusals.get(traceId) ?? 0;
+  }
+
+  async open({ bind, hold_at_call, ...given }: Opening): Promise<LiveTrace> {
+    const traceId = given.trace_id ?? mintId();
+    const met = await this.find({ traceId });
+    if (met.stored || this.resident.get(traceId)?.stored) {
+      throw new SandboxError(
+        "trace_exists",
+        `The trace ${traceId} exists. Use ${traceId}~2 for a fresh one with its faults.`,
+        409,
+      );
+    }
+    const trace = this.resident.add(this.begin(traceId, given));
+    if (hold_at_call) trace.hold = new Hold(hold_at_call);
+    await trace.create();
+    if (bind === "*") this.catchAll = traceId;
+    else if (bind) await this.options.store.bind(secretDigest(bind), traceId).catch(rethrowAsOurs);
+    return trace;
+  }
+
+  /** A new trace with the faults of the recorded one pinned. */
+  replay(
+    { trace_id, seed, setup, calls }: TraceDocument,
+    opening: Pick<Opening, "bind" | "hold_at_call">,
+  ): Promise<LiveTrace> {
+    return this.open({ ...opening, seed, setup, replay_of: trace_id, pins: pinsOf(calls) });
+  }
+
+  /** Calls labelled `from` go to the trace `to`. */
+  alias(from: string, to: string): void {
+    this.aliases.set(from, to);
+  }
+
+  async close(trace: LiveTrace): Promise<void> {
+    const { trace_id } = trace.head;
+    if (this.catchAll === trace_id) this.catchAll = undefined;
+    if (this.defaultTrace.id === trace_id) this.defaultTrace.lastCallMs = Number.NEGATIVE_INFINITY;
+    await trace.close();
+  }
+
+  stop(): Promise<void> {
+    return this.upstreams.close();
+  }
+
+  private defaultTraceId(): string {
+    const now = Date.now();
+    if (now - this.defaultTrace.lastCallMs > this.options.idleMs) this.defaultTrace = { id: mintId(), lastCallMs: now };
+    return this.defaultTrace.id;
+  }
+
+  private load(traceId: string): Promise<LiveTrace> {
+    return this.resident.load(traceId, async () => {
+      const recorded = await this.options.store.read(traceId).catch(rethrowAsOurs);
+      if (recorded) return this.resume(recorded);
+      return this.begin(traceId, { seed: traceId === this.defaultTrace.id ? this.options.seed : undefined });
+    });
+  }
+
+  private begin(trace_id: string, { seed, setup = this.options.setup, replay_of = null, pins }: Opening): LiveTrace {
+    const world = this.worldOf(setup);
+    const head = {
+      trace_id,
+      seed: seed ?? seedOfTraceId(trace_id),
+      replay_of,
+      started_at: new Date().toISOString(),
+      time_scale: this.options.timeScale,
+      closed: false,
+      setup: world.setup,
+      pins,
+    };
+    return new LiveTrace(head, world, this.options.store);
+  }
+
+  private resume({ calls, state: _, ...head }: TraceDocument): LiveTrace {
+    const { trace_id, closed, setup } = head;
+    if (!closed && setupDigest(setup) !== setupDigest(this.options.setup)) {
+      const remedy = `For the files as they are now, use a new id, such as ${seedOfTraceId(trace_id)}~2`;
+      this.options.observer.notice(
+        `trace ${trace_id} resumes on its stored setup, and the files have changed since. ${remedy}`,
+      );
+    }
+    const world = this.worldOf(setup);
+    return new LiveTrace({ ...head, setup: world.setup }, world, this.options.store, calls);
+  }
+
+  private worldOf(setup: Setup): World {
+    const digest = setupDigest(setup);
+    const world = this.worlds.get(digest) ?? new World(setup);
+    this.worlds.set(digest, world);
+    return world;
+  }
+}
+
+function rethrowAsOurs(error: unknown): never {
+  throw storeFailure(error);
+}

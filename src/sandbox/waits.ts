@@ -1,0 +1,22 @@
+/** Resolves after `ms`, or sooner when `early` does or the client leaves. It never rejects. */
+export function pause(ms: number, gone: AbortSignal, early?: Promise<unknown>): Promise<void> {
+  if (gone.aborted || ms <= 0) return Promise.resolve();
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      clearTimeout(timer);
+      gone.removeEventListener("abort", finish);
+      resolve();
+    };
+    const timer = setTimeout(finish, ms);
+    gone.addEventListener("abort", finish);
+    early?.then(finish);
+  });
+}
+
+/** Something that happens once. */
+export class Latch<T = void> {
+  open: (value: T) => void = () => {};
+  readonly opened: Promise<T> = new Promise((resolve) => {
+    this.open = resolve;
+  });
+}

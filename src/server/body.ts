@@ -1,0 +1,43 @@
+import type { IncomingMessage } from "node:http";
+import { deeperThan, tryParse } from "../core/json.js";
+import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "../core/limits.js";
+import type { CallRequest } from "../core/trace.js";
+
+/** The arguments, or why there are none. */
+export type Reading = Pick<CallRequest, "arguments" | "unreadable">;
+
+export const TOO_LARGE: Reading = { arguments: null, unreadable: "too_large" };
+
+const KEPT_CHARS = 2000;
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** Nothing where the body is over the limit, as soon as that is known. Rejects where the client leaves first. */
+export function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
+  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) return Promise.resolve(undefined);
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    request.on("data", (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes <= MAX_BODY_BYTES) chunks.push(chunk);
+      else resolve(undefined);
+    });
+    request.on("end", () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
+    request.on("error", reject);
+  });
+}
+
+/** No body at all is no arguments. `wrapping` is how deep the arguments lie in it. */
+export function readJson(body: Buffer | undefined, wrapping = 0): Reading {
+  if (!body) return TOO_LARGE;
+  if (body.length === 0) return { arguments: {} };
+  let text = "";
+  try {
+    text = utf8.decode(body);
+  } catch {}
+  const value = tryParse(text);
+  if (value === undefined) return { arguments: body.toString("utf8", 0, KEPT_CHARS), unreadable: "not_json" };
+  if (deeperThan(value, MAX_JSON_DEPTH + wrapping)) return { arguments: null, unreadable: "too_deep" };
+  // 1e999 parses to Infinity, which the record cannot hold: the engine must see what a replay will.
+  return { arguments: /\d[eE]\+?\d{3}|\d{300}/.test(text) ? JSON.parse(JSON.stringify(value)) : value };
+}

@@ -1,0 +1,63 @@
+import { timingSafeEqual } from "node:crypto";
+import { type Context, Hono } from "hono";
+import { sha256 } from "../../core/draws.js";
+import { SandboxError } from "../../core/errors.js";
+import { problemReply, refusalReply } from "../../core/replies.js";
+import type { Reply } from "../../core/trace.js";
+import type { Sandbox } from "../../sandbox/sandbox.js";
+import type { App } from "../listen.js";
+import { asRefusal } from "../refusal.js";
+import type { Metrics } from "./metrics.js";
+import { BadRequest, type ProfileByName } from "./opening.js";
+import { traceRoutes } from "./traces.js";
+
+export interface ControlOptions {
+  sandbox: Sandbox;
+  metrics: Metrics;
+  /** Where agents reach the other port. */
+  agentUrl: string;
+  token?: string;
+  profileByName: ProfileByName;
+}
+
+const responseOf = ({ status, headers, body }: Reply): Response => new Response(body, { status, headers });
+
+/** The operator's port. It shows what the agent must not see. */
+export function controlApp(options: ControlOptions): App {
+  const { sandbox, metrics, agentUrl, token } = options;
+  const app: App = new Hono({ strict: false });
+
+  const authorize = async (context: Context, next: () => Promise<void>): Promise<Response | undefined> => {
+    const given = /^Bearer +(.*)$/i.exec(context.req.header("authorization") ?? "")?.[1] ?? "";
+    if (!token || timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)))) return void (await next());
+    const reply = refusalReply(
+      new SandboxError("unauthorized", "Send the sandbox's TOOLQUAKE_TOKEN as a bearer token.", 401),
+    );
+    return responseOf({ ...reply, headers: { ...reply.headers, "www-authenticate": "Bearer" } });
+  };
+  app.use("/api/*", authorize);
+  app.use("/metrics", authorize);
+
+  app.get("/", (context) => context.json({ name: "toolquake", traces: "/api/traces", metrics: "/metrics" }));
+  app.get("/healthz", (context) => context.json({ status: "ok" }));
+  app.get("/metrics", (context) =>
+    context.text(metrics.text(sandbox.residentTraces), 200, {
+      "content-type": "text/plain; version=0.0.4; charset=utf-8",
+    }),
+  );
+  app.get("/api/setup", (context) =>
+    context.body(JSON.stringify({ url: agentUrl, setup: sandbox.options.setup }), 200, {
+      "content-type": "application/json",
+    }),
+  );
+  app.route("/api/traces", traceRoutes(sandbox, agentUrl, options.profileByName));
+
+  app.notFound(() =>
+    responseOf(problemReply(404, "There is no such route on the control port. Tools are on the agent's port.")),
+  );
+  app.onError((error) => {
+    const refusal = error instanceof SandboxError ? error : asRefusal(error, sandbox.options.observer);
+    return responseOf(refusalReply(refusal, error instanceof BadRequest ? { errors: error.errors } : undefined));
+  });
+  return app;
+}

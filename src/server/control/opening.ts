@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { clashesIn } from "../../core/contract/clashes.js";
+import { contractSchema } from "../../core/contract/schema.js";
+import { SandboxError, UserError } from "../../core/errors.js";
+import { anyJson, count, exactly, instant, jsonObject, oneOrMore } from "../../core/fields.js";
+import { describeIssues } from "../../core/issues.js";
+import { type Json, pointerTo } from "../../core/json.js";
+import { TRACE_ID, TRACE_ID_RULE } from "../../core/limits.js";
+import { suggestion } from "../../core/nearest.js";
+import { type Profile, profileSchema, rulesSchema } from "../../core/profile/profile.js";
+import { mergeRules } from "../../core/profile/rule.js";
+import type { Named } from "../../core/profile/selector.js";
+import type { Setup } from "../../core/trace.js";
+import type { Opening } from "../../sandbox/sandbox.js";
+
+/** Looks a profile up by its name. It never reads a path that a request names. */
+export type ProfileByName = (name: string, tools: readonly Named[]) => Profile;
+
+const attachment = { bind: z.string().min(1).optional(), hold_at_call: count.optional() };
+
+export const replayRequestSchema = exactly(attachment);
+
+const mockContract = contractSchema.refine(({ upstream }) => !upstream, {
+  path: ["upstream"],
+  error: "only the sandbox's local files may name an upstream",
+});
+
+const openRequestSchema = exactly({
+  trace_id: z.string().regex(TRACE_ID, TRACE_ID_RULE).optional(),
+  seed: z.union([z.string(), z.int().transform(String)]).optional(),
+  /** Names, or profiles written out. */
+  profile: anyJson.optional(),
+  rules: anyJson.optional(),
+  /** False leaves out the rules of the sandbox's own `--profile`. */
+  default_rules: z.boolean().default(true),
+  contracts: z.array(mockContract).min(1).optional(),
+  tools: oneOrMore(z.string()).optional(),
+  initial_state: jsonObject.optional(),
+  clock: instant.optional(),
+  ...attachment,
+});
+
+export type OpenRequest = z.input<typeof openRequestSchema>;
+
+export class BadRequest extends SandboxError {
+  constructor(readonly errors: { pointer: string; message: string }[]) {
+    super("bad_request", errors.map(({ pointer, message }) => `${pointer || "/"}: ${message}`).join("; "), 422);
+  }
+}
+
+export function checked<T>(schema: z.ZodType<T>, value: unknown, at = ""): T {
+  const { data, error } = schema.safeParse(value, { reportInput: true });
+  if (!error) return data;
+  throw new BadRequest(
+    describeIssues(error.issues).map(({ path, message }) => ({
+      pointer: path.map(String).reduce(pointerTo, at),
+      message,
+    })),
+  );
+}
+
+/** What `POST /api/traces` asks for, laid over the sandbox's own setup. */
+export function openingOf(body: Json, base: Setup, profileByName: ProfileByName): Opening {
+  const {
+    profile = [],
+    rules = [],
+    default_rules,
+    contracts,
+    tools,
+    initial_state,
+    clock,
+    ...opening
+  } = checked(openRequestSchema, body);
+  const all = contracts ?? base.contracts;
+  const names = all.map(({ tool_name }) => tool_name);
+  const mistakes = [
+    ...clashesIn(contracts ?? []).map(({ index, key, message }) => ({
+      pointer: `/contracts/${index}/${key}`,
+      message,
+    })),
+    ...(tools ?? []).flatMap((tool) =>
+      names.includes(tool) ? [] : { pointer: "/tools", message: `unknown tool "${tool}". ${suggestion(tool, names)}` },
+    ),
+  ];
+  if (mistakes.length > 0) throw new BadRequest(mistakes);
+
+  const read = (given: Json): Profile => {
+    try {
+      return typeof given === "string" ? profileByName(given, all) : checked(profileSchema(all), given, "/profile");
+    } catch (error) {
+      throw error instanceof UserError ? new BadRequest([{ pointer: "/profile", message: error.message }]) : error;
+    }
+  };
+  const setup = {
+    contracts: tools ? all.filter(({ tool_name }) => tools.includes(tool_name)) : all,
+    rules: mergeRules(
+      checked(rulesSchema(all), rules, "/rules"),
+      ...[profile].flat().map((given) => read(given).rules),
+      default_rules ? base.rules : [],
+    ),
+    // The starting data belongs with the sandbox's own contracts.
+    initial_state: { ...(contracts ? {} : base.initial_state), ...initial_state },
+    clock: clock ?? base.clock,
+  };
+  return { ...opening, setup };
+}

@@ -1,0 +1,48 @@
+import { pathArguments, type Route } from "../../core/contract/route.js";
+import type { Contract } from "../../core/contract/schema.js";
+import type { World } from "../../core/engine/world.js";
+import { decoded } from "../label.js";
+
+export interface RouteMatch {
+  contract: Contract;
+  route: Route;
+  pathValues: Record<string, string>;
+}
+
+type Entry = Omit<RouteMatch, "pathValues"> & { pattern: RegExp; rank: string };
+
+const tables = new WeakMap<World, Entry[]>();
+
+function entryOf(contract: Contract, route: Route): Entry {
+  const path = route.path.replace(/\/$/, "");
+  const literals = path
+    .split(/\{[^{}]+\}/)
+    .map((text) => encodeURI(decoded(text)).replace(/[.*+?^$()|[\]\\]/g, "\\$&"));
+  // Left to right, a fixed segment goes before a partly fixed one, and that before a bare argument.
+  const rank = path.split("/").map((segment) => (!segment.includes("{") ? 0 : /^\{[^{}]+\}$/.test(segment) ? 2 : 1));
+  return { contract, route, pattern: new RegExp(`^${literals.join("([^/]{1,2048}?)")}/?$`), rank: rank.join("") };
+}
+
+function tableOf(world: World): Entry[] {
+  let table = tables.get(world);
+  if (!table) {
+    table = world.setup.contracts.flatMap((contract) => (contract.http ? entryOf(contract, contract.http) : []));
+    tables.set(
+      world,
+      table.sort((a, b) => (a.rank < b.rank ? -1 : a.rank > b.rank ? 1 : 0)),
+    );
+  }
+  return table;
+}
+
+export function matchRoute(world: World, method: string, path: string): RouteMatch | undefined {
+  // An upstream would resolve these, and so be asked for a route that no contract has.
+  if (/[/\\](\.|%2e){1,2}([/\\]|$)|\\/i.test(path)) return undefined;
+  for (const { contract, route, pattern } of tableOf(world)) {
+    const found = route.method === method && pattern.exec(path);
+    if (!found) continue;
+    const values = pathArguments(route.path).map((name, index) => [name, decoded(found[index + 1] as string)]);
+    return { contract, route, pathValues: Object.fromEntries(values) };
+  }
+  return undefined;
+}

@@ -1,0 +1,38 @@
+import { type CallToolResult, type ListToolsResult, Server } from "@modelcontextprotocol/server";
+import { advertised, advertisedInput } from "../../core/contract/advertised.js";
+import { type Contract, writes } from "../../core/contract/schema.js";
+import type { JsonObject } from "../../core/json.js";
+import { resultOf } from "./translate.js";
+import type { Visit } from "./visit.js";
+
+export interface McpOptions {
+  /** Off, a drifted output reaches the model. On, most clients refuse it first. */
+  advertiseOutputSchema: boolean;
+}
+
+/** The low-level server, since the high-level one validates output and so could not send a drifted one. */
+export function mcpServer(options: McpOptions, visitOf: (requestId: string | number) => Visit): Server {
+  const server = new Server({ name: "toolquake", version: "1.0.0" }, { capabilities: { tools: {} } });
+  server.setRequestHandler("tools/list", async (_, { mcpReq }) => {
+    const { contracts } = (await visitOf(mcpReq.id).trace()).world.setup;
+    return { tools: contracts.map((contract) => toolOf(contract, options)) } as ListToolsResult;
+  });
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
+    const { call } = await visitOf(mcpReq.id).call(params.name);
+    return resultOf(call) as CallToolResult;
+  });
+  return server;
+}
+
+function toolOf(contract: Contract, { advertiseOutputSchema }: McpOptions): JsonObject {
+  const { tool_name, description, output_schema } = contract;
+  // A contract that says nothing about writing may still stand for a tool that does.
+  const known = contract.writes !== undefined || contract.responses !== undefined;
+  return {
+    name: tool_name,
+    ...(description && { description }),
+    inputSchema: advertisedInput(contract),
+    ...(advertiseOutputSchema && output_schema?.type === "object" && { outputSchema: advertised(output_schema) }),
+    ...(known && { annotations: { readOnlyHint: !writes(contract) } }),
+  };
+}
