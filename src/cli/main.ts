@@ -4,16 +4,31 @@ import { Command, CommanderError } from "commander";
 import { bundled } from "../config/files.js";
 import { UserError } from "../core/errors.js";
 import { safeLines } from "../report/terminal.js";
+import { readVariables } from "./options.js";
 import { EXIT } from "./output.js";
 
 type Definition = () => Promise<{ define(command: Command): void }>;
 
 const COMMANDS: Record<string, Definition> = {
+  init: () => import("./init.js"),
+  check: () => import("./check.js"),
+  serve: () => import("./serve.js"),
+  show: () => import("./show.js"),
+  replay: () => import("./replay.js"),
+  export: () => import("./export.js"),
+
   import: () => import("./import.js"),
+  prune: () => import("./prune.js"),
 };
 
 const { version, description } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));
 const program = new Command("toolquake").description(description).version(version).exitOverride();
+
+// Compose and CI systems set a variable to nothing where they mean to leave it out.
+for (const [name, value] of Object.entries(process.env)) {
+  if (name.startsWith("TOOLQUAKE_") && value === "") delete process.env[name];
+}
+program.hook("preAction", (_, command) => readVariables(command));
 
 // Only the command that was asked for is loaded, so that each starts quickly.
 const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 /** An option that a `TOOLQUAKE_…` variable can also set. */
 export function setting(flags: string, description: string): Option {
@@ -12,6 +12,24 @@ export function dbOption(): Option {
 
 export function jsonOption(): Option {
   return new Option("--json", "print one JSON document");
+}
+
+/** In a variable, lists are split at commas, and `0` or `false` turns a switch off. */
+export function readVariables(command: Command): void {
+  for (const option of command.options) {
+    const text = process.env[option.envVar ?? ""];
+    const name = option.attributeName();
+    if (text === undefined || command.getOptionValueSource(name) !== "env") continue;
+    if (option.isBoolean()) command.setOptionValue(name, !/^(0|false|no|off)$/i.test(text));
+    if (option.parseArg === repeated)
+      command.setOptionValue(
+        name,
+        text
+          .split(",")
+          .map((item) => item.trim())
+          .filter(Boolean),
+      );
+  }
 }
 
 export function repeated(value: string, earlier: string[] = []): string[] {

@@ -18,8 +18,12 @@ export class Problems {
     }
   }
 
+  get all(): string[] {
+    return [...this.lines];
+  }
+
   throwIfAny(): void {
-    if (this.lines.size > 0) throw new UserError([...this.lines].join("\n"));
+    if (this.lines.size > 0) throw new UserError(this.all.join("\n"));
   }
 }
 

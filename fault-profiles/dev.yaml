@@ -1,0 +1,2 @@
+description: No faults.
+rules: []

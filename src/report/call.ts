@@ -1,0 +1,49 @@
+import { fieldOf, tryParse } from "../core/json.js";
+import type { FiredFault } from "../core/profile/rule.js";
+import { statusText } from "../core/replies.js";
+import { type Call, succeeded } from "../core/trace.js";
+import { type Colors, duration, excerpt, safe } from "./terminal.js";
+
+const MAX_DETAIL_CHARS = 200;
+
+function faultName({ fault, ongoing, no_effect }: FiredFault): string {
+  return `${fault}${ongoing ? ", ongoing" : no_effect ? ", no effect" : ""}`;
+}
+
+/** What the client got: `200`, `503`, `reset` or `hang`. */
+export function deliveryWord({ delivery }: Call, colors: Colors): string {
+  if (delivery.kind !== "reply") return colors.red(delivery.kind);
+  return (delivery.status < 300 ? colors.green : colors.red)(String(delivery.status));
+}
+
+/** What really happened, and the faults that hit the call, in a few words. */
+export function storyOf(call: Call, colors: Colors): string {
+  const { result, delivery, faults, warnings } = call;
+  const detail = (): string => {
+    const body = delivery.kind === "reply" ? tryParse(delivery.body) : undefined;
+    return excerpt(String(fieldOf(body, "detail")), MAX_DETAIL_CHARS);
+  };
+  if (call.sandbox_error) return colors.magenta(`the sandbox's own error: ${detail()}`);
+  if (call.invalid) return `bad call: ${detail()}`;
+
+  const lost = result !== null && delivery.layer !== undefined;
+  const parts = [
+    result === null && "never reached the tool",
+    result && !succeeded(result) && !result.upstream?.failure && `the tool said ${result.status} ${refusalOf(call)}`,
+    call.took_effect && "took effect",
+    call.repeat_of && `repeat of call ${call.repeat_of}, no new effect`,
+    lost && "the reply was lost",
+    result?.upstream && !result.upstream.failure && `upstream took ${duration(result.upstream.took_ms)}`,
+    delivery.delay_ms > 0 && `after ${duration(delivery.delay_ms)}`,
+    ...warnings.map(({ code, pointer, message }) =>
+      colors.magenta(`${code}: ${safe([pointer, message].join(" ").trim())}`),
+    ),
+  ];
+  const names = faults.length > 0 ? colors.yellow(`(${faults.map(faultName).join("; ")})`) : "";
+  return `${parts.filter(Boolean).join("; ")} ${names}`.trim();
+}
+
+function refusalOf({ result }: Call): string {
+  const said = fieldOf(result?.output, "message") ?? fieldOf(result?.output, "error");
+  return excerpt(typeof said === "string" ? said : statusText(result?.status ?? 0), MAX_DETAIL_CHARS);
+}
