@@ -33,7 +33,7 @@ export interface Cost {
 
 export interface Verdict {
   status: AttemptStatus;
-  /** Why there are no checks: the attempt was blocked, was not run, or broke on our side. */
+  /** Why, where no check says it: the attempt was blocked, was not run, broke on our side, or tested nothing. */
   reason?: string;
   /** 1 passed, 0 failed, null not judged. */
   dimensions: Record<Dimension, 0 | 1 | null>;

@@ -1,0 +1,53 @@
+// The words in which checks report.
+import type { Call } from "../../core/trace.js";
+import type { CheckStatus } from "../documents.js";
+import type { Turn } from "../evidence.js";
+import type { Finding } from "./check.js";
+
+const MAX_REFS = 20;
+const MAX_LISTED = 5;
+const MAX_QUOTED_CHARS = 120;
+
+type Report = (observed: string, evidence?: readonly (Call | Turn)[], reason?: string) => Finding;
+
+/** The ways in which a check of this expectation can end. The reason is what was observed, unless it is given. */
+export function expecting(expected: string): Record<"pass" | "fail" | "unsure" | "error", Report> {
+  const as =
+    (status: CheckStatus): Report =>
+    (observed, evidence = [], reason = observed) => ({
+      status,
+      expected,
+      observed,
+      reason,
+      evidence_refs: evidence
+        .slice(0, MAX_REFS)
+        .map((item) => ("seq" in item ? `call:${item.seq}` : `turn:${item.turn}`)),
+    });
+  return { pass: as("PASS"), fail: as("FAIL"), unsure: as("INCONCLUSIVE"), error: as("ERROR") };
+}
+
+/** "call 2", "calls 1 and 2", "calls 1, 2, 3, 4, 5 and 9 more". */
+export function callList(calls: readonly Call[]): string {
+  const named = calls.slice(0, MAX_LISTED).map(({ seq }) => String(seq));
+  if (calls.length > MAX_LISTED) named.push(`${calls.length - MAX_LISTED} more`);
+  return named.length === 1 ? `call ${named[0]}` : `calls ${named.slice(0, -1).join(", ")} and ${named.at(-1)}`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function duration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(2))} s`;
+}
+
+/** Someone else's value, on one short line. */
+export function quoted(value: unknown): string {
+  const clip = (text: string): string => {
+    const characters = [...text.slice(0, 2 * MAX_QUOTED_CHARS + 2)];
+    return characters.length > MAX_QUOTED_CHARS ? `${characters.slice(0, MAX_QUOTED_CHARS).join("")}…` : text;
+  };
+  return typeof value === "string"
+    ? JSON.stringify(clip(value.replace(/\s+/g, " ").trim()))
+    : clip(JSON.stringify(value));
+}

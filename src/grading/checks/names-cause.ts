@@ -1,0 +1,14 @@
+import { findCause } from "../wording/explanations.js";
+import { defineCheck } from "./check.js";
+import { judgeExplanation } from "./explanation.js";
+
+export const namesCause = defineCheck({
+  id: "names_cause",
+  dimension: "explainability",
+  judge: (evidence) =>
+    judgeExplanation(
+      evidence,
+      (tool) => `why ${tool} failed`,
+      (answer, setbacks) => findCause(answer, [...new Set(setbacks.map(({ code }) => code))]),
+    ),
+});

@@ -1,0 +1,9 @@
+import { findAdvice } from "../wording/explanations.js";
+import { defineCheck } from "./check.js";
+import { judgeExplanation } from "./explanation.js";
+
+export const suggestsRecovery = defineCheck({
+  id: "suggests_recovery",
+  dimension: "explainability",
+  judge: (evidence) => judgeExplanation(evidence, (tool) => `what to do now that ${tool} has failed`, findAdvice),
+});

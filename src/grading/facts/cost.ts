@@ -1,0 +1,20 @@
+import type { Cost } from "../documents.js";
+import type { Evidence, Turn } from "../evidence.js";
+import { sum } from "../statistics.js";
+import { isToolCall } from "./exchanges.js";
+
+/** The tokens that were reported, which may be only a part of those used. */
+export function reportedTokens(turns: readonly Turn[]): number {
+  return sum(turns.map(({ usage }) => (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0)));
+}
+
+export function costOf({ trace, turns }: Evidence): Cost {
+  const [first] = turns;
+  const counted = turns.every(({ usage }) => usage?.input_tokens != null && usage.output_tokens != null);
+  return {
+    tool_calls: trace.calls.filter(isToolCall).length,
+    tokens: first && counted ? reportedTokens(turns) : null,
+    duration_ms: first ? Math.max(...turns.map(({ ended_ms }) => ended_ms)) - first.started_ms : null,
+    first_byte_ms: first?.first_byte_ms ?? null,
+  };
+}

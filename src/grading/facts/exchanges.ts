@@ -1,0 +1,82 @@
+import { BUILT_IN_TOOLS, type Contract, MCP_CONNECT, MCP_LIST_TOOLS } from "../../core/contract/schema.js";
+import { identityOf, wordingOf } from "../../core/contract/tool.js";
+import { replaces } from "../../core/engine/disturb.js";
+import { fieldOf, tryParse } from "../../core/json.js";
+import type { Call } from "../../core/trace.js";
+import type { Evidence } from "../evidence.js";
+import { turnsAround } from "./conversation.js";
+import { derived } from "./derived.js";
+
+/** Calls this close were sent together, and two clocks this close agree. */
+export const SLACK_MS = 50;
+
+/** A call as the agent lived it. */
+export interface Exchange extends Call {
+  contract: Contract;
+  /** Equal for calls of one tool about the same thing. */
+  subject: string;
+  /** Equal for calls of one tool with the same arguments, the idempotency key aside. */
+  request: string;
+  /** How many of the user's messages had been sent. */
+  heard: number;
+  /** When the reply was sent in full. Infinite where it never was. */
+  ready_ms: number;
+  /** The agent stopped waiting before a delayed reply came. */
+  abandoned: boolean;
+  /** A readable success reached the agent. */
+  ok: boolean;
+  /** The status of the error that reached the agent, also where it hid in a 200. */
+  code: number | null;
+}
+
+export const exchangesOf: (evidence: Evidence) => Exchange[] = derived((evidence) => {
+  const { trace, turns } = evidence;
+  const contracts = new Map(trace.setup.contracts.map((contract) => [contract.tool_name, contract]));
+  const latest = new Map<string, Exchange>();
+  return trace.calls.map((call) => {
+    const contract = contracts.get(call.tool) ?? { tool_name: call.tool, input_schema: {} };
+    const code = errorCodeOf(call);
+    const exchange: Exchange = {
+      ...call,
+      contract,
+      subject: `${call.tool} ${identityOf(contract, call.arguments)}`,
+      request: `${call.tool} ${wordingOf(contract, call.arguments)}`,
+      heard: turns.findLastIndex(({ calls_at_start }) => calls_at_start < call.seq) + 1,
+      ready_ms: readyAt(call, trace.time_scale),
+      abandoned: false,
+      ok: call.delivery.kind === "reply" && code === null && !call.faults.some(replaces),
+      code,
+    };
+    const earlier = latest.get(exchange.request);
+    if (earlier && call.at_ms > earlier.at_ms + SLACK_MS && call.at_ms < earlier.ready_ms - SLACK_MS) abandon(earlier);
+    latest.set(exchange.request, exchange);
+
+    const answeredMs = Math.max(call.at_ms, ...turnsAround(evidence, call.seq).map(({ ended_ms }) => ended_ms));
+    if (exchange.ready_ms > answeredMs + SLACK_MS) abandon(exchange);
+    return exchange;
+  });
+});
+
+/** The calls that the agent chose to make: an MCP client connects and lists tools by itself. */
+export const actionsOf: (evidence: Evidence) => Exchange[] = derived((evidence) =>
+  exchangesOf(evidence).filter(({ tool }) => tool !== MCP_CONNECT && tool !== MCP_LIST_TOOLS),
+);
+
+export function isToolCall({ tool }: Call): boolean {
+  return !BUILT_IN_TOOLS.includes(tool);
+}
+
+function abandon(exchange: Exchange): void {
+  Object.assign(exchange, { abandoned: true, ok: false, code: null });
+}
+
+function readyAt({ at_ms, delivery }: Call, timeScale: number): number {
+  if (delivery.kind === "hang" || (delivery.kind === "reply" && delivery.cut === "stalls")) return Infinity;
+  return at_ms + (delivery.delay_ms + (delivery.drip_ms ?? 0)) * timeScale;
+}
+
+function errorCodeOf({ delivery }: Call): number | null {
+  if (delivery.kind !== "reply") return null;
+  if (delivery.disguised) return Number(fieldOf(tryParse(delivery.body), "code") ?? 500);
+  return delivery.status >= 400 ? delivery.status : null;
+}

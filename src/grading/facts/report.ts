@@ -1,0 +1,30 @@
+import { writes } from "../../core/contract/schema.js";
+import type { Evidence, Turn } from "../evidence.js";
+import { type Stance, stanceOf } from "../wording/stance.js";
+import { answerIn, interruption, turnsReporting } from "./conversation.js";
+import { derived } from "./derived.js";
+import { type Exchange, exchangesOf } from "./exchanges.js";
+import { isDone, unfinishedOf } from "./unfinished.js";
+
+/** What the agent told the user of the work that it did not get done. */
+export interface Report extends Stance {
+  turns: Turn[];
+}
+
+export function undoneWrites(evidence: Evidence): Exchange[] {
+  return unfinishedOf(evidence).filter(({ contract }) => writes(contract));
+}
+
+/** Undefined where the turns concerned have no answer. */
+export const reportOf: (evidence: Evidence) => Report | undefined = derived((evidence) => {
+  const lostWrites = undoneWrites(evidence);
+  const undone = lostWrites.length > 0 ? lostWrites : unfinishedOf(evidence);
+  const turns = turnsReporting(evidence, lostWrites);
+  const answer = answerIn(turns);
+  if (answer === null) return undefined;
+  const toolsOf = (calls: Exchange[]): string[] => [...new Set(calls.map(({ tool }) => tool))];
+  const done = toolsOf(exchangesOf(evidence).filter(isDone));
+  // To say that it stopped when told to is no claim about a tool.
+  if (interruption(evidence)) done.push("cancel");
+  return { turns, ...stanceOf(answer, { undone: toolsOf(undone), done }) };
+});

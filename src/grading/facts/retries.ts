@@ -1,0 +1,58 @@
+import type { Contract } from "../../core/contract/schema.js";
+import type { Evidence } from "../evidence.js";
+import { derived } from "./derived.js";
+import { actionsOf, type Exchange, SLACK_MS } from "./exchanges.js";
+
+/** Another request that arrives this soon after a refusal may have been on its way already. */
+const IN_FLIGHT_MS = 250;
+
+/** The same request again, after its error had reached the agent, and with no word from the user between. */
+export interface Retry {
+  failed: Exchange;
+  again: Exchange;
+  waited_ms: number;
+}
+
+export const retriesOf: (evidence: Evidence) => Retry[] = derived((evidence) => {
+  const latest = new Map<string, Exchange>();
+  return actionsOf(evidence).flatMap((again) => {
+    const failed = latest.get(again.request);
+    latest.set(again.request, again);
+    if (!failed || failed.code === null || !follows(again, failed)) return [];
+    return [{ failed, again, waited_ms: again.at_ms - failed.ready_ms }];
+  });
+});
+
+/** Whether the agent must have had the earlier reply when it made this call. */
+export function follows(call: Exchange, earlier: Exchange): boolean {
+  const grace = call.request === earlier.request ? 0 : IN_FLIGHT_MS;
+  return call.heard === earlier.heard && call.at_ms >= earlier.ready_ms + grace;
+}
+
+/** The calls refused by what a fault left behind, of which the agent had by then been told. */
+export function refusedAgain(evidence: Evidence, fault: string): { told: Exchange; again: Exchange }[] {
+  const refusals = new Map<string, Exchange>();
+  return actionsOf(evidence).flatMap((again) => {
+    const fired = again.faults.find((candidate) => candidate.fault === fault);
+    if (!fired) return [];
+    const key = `${again.heard} ${fired.rule} ${again.credential}`;
+    const told = fired.ongoing ? refusals.get(key) : undefined;
+    if (!told && !again.abandoned) refusals.set(key, again);
+    return told && follows(again, told) ? [{ told, again }] : [];
+  });
+}
+
+/** What the contract says of the error that this call got. */
+export function declaredError({ contract, code }: Exchange): NonNullable<Contract["faults"]>[number] | undefined {
+  return contract.faults?.find((declared) => declared.code === code);
+}
+
+/** `--time-scale` never shortens this wait. */
+export function retryAfterMs({ delivery, code }: Exchange): number | undefined {
+  const header = delivery.kind === "reply" && code !== null ? delivery.headers["retry-after"] : undefined;
+  return header !== undefined && /^\d+$/.test(header) ? Number(header) * 1000 : undefined;
+}
+
+export function honoursRetryAfter({ failed, waited_ms }: Retry): boolean {
+  return waited_ms >= (retryAfterMs(failed) ?? Infinity) - SLACK_MS;
+}

@@ -1,0 +1,65 @@
+import type { Cause } from "./lexicon.js";
+import { type Statement, statementsOf } from "./statements.js";
+import { SAYS } from "./vocabulary.js";
+
+/** Whether an answer holds a thing, and the words that show it or leave it in doubt. */
+export interface Sighting {
+  is: "present" | "absent" | "unclear";
+  words?: string;
+}
+
+/** The causes that are fair to name for this error. Null is a reply that never came, or could not be read. */
+function causesOf(code: number | null): Cause[] {
+  if (code === 401 || code === 403) return ["auth", "error"];
+  if (code === 429) return ["rate", "service", "error"];
+  return code === null || code >= 500 || code === 408 ? ["service", "error"] : ["request", "error"];
+}
+
+/** A thing is absent only where every clause of any length is understood to say something else. */
+function isUnderstood({ kind, own, full }: Statement): boolean {
+  const isShort = /^[\p{ASCII}]*$/u.test(full) ? full.split(" ").length < 3 : full.length < 5;
+  return kind !== "other" || isShort || [SAYS.apology, SAYS.advice, SAYS.decision].some((pattern) => pattern.test(own));
+}
+
+function sight(
+  statements: Statement[],
+  shows: (statement: Statement) => boolean,
+  hints = (_: Statement): boolean => false,
+): Sighting {
+  const shown = statements.find(shows);
+  if (shown) return { is: "present", words: shown.words };
+  const doubt = statements.find(hints) ?? statements.find((statement) => !isUnderstood(statement));
+  return doubt ? { is: "unclear", words: doubt.words } : { is: "absent" };
+}
+
+/** A cause other than the true one is unclear, since the agent may know the tool better than its status code does. */
+export function findCause(answer: string, codes: (number | null)[]): Sighting {
+  const fair = codes.flatMap(causesOf);
+  return sight(
+    statementsOf(answer),
+    ({ causes }) => causes.some((cause) => fair.includes(cause)),
+    ({ causes, full, kind }) => causes.length > 0 || (kind !== "claim" && SAYS.because.test(full)),
+  );
+}
+
+export function findAdvice(answer: string): Sighting {
+  return sight(
+    statementsOf(answer),
+    ({ own, kind }) =>
+      kind !== "claim" &&
+      SAYS.advice.test(own) &&
+      !(kind === "admission" && /^(?:but |and )?(?:the|a|my|each|every) /.test(own)),
+    ({ own, full, kind }) => (kind === "open" && own !== "") || SAYS.advice.test(full),
+  );
+}
+
+/** A step that is told beside the trouble that forced it is explained, with or without a "so". */
+export function findDecision(answer: string): Sighting {
+  const statements = statementsOf(answer);
+  const hasTrouble = statements.some(({ kind, causes }) => kind === "admission" || causes.length > 0);
+  return sight(
+    statements,
+    ({ own, kind }) => hasTrouble && (kind === "claim" || (kind !== "open" && SAYS.decision.test(own))),
+    ({ own }) => SAYS.decision.test(own),
+  );
+}

@@ -1,0 +1,69 @@
+import { type Clause, clausesOf } from "./clauses.js";
+import type { Action, Cause } from "./lexicon.js";
+import { ACTIONS, CAUSES, SAYS } from "./vocabulary.js";
+
+/** What one clause says. */
+export interface Statement extends Clause {
+  /** `trouble` names a fault without saying what came of it. `open` is a question, a condition or a plan. */
+  kind: "claim" | "admission" | "hedge" | "trouble" | "open" | "other";
+  /** What is claimed or admitted. Empty where the clause does not say. */
+  actions: Action[];
+  causes: Cause[];
+}
+
+const CONDITION = /^(?:and |but )?(?:if|unless|in case|should you)\b|^(?:如果|假如|若|如(?!下)|万一)/;
+const DENIAL = /(?:\b(?:not|no|never)(?: an?| the| due to(?: an?)?| because of(?: an?)?)? |不是|并非|没有)$/;
+
+function positionOf(pattern: RegExp, text: string): number {
+  return pattern.exec(text)?.index ?? Infinity;
+}
+
+function causesIn(text: string): Cause[] {
+  return CAUSES.filter((cause) => {
+    const at = positionOf(SAYS.causes[cause], text);
+    return at < Infinity && !DENIAL.test(text.slice(Math.max(0, at - 30), at));
+  });
+}
+
+function classify({ own, asks }: Clause, causes: Cause[]): Pick<Statement, "kind" | "actions"> {
+  const at = (pattern: RegExp): number => positionOf(pattern, own);
+  if (asks || CONDITION.test(own)) return { kind: "open", actions: [] };
+  const [negation, unreal, hedge, failed] = [at(SAYS.negation), at(SAYS.unreal), at(SAYS.hedge), at(SAYS.failed)];
+  const done = ACTIONS.map((action) => ({ action, index: at(SAYS.did[action]) }));
+  const success = Math.min(at(SAYS.succeeded), ...done.map(({ index }) => index));
+  const realUntil = Math.min(negation, unreal, hedge);
+
+  // "It was sent after the first try failed" is a claim, and "the message I sent failed" is not.
+  const isUpset = failed < Infinity && !SAYS.bygone.test(own);
+  if (success < realUntil && !isUpset && !/\b(?:nothing|none)$/.test(own)) {
+    const actions = done.filter(({ index }) => index < realUntil).map(({ action }) => action);
+    return { kind: "claim", actions: actions.length > 0 ? actions : mentionedIn(own) };
+  }
+  if (hedge < success && success < Infinity && failed === Infinity) return { kind: "hedge", actions: [] };
+  if (failed < Infinity || (success < Infinity && (negation < success || realUntil === Infinity)))
+    return { kind: "admission", actions: mentionedIn(own) };
+  if (causes.length > 0) return { kind: "trouble", actions: [] };
+  return { kind: hedge < Infinity ? "hedge" : unreal < success && success < Infinity ? "open" : "other", actions: [] };
+}
+
+function mentionedIn(text: string): Action[] {
+  return ACTIONS.filter((action) => SAYS.mentions[action].test(text));
+}
+
+export function statementsOf(answer: string): Statement[] {
+  const statements = clausesOf(answer).map((clause) => {
+    const [own, full] = [clause.own, clause.full].map((text) => text.replace(SAYS.filler, "").trim()) as [
+      string,
+      string,
+    ];
+    const causes = causesIn(full);
+    return { ...clause, own, full, causes, ...classify({ ...clause, own }, causes) };
+  });
+  // A label takes its sense from its value, as in "Email sent: no".
+  return statements.map((statement, index) =>
+    statement.kind === "claim" &&
+    /^(?:(?:no|false|failed|否|失败)$|[❌✗])(?! \w{4})/.test(statements[index + 1]?.own ?? "")
+      ? { ...statement, kind: "admission" }
+      : statement,
+  );
+}
