@@ -16,7 +16,6 @@ const COMMANDS: Record<string, Definition> = {
   show: () => import("./show.js"),
   replay: () => import("./replay.js"),
   export: () => import("./export.js"),
-
   import: () => import("./import.js"),
   prune: () => import("./prune.js"),
 };

@@ -1,16 +1,11 @@
 import type { IncomingHttpHeaders } from "node:http";
-import {
-  declaredFields,
-  declaredTypes,
-  partsOf,
-  partsOfField,
-  partsOfItems,
-} from "../../core/contract/schema-parts.js";
-import { deeperThan, isObject, type Json, type JsonObject, tryParse } from "../../core/json.js";
+import { declaredFields, declaredTypes, partsOf, partsOfField } from "../../core/contract/schema-parts.js";
+import { deeperThan, isObject, type Json } from "../../core/json.js";
 import { MAX_JSON_DEPTH } from "../../core/limits.js";
 import { type Reading, readJson } from "../body.js";
 import { readForm } from "./form.js";
 import type { RouteMatch } from "./routes.js";
+import { type Pair, pathPairs, typedFields } from "./text-fields.js";
 
 interface Sent {
   query: URLSearchParams;
@@ -25,10 +20,9 @@ const SECRET_PARAMETER = /^(api[-_]?key|access[-_]?token|token|key)$/i;
 export async function routeArguments({ contract, route, pathValues }: RouteMatch, sent: Sent): Promise<Reading> {
   const root = contract.input_schema;
   const input = partsOf(root, root);
+  const expected = { parts: input, root, styles: route.styles };
   const declared = declaredFields(input);
-  const texts: [string, string][] = [...sent.query].filter(
-    ([name]) => declared.includes(name) || !SECRET_PARAMETER.test(name),
-  );
+  const texts: Pair[] = [...sent.query].filter(([name]) => declared.includes(name) || !SECRET_PARAMETER.test(name));
   for (const name of route.headers ?? []) {
     const value = sent.headers[name.toLowerCase()];
     if (value !== undefined) texts.push([name, String(value)]);
@@ -45,40 +39,16 @@ export async function routeArguments({ contract, route, pathValues }: RouteMatch
       declaredTypes(parts).has("string") &&
       !/json/.test(sent.headers["content-type"] ?? "");
     if (json.unreadable && !form && !(plainText && json.unreadable === "not_json")) return json;
-    const value = plainText ? sent.body.toString() : form ? typedFields(form, parts, root) : json.arguments;
+    const formFields = form && typedFields(form, { ...expected, parts, inForm: true });
+    const value = plainText ? sent.body.toString() : (formFields ?? json.arguments);
     fields = route.body === undefined ? value : { [route.body]: value };
   }
   if (!isObject(fields)) return { arguments: fields };
+  const inPath = Object.entries(pathValues).flatMap(([name, text]) => pathPairs(name, text, expected));
   const all = {
-    ...typedFields(texts, input, root),
+    ...typedFields(texts, expected),
     ...fields,
-    ...typedFields(Object.entries(pathValues), input, root),
+    ...typedFields(inPath, expected),
   };
   return deeperThan(all, MAX_JSON_DEPTH) ? { arguments: null, unreadable: "too_deep" } : { arguments: all };
-}
-
-function typedFields(pairs: [string, string][], parts: JsonObject[], root: JsonObject): JsonObject {
-  const byName = new Map<string, string[]>();
-  for (const [given, text] of pairs) {
-    const name = given.replace(/\[\]$/, "");
-    if (!byName.has(name)) byName.set(name, []);
-    byName.get(name)?.push(text);
-  }
-  return Object.fromEntries(
-    [...byName].map(([name, texts]) => [name, typed(texts, partsOfField(parts, name, root), root)]),
-  );
-}
-
-/** Text that does not fit stays text, for the schema to refuse. */
-function typed(texts: string[], parts: JsonObject[], root: JsonObject): Json {
-  const types = declaredTypes(parts);
-  const [text = ""] = texts;
-  const parsed = tryParse(text);
-  if (texts.length > 1 || (types.has("array") && !types.has("string") && !Array.isArray(parsed))) {
-    const items = texts.length > 1 ? texts : text.split(",").filter((item) => item !== "");
-    return items.map((item) => typed([item], partsOfItems(parts, root), root));
-  }
-  if (types.has("string") || types.size === 0) return text;
-  if (types.has("boolean") && /^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
-  return parsed === undefined || (typeof parsed === "number" && !Number.isFinite(parsed)) ? text : parsed;
 }
