@@ -95,5 +95,13 @@ test("BFCL's correct calls are accepted, but for those that break their own sche
     }
   }
   expect(answers).toHaveLength(400);
-  expect([...refused]).toMatchInlineSnapshot();
+  expect([...refused]).toMatchInlineSnapshot(`
+    [
+      "simple_python_17: 422 /formatted is required",
+      "simple_python_149: 422 /company_names/0 must be string",
+      "simple_python_200: 422 /fuel_efficiency is required",
+      "simple_python_307: 422 /venue must be string",
+      "simple_python_358: 422 /diet/0 must be one of ["Gluten Free","Dairy Free","Vegan","Vegetarian"]",
+    ]
+  `);
 });

@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { expect, test } from "vitest";
 import { validatorOf } from "../../src/core/contract/json-schema.js";
 import { compileTemplate } from "../../src/core/contract/template.js";
+import { serve } from "../support/serve.js";
 import { api, imported, json, object, text } from "./support.js";
 
 const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
@@ -101,6 +102,19 @@ test("long and doubling chains of references stay small", async () => {
   });
   expect(Object.keys(contracts)).toEqual(["post_d", "post_l"]);
   expect(JSON.stringify(contracts).length).toBeLessThan(20_000);
+});
+
+test("a schema that reaches hundreds of others keeps the nearest, says so, and is served", async () => {
+  const link = (at) => ({ oneOf: [text, ref(`S${at % 300}`)] });
+  const named = Array.from({ length: 300 }, (_, at) => [
+    `S${at}`,
+    object({ a: link(at + 1), b: link(at * 7 + 3), c: link(at * 13) }),
+  ]);
+  const paths = { "/s": { get: { responses: { 200: json(ref("S0")) } } } };
+  const run = await imported({ "a.json": api(paths, { components: { schemas: Object.fromEntries(named) } }) });
+  expect(run.json().tools[0].notes).toEqual([expect.stringContaining("nearest 100")]);
+  const reply = await (await serve({ args: ["--contracts", run.out] })).call("t", "get_s");
+  expect([reply.status, Object.keys(reply.json())]).toEqual([200, ["a", "b", "c"]]);
 });
 
 test("Swagger 2 in YAML", async () => {

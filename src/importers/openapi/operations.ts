@@ -1,7 +1,7 @@
 import { TOOL_NAME } from "../../core/contract/schema.js";
 import { fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
 import { attempt, type Definition, type Draft, listOf, objectOf, textOf, Unservable } from "../definition.js";
-import { follow } from "./references.js";
+import { follow, LEFT_OPEN } from "./references.js";
 import { declaredErrors, successOf } from "./replies.js";
 import { Arguments } from "./request.js";
 import { upgradeOperation } from "./swagger.js";
@@ -73,6 +73,7 @@ function draftOf(method: string, path: string, operation: JsonObject, document: 
   const responses = objectOf(operation.responses);
   const success = successOf(responses, document);
   const { query, ...places } = input.places;
+  const schemas = { input_schema: input.schema, output_schema: success.schema };
   const tag = textOf(listOf(operation.tags)[0])?.replace(/\s+/g, "_");
   const words = [...new Set([textOf(operation.summary), textOf(operation.description)])].filter(Boolean);
   return {
@@ -88,13 +89,12 @@ function draftOf(method: string, path: string, operation: JsonObject, document: 
         query: query?.length === 0 && method.startsWith("P") ? undefined : query,
         ...places,
       },
-      input_schema: input.schema,
-      output_schema: success.schema,
+      ...schemas,
       faults: declaredErrors(responses, document),
       responses: success.responses,
     },
     fallbackName: `${method.toLowerCase()}_${path}`.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/_$/, ""),
     upstream: { url: origin, protocol: "http" },
-    notes: [...input.notes, ...success.notes],
+    notes: [...input.notes, ...success.notes, ...(JSON.stringify(schemas).includes(LEFT_OPEN) ? [LEFT_OPEN] : [])],
   };
 }

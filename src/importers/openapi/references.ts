@@ -4,6 +4,9 @@ import { mapSubschemas } from "../subschemas.js";
 
 // Deeper than this a schema is hard to read, and a long chain of references would pass the limit on nesting.
 const MAX_INLINE_DEPTH = 12;
+// In some APIs every schema reaches every other, which no validator can compile and no person can read.
+const MAX_SCHEMAS = 100;
+export const LEFT_OPEN = `only the nearest ${MAX_SCHEMAS} named schemas are kept, and the rest accept any content`;
 
 function targetOf(ref: string, document: JsonObject): Json {
   if (!ref.startsWith("#")) throw new Unservable(`it refers to ${ref}, and nothing is fetched. Bundle the document`);
@@ -28,11 +31,13 @@ export function follow(value: Json | undefined, document: JsonObject): JsonObjec
   return object;
 }
 
-/** How often each reference is used by the schema and by all that it reaches. */
+/** How often each reference is used by the schema and by those that it reaches, nearest first. */
 function countUses(schema: JsonObject, document: JsonObject): Map<string, number> {
   const uses = new Map<string, number>();
   const count = (part: JsonObject): Json => {
-    if (typeof part.$ref === "string") uses.set(part.$ref, (uses.get(part.$ref) ?? 0) + 1);
+    const { $ref } = part;
+    if (typeof $ref === "string" && (uses.has($ref) || uses.size < MAX_SCHEMAS))
+      uses.set($ref, (uses.get($ref) ?? 0) + 1);
     return mapSubschemas(part, count);
   };
   count(schema);
@@ -63,6 +68,10 @@ export function standalone(schema: JsonObject, document: JsonObject): JsonObject
     const { $ref, $id, $schema, $defs, definitions, ...own } = part;
     const copied = mapSubschemas(own, (inner) => copy(inner, depth + 1));
     if (typeof $ref !== "string") return copied;
+    if (!uses.has($ref)) {
+      const { type } = follow(part, document);
+      return { ...(type && { type }), $comment: LEFT_OPEN, ...copied };
+    }
     if (uses.get($ref) !== 1 || depth > MAX_INLINE_DEPTH) return { $ref: `#/$defs/${nameOf($ref)}`, ...copied };
     const target = copy(targetOf($ref, document), depth + 1);
     const onlyRemarks = Object.keys(copied).every((key) =>

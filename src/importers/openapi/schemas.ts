@@ -2,13 +2,14 @@ import { atPointer, fieldOf, type Json, type JsonObject } from "../../core/json.
 import { objectOf } from "../definition.js";
 import { standardSchema } from "../dialects.js";
 import { mapSubschemas } from "../subschemas.js";
-import { standalone } from "./references.js";
+import { LEFT_OPEN, standalone } from "./references.js";
 
 export const JSON_MEDIA = /^(application\/([\w.-]+\+)?json|text\/json|(application|\*)\/\*)\s*(;|$)/i;
 
 /** A schema of the document as plain JSON Schema, for what a client sends or for what it gets. */
 export function schemaFor(side: "request" | "reply", schema: JsonObject, document: JsonObject): JsonObject {
   const root = standalone(schema, document);
+  const leftOpen = JSON.stringify(root).includes(LEFT_OPEN);
   const otherSideOnly = side === "request" ? "readOnly" : "writeOnly";
   const isOtherSide = (field: Json | undefined): boolean =>
     [field, atPointer(root, String(fieldOf(field, "$ref") ?? "/$ref"))].some(
@@ -20,8 +21,8 @@ export function schemaFor(side: "request" | "reply", schema: JsonObject, documen
     if (example !== undefined) part.examples ??= [example];
     if (Array.isArray(part.required))
       part.required = part.required.filter((name) => !isOtherSide(fieldOf(part.properties, String(name))));
-    // A discriminator tells apart branches that overlap, where JSON Schema's `oneOf` would refuse them all.
-    if (objectOf(discriminator).propertyName && part.oneOf && !part.anyOf) {
+    // `oneOf` refuses a value that fits two branches: those that a discriminator tells apart, or that were left open.
+    if ((objectOf(discriminator).propertyName || leftOpen) && part.oneOf && !part.anyOf) {
       part.anyOf = part.oneOf;
       delete part.oneOf;
     }
