@@ -1,4 +1,15 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseAllDocuments, visit } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseAllDocuments,
+  visit,
+} from "yaml";
 import type { z } from "zod";
 import { messageOf, UserError } from "../core/errors.js";
 import { plainSpelling } from "../core/fields.js";
@@ -38,7 +49,7 @@ export class Source {
         continue;
       }
       const issues = describeIssues(error.issues).map(({ path: inner, message }) => ({
-        offset: this.find([...path, ...inner]).offset,
+        offset: this.find([...path, ...inner], message.startsWith("unknown key")).offset,
         message,
       }));
       throw this.errorOf(issues.sort((a, b) => a.offset - b.offset));
@@ -89,7 +100,7 @@ export class Source {
     return true;
   }
 
-  private find(path: Path): { node?: Node; offset: number } {
+  private find(path: Path, atKey = false): { node?: Node; offset: number } {
     let node = this.document.contents ?? undefined;
     let offset = node?.range?.[0] ?? 0;
     for (const step of path) {
@@ -102,7 +113,7 @@ export class Source {
       const child = isSeq(node) ? node.items[Number(step)] : pair?.value;
       if (!isNode(child)) return { offset };
       node = child;
-      const shown = pair && isNode(pair.key) && !(isScalar(child) && child.value !== null) ? pair.key : child;
+      const shown = pair && isNode(pair.key) && (atKey || !isScalar(child) || child.value === null) ? pair.key : child;
       offset = shown.range?.[0] ?? offset;
     }
     return { node, offset };
@@ -128,15 +139,23 @@ function syntaxErrors(document: Document): Mistake[] {
           refuse(key, `the key "${key.source}" is repeated. Remove one`);
       }
     },
-    Scalar(_, node) {
+    Scalar(_, node, path) {
       if (typeof node.value !== "number") return;
       if (!Number.isFinite(node.value))
         refuse(node, `${node.source} is not a JSON number. Put it in quotes if it is text`);
+      else if (/^-?\d+$/.test(node.source ?? "") && !Number.isSafeInteger(node.value) && !isBound(path))
+        refuse(node, `${node.source} has more digits than a number can hold. Put it in quotes`);
       else if (/^0\d+$/.test(node.source ?? ""))
         refuse(node, `${node.source} would lose its leading zero. Put it in quotes, or drop the zero`);
     },
   });
   return errors;
+}
+
+/** Schemas give the ends of the 64-bit range as bounds, where the last digits do not matter. */
+function isBound(ancestors: readonly unknown[]): boolean {
+  const parent = ancestors.at(-1);
+  return isPair(parent) && /^(exclusive)?m(in|ax)/i.test(String(parent.key));
 }
 
 const QUOTE = ". Put text that holds : { } [ ] # or ` in quotes";
