@@ -1,6 +1,6 @@
 import type { SandboxError } from "./errors.js";
 import type { Json, JsonObject } from "./json.js";
-import type { Reply } from "./trace.js";
+import type { Reply } from "./wire.js";
 
 // Our own table, since Node's wording may change between versions and a recording may not.
 const STATUS_TEXT: Record<number, string> = {

@@ -35,6 +35,18 @@ beforeAll(async () => {
       http: { method: "POST", path: "/lists/{list}/links", query: "pin" },
     },
     { tool_name: "guarded", input_schema, output_schema, upstream: `${base}/guarded`, quarantine_unknown_fields: true },
+    {
+      tool_name: "styled",
+      input_schema: {},
+      upstream: base,
+      http: {
+        method: "PUT",
+        path: "/at/{ids}",
+        body: "note",
+        headers: "X-Tags",
+        styles: { ids: "matrix", piped: "pipe" },
+      },
+    },
     { tool_name: "impatient", input_schema, upstream: { url: base, timeout_ms: 50 } },
   ];
   box = await serve({ files: { "contracts/links.yaml": contracts } });
@@ -63,6 +75,23 @@ describe("an HTTP upstream", () => {
     });
     expect(received.at(-1)).toMatchObject({ url: "/api/lists/x/links?pin=false", body: "url=u" });
     expect(JSON.stringify(await box.trace("plain"))).not.toMatch(/real|session=1/);
+  });
+
+  it("gets lists, objects and text spelled as the route says", async () => {
+    await box.call("styles", "styled", {
+      ids: [1, 2],
+      piped: ["a", "b"],
+      many: [3, 4],
+      filter: { size: 5 },
+      "X-Tags": ["x", "y"],
+      note: "Hi",
+    });
+    const { url, body, headers } = received.at(-1);
+    expect([decodeURIComponent(url), body, headers["x-tags"]]).toEqual([
+      "/at/;ids=1,2?piped=a|b&many=3&many=4&filter[size]=5",
+      "Hi",
+      "x,y",
+    ]);
   });
 
   it("is not asked for another route by way of a path argument", async () => {

@@ -3,6 +3,7 @@ import { choice, mapping, oneOrMore } from "../fields.js";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
 const STYLES = ["comma", "space", "pipe", "tab", "label", "matrix"] as const;
+export const DELIMITERS: Record<string, string> = { comma: ",", space: " ", pipe: "|", tab: "\t" };
 /** The agent's port answers these itself. */
 const RESERVED = /^\/(mcp|healthz|openapi\.json|oauth\/token|tools|t\/[^/]+\/.*)$/;
 

@@ -3,7 +3,7 @@ import type { Effect } from "../contract/effect.js";
 import type { Tool } from "../contract/tool.js";
 import type { Random } from "../draws.js";
 import type { Json } from "../json.js";
-import type { CallRequest, Layer, Outcome, Pace, Reply } from "../trace.js";
+import type { CallRequest, Layer, Outcome, Pace, Reply } from "../wire.js";
 
 export type Phase = "before" | "after";
 

@@ -1,4 +1,4 @@
-import type { CallRequest } from "../trace.js";
+import type { CallRequest } from "../wire.js";
 
 // A client's timer can fire a little early, and one that waited as it was told must get through.
 const TIMER_SLACK_MS = 10;

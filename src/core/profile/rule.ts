@@ -5,7 +5,7 @@ import { FAULT_NAMES, FAULTS, type FaultName } from "../faults/table.js";
 import { choice, count, exactly, oneOrMore, plainSpelling, probability, respellKeys } from "../fields.js";
 import { isObject } from "../json.js";
 import { suggestion } from "../nearest.js";
-import type { Layer } from "../trace.js";
+import type { Layer } from "../wire.js";
 
 /** A fault and its own settings, such as `status` or `ms`. */
 interface Disturbance {

@@ -11,6 +11,15 @@ const ERROR_SCHEMA = {
   properties: { status: { const: "error" }, code: { type: "integer" }, message: { type: "string" } },
 };
 
+/** OpenAPI 3 has no word for `tab`. */
+const STYLES: Record<string, JsonObject> = {
+  comma: { explode: false },
+  space: { style: "spaceDelimited", explode: false },
+  pipe: { style: "pipeDelimited", explode: false },
+  label: { style: "label" },
+  matrix: { style: "matrix" },
+};
+
 /** OpenAPI 3.1: each tool at its own route, or else at `POST /tools/NAME`. */
 export function openApiDocument(contracts: Contract[], baseUrl: string): JsonObject {
   const paths: Record<string, JsonObject> = {};
@@ -64,7 +73,13 @@ function inputsOf(route: Route, original: JsonObject, schema: JsonObject): JsonO
   const schemaOf = (name: string): Json => fieldOf(schema.properties, name) ?? {};
   const parameters = outside.map((name) => {
     const place = placeOf(route, name);
-    return { name, in: place, required: place === "path" || required.includes(name), schema: schemaOf(name) };
+    return {
+      name,
+      in: place,
+      required: place === "path" || required.includes(name),
+      schema: schemaOf(name),
+      ...STYLES[String(fieldOf(route.styles, name))],
+    };
   });
 
   const fields = {

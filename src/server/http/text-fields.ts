@@ -1,5 +1,5 @@
 // Queries, paths, headers and forms carry only text. The schema says what it stands for, in any of OpenAPI's styles.
-import type { Route } from "../../core/contract/route.js";
+import { DELIMITERS, type Route } from "../../core/contract/route.js";
 import { declaredFields, declaredTypes, partsOfField, partsOfItems } from "../../core/contract/schema-parts.js";
 import { fieldOf, isObject, type Json, type JsonObject, tryParse } from "../../core/json.js";
 
@@ -15,7 +15,6 @@ export interface Expected {
   inForm?: boolean;
 }
 
-const DELIMITERS: JsonObject = { comma: ",", space: " ", pipe: "|", tab: "\t" };
 const MAX_NESTING = 8;
 
 /** Gathers repeated names (`tag=a&tag=b`, `tag[]=a`), `filter[size]=2`, and an object's fields that came on their own. */

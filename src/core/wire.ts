@@ -1,0 +1,48 @@
+// What passes between a client and the sandbox. These shapes are stored, so they only ever gain optional fields.
+import type { Json } from "./json.js";
+
+/** What a client sent, and when. */
+export interface CallRequest {
+  seq: number;
+  /** Since the trace began. */
+  at_ms: number;
+  tool: string;
+  arguments: Json;
+  /** `http` is `POST /tools/NAME`, and `route` a contract's own route. */
+  via: "http" | "route" | "mcp";
+  /** A digest of the API key or token. */
+  credential?: string;
+  /** The `Idempotency-Key` header. */
+  idempotency_key?: string;
+  /** A digest of the MCP session's id. */
+  session?: string;
+  /** Why no arguments could be read. `arguments` is then the start of the text, or null. */
+  unreadable?: "not_json" | "too_large" | "too_deep";
+}
+
+export type Layer = "transport" | "jsonrpc" | "result";
+
+export interface Reply {
+  kind: "reply";
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+  /** The body is only the start of the true one, after which the reply `ends` or the connection `stalls`. */
+  cut?: "ends" | "stalls";
+  /** An error that poses as an ordinary result. */
+  disguised?: true;
+}
+
+export type Outcome = Reply | { kind: "hang" } | { kind: "reset" };
+
+export interface Pace {
+  /** The wait before anything is sent. */
+  delay_ms: number;
+  /** The time over which the body is dripped. */
+  drip_ms?: number;
+  /** The longest wait for the trace's next reply to leave first. */
+  hold_ms?: number;
+}
+
+/** What the client gets, as plain data that each surface interprets. `layer` says how MCP shows a replaced reply. */
+export type Delivery = Outcome & Pace & { layer?: Layer };

@@ -1,0 +1,81 @@
+// For a call that came by name or over MCP: the request that its arguments stand for at the contract's own route.
+import { DELIMITERS, placeOf, type Route } from "../../core/contract/route.js";
+import { asText } from "../../core/contract/template.js";
+import { SandboxError } from "../../core/errors.js";
+import { fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
+
+export interface HttpRequest {
+  target: string;
+  headers: Record<string, string>;
+  body?: string | Buffer | URLSearchParams;
+}
+
+type Content = Omit<HttpRequest, "target">;
+type Field = [name: string, value: Json];
+
+export function jsonBody(value: Json): Content {
+  return { headers: { "content-type": "application/json" }, body: JSON.stringify(value) };
+}
+
+export function requestOf(route: Route, input: JsonObject): HttpRequest {
+  const at = (place: string): Field[] => Object.entries(input).filter(([name]) => placeOf(route, name) === place);
+  const query = String(formOf(at("query"), route));
+  const { headers, body } = contentOf(route, at("body"));
+  return {
+    target: pathOf(route, input) + (query && `?${query}`),
+    body,
+    headers: { ...headers, ...headersOf(at("header")) },
+  };
+}
+
+/** The items of a list, the names and values of an object, or the one value. */
+function piecesOf(value: Json): string[] {
+  return (isObject(value) ? Object.entries(value).flat() : [value].flat()).map(asText);
+}
+
+function pathOf(route: Route, input: JsonObject): string {
+  const path = route.path.replace(/\{([^{}]+)\}/g, (_, name: string) => {
+    const style = fieldOf(route.styles, name);
+    const pieces = piecesOf(input[name] ?? null).map((piece) => encodeURIComponent(piece.toWellFormed()));
+    const lead = style === "label" ? "." : style === "matrix" ? `;${name}=` : "";
+    return lead + pieces.join(encodeURI(String(fieldOf(DELIMITERS, String(style)) ?? ",")));
+  });
+  if (/\/\.\.?(\/|$)|\/\//.test(path) || (path.endsWith("/") && !route.path.endsWith("/"))) {
+    throw new SandboxError(
+      "bad_path_argument",
+      'A path argument is empty, "." or "..", and would reach another route.',
+      400,
+    );
+  }
+  return path;
+}
+
+function formOf(fields: Field[], { styles }: Route): URLSearchParams {
+  const pairsOf = ([name, value]: Field): [string, string][] => {
+    const delimiter = fieldOf(DELIMITERS, String(fieldOf(styles, name)));
+    if (delimiter) return [[name, piecesOf(value).join(String(delimiter))]];
+    if (isObject(value)) return Object.entries(value).flatMap(([key, field]) => pairsOf([`${name}[${key}]`, field]));
+    return piecesOf(value).map((piece) => [name, piece]);
+  };
+  return new URLSearchParams(fields.flatMap(pairsOf));
+}
+
+function contentOf(route: Route, fields: Field[]): Content {
+  if (fields.length === 0 && (route.body !== undefined || !["POST", "PUT", "PATCH"].includes(route.method)))
+    return { headers: {} };
+  const value = route.body === undefined ? Object.fromEntries(fields) : (fields[0] as Field)[1];
+  if (typeof value === "string") return { headers: { "content-type": "text/plain; charset=utf-8" }, body: value };
+  return route.form && isObject(value) ? { headers: {}, body: formOf(Object.entries(value), route) } : jsonBody(value);
+}
+
+function headersOf(fields: Field[]): Record<string, string> {
+  const headers = fields.map(([name, value]): [string, string] => [name.toLowerCase(), piecesOf(value).join(",")]);
+  if (headers.some(([, value]) => !/^[\t -~]*$/.test(value))) {
+    throw new SandboxError(
+      "bad_header_argument",
+      "An argument that travels as a header must be plain ASCII text on one line.",
+      400,
+    );
+  }
+  return Object.fromEntries(headers);
+}
