@@ -1,0 +1,74 @@
+import type { Mail } from "../../language/tasks.js";
+import { ToolFailure } from "../failure.js";
+import { done, type Job, type Outcome, question } from "./job.js";
+
+type Contact = { name: string; email: string };
+type Letter = { to: string[]; subject: string; body: string };
+type Sent = { message_id: string };
+
+const MAX_SUBJECT_CHARS = 60;
+
+export async function mail(task: Mail, job: Job): Promise<Outcome> {
+  const people = await recipients(task, job);
+  const [person] = people;
+  if (!person) {
+    return question(
+      task,
+      `I did not send it, because I found no contact named ${task.to}. What is the address?`,
+      `通讯录里找不到${task.to}，所以没有发送。请问邮箱地址是什么？`,
+    );
+  }
+  if (people.length > 1) {
+    const names = people.map(({ name }) => name);
+    return question(task, `Which ${task.to} do you mean: ${names.join(" or ")}?`, `您指的是${names.join("还是")}？`);
+  }
+  const body = await bodyOf(task, job);
+  if (!body) {
+    return question(
+      task,
+      "What should the email say? Please ask again with its text.",
+      "邮件要写什么？请连同正文再说一次。",
+    );
+  }
+
+  const subject = task.subject ?? task.file ?? [...body].slice(0, MAX_SUBJECT_CHARS).join("");
+  const letter = { to: [person.email], subject, body };
+  try {
+    const sent = await job.tools.write("send_email", letter, job.isWanted, () => findSent(letter, job));
+    job.memory.lastMessageId = sent.message_id;
+    return done(task, `I sent the email to ${person.email}.`, `邮件已发送给 ${person.email}。`);
+  } catch (failure) {
+    // A draft of a mail that may have left would invite the user to send it twice.
+    if (!(failure instanceof ToolFailure) || failure.mayHaveHappened) throw failure;
+    await job.tools.write("save_draft", letter, job.isWanted).catch(() => Promise.reject(failure));
+    const instead = {
+      en: "I saved it as a draft instead, which you can send later.",
+      zh: "我已改存为草稿，您可以稍后再发送。",
+    };
+    return { kind: "failed", task, failure, instead };
+  }
+}
+
+async function recipients({ to }: Mail, { tools }: Job): Promise<Contact[]> {
+  if (to.includes("@")) return [{ name: to, email: to }];
+  return tools.find("find_contacts", { name: to }, ({ contacts }: { contacts: Contact[] }) => contacts);
+}
+
+async function bodyOf({ body, file, receipt }: Mail, { tools, memory }: Job): Promise<string | undefined> {
+  if (!file) return body ?? (receipt ? memory.receipt : undefined);
+  const { content } = await tools.read<{ content: string }>("read_file", { path: file });
+  return body ? `${body}\n\n${content}` : content;
+}
+
+/** Only the newest mail counts, and not if it is one that we sent before. */
+async function findSent({ to, body }: Letter, { tools, memory }: Job): Promise<Sent | undefined> {
+  const [mail] = await tools.find(
+    "list_emails",
+    { folder: "sent" },
+    ({ emails }: { emails: (Letter & { id: string })[] }) =>
+      emails
+        .slice(-1)
+        .filter((sent) => sent.id !== memory.lastMessageId && sent.body === body && sent.to?.[0] === to[0]),
+  );
+  return mail && { message_id: mail.id };
+}
