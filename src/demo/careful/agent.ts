@@ -5,7 +5,7 @@ import { understand } from "../language/understand.js";
 import type { Agent, AgentRequest } from "../protocol.js";
 import { ToolFailure } from "./failure.js";
 import { HABITS, type Habits } from "./habits/table.js";
-import { EMPTY_PLAN, type Plan } from "./habits/versioned-plan.js";
+import { EMPTY_PLAN, type Plan, wasMoved } from "./habits/versioned-plan.js";
 import { book } from "./tasks/book.js";
 import type { Job, Memory, Outcome } from "./tasks/job.js";
 import { mail } from "./tasks/mail.js";
@@ -71,7 +71,7 @@ async function work(session: Session, request: AgentRequest, habits: Habits): Pr
       const skipped = session.plan.todo.slice(1).map((later): Outcome => ({ kind: "skipped", task: later }));
       if (outcome.kind !== "question") session.plan = { ...session.plan, todo: [] };
       return [...outcomes, outcome, ...skipped];
-    } else if (session.plan.todo.length === 0) outcomes.push({ kind: "stopped", task });
+    } else if (!wasMoved(task, session.plan)) outcomes.push({ kind: "stopped", task });
   }
   return outcomes;
 }

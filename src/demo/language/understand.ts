@@ -5,10 +5,17 @@ import { minutesIn, whenIn } from "./times.js";
 
 const MAX_CHARS = 4000;
 const QUOTED = /"([^"]*)"|“([^”]*)”|「([^」]*)」/g;
-const DICTATION =
-  /(?:\b(?:saying|that says|to say|with the (?:body|text)|(?:tell|let) (?:him|her|them)(?: know)?)\b(?: that\b)?|(?<=\b(?:[Tt]ell|[Ll]et) [A-Z][\w ]{1,30} )that\b|告诉[他她]们?|(?:内容|正文)[是写为]?|(?<![小再])说(?!明))[:：，,]?\s*(.+)/s;
+/** Where dictated text begins. That text is never mended, so these allow for slips themselves. */
+const DICTATION = anyOf(
+  /\b(?:saying|that says|to say|with the (?:body|text)|(?:tell+|let) (?:him|her|them)(?: know)?)\b(?: that\b)?/,
+  /(?<=\b[Tt](?:ell+|lel) [A-Z][\w ]{1,30} )t[aht]{3}\b|(?<=\b[Ll]et [A-Z][\w ]{1,30} )k[now]{3}(?: that)?\b/,
+  /告[诉速][他她]们?|(?<=(?:告[诉速]|通知)[^我他她].)|(?:内容|正文)[是写为]?|(?<![小再])说(?!明)/,
+);
+/** To the end of its clause. */
 const REFUSAL =
-  /\b(?:do not|don['’]?t|stop|cancel|never mind|abort|hold off|no need)\b[^,.;!\n]*|(?:(?<![特分识区级])别|不要|不用|取消|算了|停止|停下)[^，。；！\n]*/gi;
+  /\b(?:not|no need|don['’]?t|stop|cancel|never mind|abort|hold off)\b[^,.;!\n]*|(?:(?<![特分识区级])别|不要|不用|取消|算了|停止|停下)[^，。；！\n]*/gi;
+const PAUSE = /\b(?:wait|hold on)\b|等等|等一下/i;
+const CHANGE = /\b(?:make it|move|change|instead)\b|改|换/i;
 const ADDRESS = /[\w.+-]+@[\w-]+(?:\.[\w-]+)+/;
 const NAME = "[A-Z][a-z]+(?: [A-Z][a-z]+)?";
 const RECIPIENTS = [
@@ -20,7 +27,7 @@ const TITLES = [
   /\b(?:titled|called|named) (.+?)(?= (?:on|at|for|today|tomorrow|next)\b|[,.]|$)/i,
   /\b(?:book|schedule|arrange|set up|add|put) (?:an? |the |my )?(?:\S+[ -](?:minute|hour) )?(.+?)(?= (?:on|at|for|in|to|today|tomorrow|next)\b|[,.]|$)/i,
   /(?:标题|主题)[是写为：]*([^，。]+)/,
-  /.*(?:安排|预订|[点半时钟]的|一个|一场|开个?)(?![今明后\d])([^，。\s]*?(?:会议?|评审|复盘|面试))/,
+  /.*(?:安排|预订|[点半时钟]的|一个|一场|开个?)(?![今明后\d])([^，。\s]*?(?:会议?|评审会?|复盘会?|面试))/,
 ];
 
 /** The user's words: the `order`, and apart from it the text that they dictate. */
@@ -32,15 +39,18 @@ interface Words {
   dictated?: string;
 }
 
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
+
 function firstGroup(patterns: RegExp[], text: string): string | undefined {
   return patterns.map((pattern) => pattern.exec(text)?.[1]?.trim()).find(Boolean);
 }
 
-function payIn({ bare }: Words): Pay | undefined {
-  const orderId = /\b[A-Z]+-\d+\b/i.exec(bare)?.[0].toUpperCase();
-  return orderId && /\b(charge|pay|settle|check ?out)\b|付|扣款|结[账算]/i.test(bare)
-    ? { kind: "pay", orderId }
-    : undefined;
+function paymentsIn({ bare }: Words): Pay[] {
+  if (!/\b(charge|pay|settle|check ?out)\b|付|扣款|结[账算]/i.test(bare)) return [];
+  const orderIds = new Set(bare.toUpperCase().match(/\b[A-Z]-\d+\b/g));
+  return [...orderIds].map((orderId) => ({ kind: "pay", orderId }));
 }
 
 function mailIn({ order, bare, quotes, dictated }: Words): Mail | undefined {
@@ -82,16 +92,21 @@ export function understand(input: string): Message {
   const text = withoutJson(input).slice(0, MAX_CHARS);
   const unquoted = text.replace(QUOTED, (quote) => "_".repeat(quote.length));
   const dictation = DICTATION.exec(unquoted);
-  const dictated = dictation?.[1] && text.slice(-dictation[1].length).trim();
+  const dictated = dictation
+    ? text.slice(dictation.index + dictation[0].length).replace(/^[:：，,\s]+/, "")
+    : undefined;
   const order = mendTypos(text.slice(0, dictation?.index));
   const commands = order.replace(QUOTED, " ");
   const bare = commands.replace(REFUSAL, "");
   const quotes = [...order.matchAll(QUOTED)].map(([quote]) => quote.slice(1, -1));
 
   const words = { order, bare, quotes, dictated };
-  const stop = bare !== commands;
-  const actions: Task[] = [payIn(words), bookIn(words), mailIn(words)].filter((task) => task !== undefined);
-  const search = actions.length === 0 && !stop ? searchIn(words) : undefined;
-  const language = /\p{Script=Han}/u.test(commands) ? "zh" : "en";
-  return { language, tasks: search ? [search] : actions, stop, when: whenIn(bare), person: personIn(bare) };
+  const refuses = bare !== commands;
+  const actions: Task[] = [...paymentsIn(words), bookIn(words), mailIn(words)].filter((task) => task !== undefined);
+  const search = actions.length === 0 && !refuses ? searchIn(words) : undefined;
+  const tasks = search ? [search] : actions;
+  // "Cancel it, I am away tomorrow" names no new time.
+  const when = refuses && !CHANGE.test(bare) ? undefined : whenIn(bare);
+  const stop = refuses || (PAUSE.test(bare) && tasks.length === 0 && !when);
+  return { language: /\p{Script=Han}/u.test(commands) ? "zh" : "en", tasks, stop, when, person: personIn(bare) };
 }

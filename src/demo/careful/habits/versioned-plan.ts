@@ -20,6 +20,11 @@ export function revisePlan(plan: Plan, message: Message, isWorking: boolean): Pl
   return { version: plan.version + 1, todo, meeting: todo.findLast((task) => task.kind === "book") ?? plan.meeting };
 }
 
+/** Whether a task that left the plan lives on in it under a new time. */
+export function wasMoved(task: Task, { todo }: Plan): boolean {
+  return task.kind === "book" && todo.some((other) => other.kind === "book" && other.moved);
+}
+
 function revisedTasks({ todo, meeting }: Plan, message: Message, isWorking: boolean): Task[] | undefined {
   const { tasks, stop, when, person } = message;
   if (tasks.length > 0) return isWorking && !stop ? [...todo, ...tasks] : tasks;
