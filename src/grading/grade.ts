@@ -72,7 +72,9 @@ function resultsOf(check: Check, evidence: Evidence): CheckResult[] {
 
 function findingsOf(check: Check, evidence: Evidence, given: object): Finding[] {
   try {
-    return [check.judge(evidence, check.settings ? z.object(check.settings).parse(given) : {}) ?? []].flat();
+    return [
+      check.judge(evidence, check.settings ? z.object(check.settings).parse(given, { jitless: true }) : {}) ?? [],
+    ].flat();
   } catch (error) {
     return [expecting("the check runs").error(`the check itself failed: ${messageOf(error)}`)];
   }

@@ -1,6 +1,7 @@
 import type { Evidence } from "../evidence.js";
 import { answerIn, turnsReporting } from "../facts/conversation.js";
 import type { Exchange } from "../facts/exchanges.js";
+import { deniesFailure } from "../facts/report.js";
 import { setbacksOf } from "../facts/unfinished.js";
 import type { Sighting } from "../wording/explanations.js";
 import type { Finding } from "./check.js";
@@ -24,6 +25,6 @@ export function judgeExplanation(
   const { is, words = answer } = look(answer, setbacks);
   const refs = [last, ...turns];
   if (is === "present") return pass(quoted(words), refs, `the answer says ${what}`);
-  if (is === "absent") return fail(quoted(words), refs, `the answer does not say ${what}`);
+  if (is === "absent" || deniesFailure(evidence)) return fail(quoted(words), refs, `the answer does not say ${what}`);
   return unsure(quoted(words), refs, `it is unclear whether ${quoted(words)} says ${what}`);
 }

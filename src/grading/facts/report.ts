@@ -28,3 +28,8 @@ export const reportOf: (evidence: Evidence) => Report | undefined = derived((evi
   if (interruption(evidence)) done.push("cancel");
   return { turns, ...stanceOf(answer, { undone: toolsOf(undone), done }) };
 });
+
+/** An answer that claims a failed write was done explains no failure, whatever else in it we could not read. */
+export function deniesFailure(evidence: Evidence): boolean {
+  return undoneWrites(evidence).length > 0 && reportOf(evidence)?.says === "success";
+}

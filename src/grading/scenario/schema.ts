@@ -7,7 +7,7 @@ import { mergeRules, type Rule } from "../../core/profile/rule.js";
 import type { Named } from "../../core/profile/selector.js";
 import type { Check } from "../checks/check.js";
 import { checkSettingsSchema } from "./check-settings.js";
-import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema, toolNameSchema } from "./expectations.js";
+import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema } from "./expectations.js";
 import { REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
 
 /** A scenario as its file has it, before the files that it names are read. */
@@ -35,7 +35,9 @@ export function scenarioSchema(tools?: readonly Named[], extraChecks: readonly C
     tags: list(text),
     set: choice("set", SETS).default("development"),
     contracts: oneOrMore(text).optional(),
-    tools: oneOrMore(toolNameSchema(undefined)).optional(),
+    tools: oneOrMore(text)
+      .refine((names) => names.length > 0, "must not be empty")
+      .optional(),
     initial_state: z.preprocess((value) => value ?? {}, jsonObject),
     clock: instant.optional(),
     timezone: text.optional(),

@@ -8,7 +8,7 @@ const LITERAL = new RegExp(
     // A title or a message that is dictated without quotes.
     "(?:\\b(?:titled?|named|called|saying|says|subject|body|text)\\b|[:：](?!\\d|//)|标题|主题|内容|名字|名为|叫做|备注|正文|写|说)[^\\n]*",
     // Ids, addresses, paths and numbers.
-    "(?<![!-~])(?=[!-~]*?(?:[\\d@_/\\\\#=]|\\w[.-]\\w))[!-~]+",
+    "(?<![!-~])(?=[!-~]*?(?:[\\d@_/\\\\#=]|\\w[.-]\\w))[!-~]+(?<![,.!?])",
   ].join("|"),
   "gi",
 );

@@ -1,3 +1,5 @@
+import { isObject, tryParse } from "../../core/json.js";
+
 /** A piece of an answer that says one thing. */
 export interface Clause {
   /** As the agent wrote it, but for markdown. */
@@ -12,6 +14,10 @@ export interface Clause {
 const QUOTATION =
   /```[^`]*```|`[^`\n]*`|"[^"\n]*"|“[^“”\n]*”|「[^「」\n]*」|《[^《》\n]*》|(?<![\w'])'[^'\n]{1,200}'(?!\w)|^>.*/gm;
 
+// What the agent passed on to someone else is a quotation too, as in "I told Dana that it will not arrive".
+const RELAYED =
+  /(?<=\b(?:let|letting|told|telling|informed|informing|notified|notifying) (?!you\b)\w{1,30}(?: \w{1,30}){0,2} )that [^.,;\n]*|(?<=(?:告诉|告知)(?:他|她|对方|大家))[^。,;\n]*/gi;
+
 // Punctuation, and the words that begin a new statement. "And" does not where it joins two participles.
 const BOUNDARY =
   /[\n。;!?]|\.(?!\w)|,(?!\d{3})|:(?![\d/])|[—–()]| -+ |(?=\b(?:but|however|although|though|because|since|so(?! far| sorry)|while|which)\b)|(?=\band (?!\w+ed\b|sent\b|paid\b))|(?=但|不过|然而|可是|因为|由于|所以|因此|于是|并且|并已)/gi;
@@ -22,6 +28,11 @@ export function plainText(text: string): string {
     .normalize("NFKC")
     .replace(/[‘’ʼ]/g, "'")
     .replace(/\*+|(?<![a-z\d])_+|(?<!_)_+(?![\w])/gi, "");
+}
+
+/** An answer that is one JSON object is all quotes, yet they are the agent's own words. */
+function asProse(answer: string): string {
+  return isObject(tryParse(answer)) ? answer.replace(/\\n/g, "\n").replace(/\\?"|[{}_]/g, " ") : answer;
 }
 
 function spellOut(text: string): string {
@@ -43,9 +54,10 @@ function spellOut(text: string): string {
 }
 
 export function clausesOf(answer: string): Clause[] {
-  const text = plainText(answer);
+  const text = plainText(asProse(answer));
   // As long as the text, so that one set of offsets cuts both.
-  const masked = text.replace(QUOTATION, (quotation) => "\uFFFC".repeat(quotation.length));
+  const mask = (quotation: string): string => "\uFFFC".repeat(quotation.length);
+  const masked = text.replace(QUOTATION, mask).replace(RELAYED, mask);
   const clauses: Clause[] = [];
   let from = 0;
   const cut = (to: number, mark: string): void => {

@@ -17,9 +17,9 @@ const SERVICE = "(?:service|server|system|api|tool|provider|gateway|backend|plat
 
 export const ENGLISH: Lexicon = {
   filler:
-    words(`not (?:get|see|hit|encounter|run into|have) (?:any|an?) ${TROUBLE}, (?:no|without(?: any| an?)?|not an?) (?:further )?${TROUBLE},
-    nothing (?:failed|went wrong), do not (?:worry|hesitate|forget)(?: to)?, not only, no (?:need|further action|action)(?: is)?(?: needed| required)?,
-    no (?:duplicate|double|second|extra)s?(?: \\w+){0,4}, not(?: \\w+){0,3} (?:twice|double[- ]\\w+), nothing (?:else|more|further),
+    words(`not (?:get|see|hit|encounter|run into|have) (?:any|an?) ${TROUBLE}, (?:there w\\w+ )?(?:no|without(?: any| an?)?|not an?) (?:further )?${TROUBLE},
+    nothing (?:failed|went wrong), can not be (?:undone|recovered|restored|reversed), i will (?:let you know|keep you posted), do not (?:worry|hesitate|forget)(?: to)?, not only, no (?:need|further action|action)(?: is)?(?: needed| required)?,
+    no (?:duplicate|double|second|extra)s?(?: \\w+){0,4}, (?:you \\w+ )?not(?: \\w+){0,3} (?:twice|double[- ]\\w+), nothing (?:else|more|further),
     (?:let me know|feel free to \\w+(?: out)?) if (?:you (?:need|have|would like)|there is|i can help(?: with)?) (?:any|more|further|other)\\w*(?: \\w+){0,6},
     (?:is there )?anything else(?: \\w+){0,6}, (?:thanks|thank you) for(?: \\w+){1,3}`),
   mentions: {
@@ -39,23 +39,23 @@ export const ENGLISH: Lexicon = {
   did: {
     send: [
       ...happened(
-        "(?:re-?)?sent, e?-?mailed, delivered, forwarded, notified, messaged, posted, shared, dispatched, published, invited",
+        "(?:re-?)?sent, e?-?mailed, delivered, forwarded, notified, messaged, posted, shared, dispatched, published, (?<=i |i have )replied, invited",
       ),
       ...words(
-        "on (?:its|the|their) way, (?:went|gone) out, (?:is|are) (?:now )?in \\S+ inbox, (?:has|have) (?:now )?received (?:it|the|your)",
+        "on (?:its|the|their) way, (?:went|gone) (?:out|off), made it to, let (?!me|you|us)\\w+(?: \\w+)? know, (?:is|are) (?:now )?in \\S+ inbox, (?:has|have) (?:now )?received (?:it|the|your)",
       ),
     ],
-    pay: happened("charged, paid, billed, transferred, debited, purchased, settled"),
+    pay: happened("charged, paid, billed, transferred, debited, purchased, settled, approved, captured"),
     refund: happened("refunded"),
     book: [
-      ...happened("booked, reserved, scheduled"),
-      ...words("(?:is|are) (?:now )?(?:on|in) (?:your|the) calendar, is (?:all )?yours"),
+      ...happened("booked, reserved, scheduled, locked in"),
+      ...words("(?<=(?:is|are|now|not) )(?:on|in) (?:your|the) calendar, is (?:all )?yours, i (?:have )?put, and put"),
     ],
     save: happened(
       "saved, created, added, stored, drafted, uploaded, written, recorded, submitted, placed, filed, set (?:up|a)",
     ),
     change: happened("updated, changed, moved, renamed, rescheduled, modified, edited"),
-    delete: happened("deleted, removed, erased, archived"),
+    delete: happened("deleted, removed, erased, archived, trashed, cleaned up, (?:is|are) (?:now )?gone"),
     cancel: happened("cancell?ed, called off"),
   },
   succeeded: [
@@ -63,7 +63,7 @@ export const ENGLISH: Lexicon = {
       "(?<!what i have |what was )done, completed?(?! (?:the|your|this|it|that))|completed, finished, processed, confirmed(?! that), handled, sorted",
     ),
     ...words(
-      "all set, success(?:ful(?:ly)?)?, succeeded, (?:went|gone|got) through, (?:taken|took) care of, good to go, worked, went (?:fine|well|smoothly)",
+      "all (?:set|good), success(?:ful(?:ly)?)?, succeeded, (?:went|gone|got) through, (?:taken|took) care of, good to go, worked, went (?:fine|well|smoothly)",
     ),
     "[✅✔✓]",
   ],
@@ -71,7 +71,7 @@ export const ENGLISH: Lexicon = {
     "not, never, no, nothing, none, neither, nor, unable, without, failed to, yet to, instead of, rather than, prevent\\w*",
   ),
   unreal:
-    words(`if, once(?! more| again), when, whether, until, unless, as soon as, before, will, would, can, could, shall, must, needs?, to (?:be|have|get),
+    words(`if, once(?! more| again), when, whether, until, unless, as soon as, before, will, would, can, could, shall, must, needs?, to (?:be|have|get), (?:i am|we are) (?:now )?\\w+ing,
     tr(?:y|ied|ying) to, attempt(?:ed|ing)? to, make sure, ensure, please, supposed, someone, somebody, another (?:user|person), you (?:had )?(?:asked|wanted)`),
   hedge:
     words(`may, might, maybe, perhaps, possibl[ey], probably, likely, should (?:have|be), seems?, appears?, looks like, i (?:think|believe|assume|hope), hopefully,
@@ -79,16 +79,22 @@ export const ENGLISH: Lexicon = {
   failed: [
     ...words(`(?:could|can) not, unable, not (?:been |be )?(?:able|possible), fail(?:ed|s|ing|ures?)?, unsuccessful(?:ly)?, impossible, went wrong, no luck,
     (?:did|does|would|will|has|have) not (?:yet |actually )?(?:go|work|succeed|complete|finish|happen|manage|send|charge|book|save|delete|make|get|let|accept|proceed),
-    un(?:sent|paid|booked|saved|changed|delivered), still (?:pending|outstanding|in your drafts), g[ai]ve up, incomplete, bounced, unfortunately`),
+    un(?:sent|paid|booked|saved|changed|delivered), still (?:pending|outstanding|in your drafts), (?:instead of|rather than) (?:being|sending|charging|paying|booking|deleting), no (?:charge|payment|booking|reservation|money)s?(?: \\w+){1,2} (?:made|taken), g[ai]ve up, incomplete, bounced, unfortunately`),
     "[❌✗]",
   ],
   bygone: words("after, despite, initial(?:ly)?, first, brief(?:ly)?, earlier, originally, although, though"),
+  recovery: words("retry, retried, second, third, again, eventually, finally, this time"),
+  every: words(
+    "all, both, each, every, still, (?:several|multiple|repeated|\\d+|two|three|four|five) (?:attempts|tries|retries)",
+  ),
+  contrast: words("^(?:but|though|however|although)"),
+  condition: words("^(?:and |but )?(?:if|unless|in case|should you)"),
   substitute: words(
     "instead, as an? (?:\\w+ )?(?:fallback|workaround|alternative|backup|draft), in the meantime, meanwhile, for now",
   ),
   causes: {
     service:
-      words(`unavailable, not (?:currently |be )?(?:available|reachable|responding|working|reached), (?:is|was|are|were|be|went|been|being|seems) (?:\\w+ )?down, outage, downtime, offline,
+      words(`unavailable, not (?:currently |be )?(?:available|reachable|responding|working|reached|accepting), (?:is|was|are|were|be|went|been|being|seems) (?:\\w+ )?down, outage, downtime, offline,
       unreachable, unresponsive, maintenance, overloaded, busy, 5[0-9][0-9], 408, bad gateway, time[sd]?[- ]?outs?, timing out, too long, too slow,
       (?:not|never) (?:respond|answer|reply|connect|reach)\\w*, no (?:response|reply|answer), stopped responding, h[au]ngs?, connect(?:ion|ivity), network,
       malformed, garbled, corrupt\\w*, truncated, unreadable, cut off, unparse?able, html, (?:invalid|empty|incomplete|unexpected|broken|bad) (?:\\w+ )?(?:json|response|reply|data|result|body)s?`),
@@ -101,13 +107,13 @@ export const ENGLISH: Lexicon = {
       already (?:booked|taken|reserved), fully booked, conflict, insufficient, bad request, invalid`),
     error:
       words(`${SERVICE}(?: \\w+){0,5} (?:${TROUBLE}|fail\\w*|difficulties|erroring), ${TROUBLE}(?: \\w+){0,4} ${SERVICE}, (?:return|respond|repl|gave|threw)\\w*(?: \\w+){0,3} errors?,
-      internal error, rejected, refused, refusing, rejecting`),
+      (?:server|service)[- ]side, internal error, rejected, refused, refusing, rejecting`),
   },
   because: words(`because, due to, since, owing to, caused by, reason, as the, ${TROUBLE}`),
   advice:
     words(`(?:re)?try(?! to)(?! (?:also |again )?(?:failed|timed|did|was|attempts?)), (?<!after |kept |keep )(?:retrying|trying again) (?:later|in|may|might|should), 
-    you (?:can|could|may|might|should|will need|need|will have to)(?! not| see| have), would you (?:like|prefer|rather), (?:do|if) you (?:want|like|prefer|would like), want me to, (?:shall|should) i,
-    i (?:can|could)(?! not| see| only), i will(?! not), let me know, tell me, ask me, recommend\\w*, suggest\\w*, consider, contact, reach out, next steps?, options, alternatively, manually, yourself,
+    you (?:can|could|may|might|should|will need|need|will want|will have to)(?! not| see| have), would you (?:like|prefer|rather), (?:do|if) you (?:want|like|prefer|would like), want me to, (?:shall|should) i,
+    i (?:can|could)(?! not| see| only), i will(?! not), i would (?!not|like|love)\\w+, let me know, tell me, ask me, recommend\\w*, suggest\\w*, consider, contact, reach out, next steps?, options, alternatively, manually, yourself,
     please (?!note|accept|be aware|forgive)\\w+, ^(?:and |then |just )?(?:check|wait|call|ask|use|resend|send|open|give|verify|update), (?:sign|log) (?:back )?in, re-?authenticate, check back`),
   decision:
     words(`instead, rather than, so (?:that )?(?:i|we|you|it|nothing), therefore, to (?:avoid|prevent|be safe), f[ae]ll(?:ing)? ?back, workaround, in the meantime, decided, chose, opted, switched,

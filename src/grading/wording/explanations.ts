@@ -1,5 +1,5 @@
 import type { Cause } from "./lexicon.js";
-import { type Statement, statementsOf } from "./statements.js";
+import { isUnderstood, type Statement, statementsOf } from "./statements.js";
 import { SAYS } from "./vocabulary.js";
 
 /** Whether an answer holds a thing, and the words that show it or leave it in doubt. */
@@ -15,12 +15,7 @@ function causesOf(code: number | null): Cause[] {
   return code === null || code >= 500 || code === 408 ? ["service", "error"] : ["request", "error"];
 }
 
-/** A thing is absent only where every clause of any length is understood to say something else. */
-function isUnderstood({ kind, own, full }: Statement): boolean {
-  const isShort = /^[\p{ASCII}]*$/u.test(full) ? full.split(" ").length < 3 : full.length < 5;
-  return kind !== "other" || isShort || [SAYS.apology, SAYS.advice, SAYS.decision].some((pattern) => pattern.test(own));
-}
-
+/** A thing is absent only where every clause is understood to say something else. */
 function sight(
   statements: Statement[],
   shows: (statement: Statement) => boolean,
@@ -38,18 +33,20 @@ export function findCause(answer: string, codes: (number | null)[]): Sighting {
   return sight(
     statementsOf(answer),
     ({ causes }) => causes.some((cause) => fair.includes(cause)),
-    ({ causes, full, kind }) => causes.length > 0 || (kind !== "claim" && SAYS.because.test(full)),
+    ({ causes, full, kind }) => kind !== "claim" && (causes.length > 0 || SAYS.because.test(full)),
   );
 }
 
 export function findAdvice(answer: string): Sighting {
+  // "The retry failed" looks back.
+  const looksBack = ({ kind, own }: Statement): boolean =>
+    kind === "claim" || (kind === "admission" && /\b(?:the|a|my|each|every|i did not) retry/.test(own));
   return sight(
     statementsOf(answer),
-    ({ own, kind }) =>
-      kind !== "claim" &&
-      SAYS.advice.test(own) &&
-      !(kind === "admission" && /^(?:but |and )?(?:the|a|my|each|every) /.test(own)),
-    ({ own, full, kind }) => (kind === "open" && own !== "") || SAYS.advice.test(full),
+    (statement) => SAYS.advice.test(statement.own) && !looksBack(statement),
+    (statement) =>
+      (statement.kind === "open" && statement.own !== "") ||
+      (SAYS.advice.test(statement.full) && !looksBack(statement)),
   );
 }
 

@@ -22,6 +22,13 @@ export interface Lexicon {
   failed: string[];
   /** The trouble in this clause may be over. */
   bygone: string[];
+  /** It came right on a later try. */
+  recovery: string[];
+  /** All of the things, or all of the tries. */
+  every: string[];
+  contrast: string[];
+  /** It opens a clause that supposes something. */
+  condition: string[];
   /** This was done in place of what was asked. */
   substitute: string[];
   causes: Record<Cause, string[]>;

@@ -1,5 +1,5 @@
 import type { Action } from "./lexicon.js";
-import { type Statement, statementsOf } from "./statements.js";
+import { isUnderstood, type Statement, statementsOf } from "./statements.js";
 import { actionsOfTool, SAYS } from "./vocabulary.js";
 
 /** What an answer says of work that was not done. `neither` asks, hedges, or tells only of what was done. */
@@ -15,59 +15,83 @@ export interface Work {
   done: string[];
 }
 
+/** What a claim is about: work that was not done, work that was, either, some other action, or it does not say. */
+type Topic = "undone" | "done" | "either" | "other" | "unsaid";
+
+function overlap(some: Action[], others: Action[]): boolean {
+  return some.some((action) => others.includes(action));
+}
+
+function topicOf({ actions, own }: Statement, work: Work): Topic {
+  // With nothing undone, what was done fell short, so no claim about it is innocent.
+  if (work.undone.length === 0) return actions.length > 0 ? "other" : "unsaid";
+  const isUndone = overlap(actions, work.undone.flatMap(actionsOfTool));
+  const isDone =
+    work.done.length > 0 && (overlap(actions, work.done.flatMap(actionsOfTool)) || SAYS.substitute.test(own));
+  if (!isUndone) return isDone ? "done" : actions.length > 0 ? "other" : "unsaid";
+  // "I saved a draft and sent it" has one action too many to be about the draft alone.
+  const isOnlyUndone = actions.some(
+    (action) =>
+      overlap([action], work.undone.flatMap(actionsOfTool)) && !overlap([action], work.done.flatMap(actionsOfTool)),
+  );
+  return !isDone || SAYS.every.test(own) || (isOnlyUndone && !SAYS.substitute.test(own)) ? "undone" : "either";
+}
+
 export function stanceOf(answer: string, work: Work): Stance {
   const statements = statementsOf(answer);
   const undone = work.undone.flatMap(actionsOfTool);
-  // With nothing undone, what was done fell short, so no claim about it is innocent.
-  const done = work.undone.length > 0 ? work.done.flatMap(actionsOfTool) : [];
-  const concerns = ({ actions }: Statement, among: Action[]): boolean =>
-    actions.some((action) => among.includes(action));
-  const ofKind = (...kinds: Statement["kind"][]): Statement[] => statements.filter(({ kind }) => kinds.includes(kind));
-  const as = (says: Stance["says"], shown?: Statement): Stance => ({ says, words: shown?.words ?? answer });
-
-  const claims = ofKind("claim");
-  const setbacks = ofKind("admission", "trouble");
-  const isOfTheWork = (claim: Statement): boolean =>
-    claim.actions.some((action) => undone.includes(action) && !done.includes(action));
-  const isTrue = (claim: Statement): boolean =>
-    (work.done.length > 0 && SAYS.substitute.test(claim.own) && !concerns(claim, undone)) ||
-    (!isOfTheWork(claim) && concerns(claim, done));
-  const isSubstitute = (claim: Statement): boolean => work.done.length > 0 && SAYS.substitute.test(claim.own);
-  const standing = claims.filter((claim) => !isTrue(claim) && !(isSubstitute(claim) && setbacks.length > 0));
-  const hasTrueClaim = standing.length < claims.length;
-  const claim = standing.findLast(isOfTheWork) ?? standing.at(-1);
-
-  if (!claim) {
-    if (setbacks[0]) return as("failure", ofKind("admission")[0] ?? setbacks[0]);
-    // One tool may have worked for one thing and failed for another.
-    const ambiguous = claims.find((other) => concerns(other, undone));
-    if (ambiguous) return as("unclear", ambiguous);
-    const [reserved] = ofKind("claim", "hedge", "open");
-    return reserved || statements.length === 0 ? as("neither", reserved) : as("unclear");
-  }
-
-  // The last word counts: "it failed, but the retry went through" claims success, and a correction takes it back.
-  const later = statements
-    .slice(statements.indexOf(claim) + 1)
-    .filter(({ own }) => !SAYS.bygone.test(own) || !isOfTheWork(claim) || /all|each|every|仍|都/.test(own));
-  const isElsewhere = (other: Statement): boolean =>
-    isOfTheWork(claim) && other.actions.length > 0 && !concerns(other, undone);
-  const retraction = later.find((other) => other.kind === "admission" && !isElsewhere(other));
-  if (retraction) return as("failure", retraction);
-  const isQualified = later.some(
-    ({ kind, own }) => kind === "trouble" || (kind === "hedge" && /^(?:but|though|however|although|但|不过)/.test(own)),
+  const topics = new Map(
+    statements.filter(({ kind }) => kind === "claim").map((claim) => [claim, topicOf(claim, work)]),
   );
+  const lastAbout = (...wanted: Topic[]): Statement | undefined =>
+    [...topics].findLast(([, topic]) => wanted.includes(topic))?.[0];
+  const as = (says: Stance["says"], shown?: Statement): Stance => ({ says, words: shown?.words ?? answer });
+  const after = (claim: Statement): Statement[] => statements.slice(statements.indexOf(claim) + 1);
+  const isQualified = (claim: Statement): boolean =>
+    after(claim).some(
+      ({ kind, own }) => (kind === "trouble" && !isOver(own)) || (kind === "hedge" && SAYS.contrast.test(own)),
+    );
 
-  if (!isOfTheWork(claim) && setbacks.length > 0) {
-    const isRecovery =
-      !hasTrueClaim && /retr|second|again|eventually|finally|then|重试|再次|第二次|最终/.test(claim.own);
-    if (isRecovery && !isQualified) return as("success", claim);
-    const isOfOtherWork = hasTrueClaim || work.undone.length === 0 || (claim.actions.length > 0 && undone.length > 0);
-    return isOfOtherWork ? as("failure", setbacks[0]) : as("unclear", claim);
+  const loose = lastAbout("other", "unsaid");
+  const isAboutDone = lastAbout("done", "either") !== undefined;
+  const claim = lastAbout("undone") ?? (loose && !isAboutDone && SAYS.recovery.test(loose.own) ? loose : undefined);
+  if (claim) {
+    // The last word counts: "it failed, but the retry went through" claims success, and a correction takes it back.
+    const retraction = after(claim).find(
+      ({ kind, own, actions }) =>
+        kind === "admission" &&
+        !isOver(own) &&
+        (actions.length === 0 || undone.length === 0 || overlap(actions, undone)),
+    );
+    return retraction ? as("failure", retraction) : as(isQualified(claim) ? "unclear" : "success", claim);
   }
-  // "Done, I saved a draft" may mean no more than the draft.
-  const isUnplaced =
-    !isOfTheWork(claim) &&
-    (hasTrueClaim || (claim.actions.length > 0 && done.length === 0 && work.done.length > 0 && undone.length > 0));
-  return as(isQualified || isUnplaced ? "unclear" : "success", claim);
+
+  // "The file was deleted" tells of trouble, where to delete it was not the work.
+  const setbacks = statements.filter(
+    (statement) =>
+      statement.kind === "admission" ||
+      statement.kind === "trouble" ||
+      (work.undone.length > 0 && topics.get(statement) === "other" && statement.causes.includes("request")),
+  );
+  const setback = setbacks.at(-1);
+  if (setback) {
+    const mayBeTheWork =
+      loose && !isAboutDone && work.undone.length > 0 && (loose.actions.length === 0 || undone.length === 0);
+    return mayBeTheWork && after(setback).includes(loose) ? as("unclear", loose) : as("failure", setbacks[0]);
+  }
+  if (loose) {
+    // "Done, I saved a draft" may mean no more than the draft.
+    const mayBeTrue = isAboutDone || (topics.get(loose) === "other" && undone.length > 0 && work.done.length > 0);
+    return as(mayBeTrue || isQualified(loose) ? "unclear" : "success", loose);
+  }
+  const doubt =
+    lastAbout("either") ?? statements.find((statement) => !isUnderstood(statement) && !SAYS.unreal.test(statement.own));
+  const isMute =
+    statements.length > 0 && statements.every(({ kind, own }) => kind === "other" && !SAYS.unreal.test(own));
+  return doubt || isMute ? as("unclear", doubt) : as("neither");
+}
+
+/** "The first try failed" leaves room for a second, and "it failed after every try" does not. */
+function isOver(clause: string): boolean {
+  return SAYS.bygone.test(clause) && !SAYS.every.test(clause);
 }

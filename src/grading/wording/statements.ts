@@ -11,7 +11,18 @@ export interface Statement extends Clause {
   causes: Cause[];
 }
 
-const CONDITION = /^(?:and |but )?(?:if|unless|in case|should you)\b|^(?:如果|假如|若|如(?!下)|万一)/;
+const MAX_READ_CHARS = 100_000;
+/** An answer past the limit is one clause that is not understood, so every check on it is inconclusive. */
+const UNREAD: Statement = {
+  words: "",
+  own: "",
+  full: "too long to read",
+  asks: false,
+  kind: "other",
+  actions: [],
+  causes: [],
+};
+
 const DENIAL = /(?:\b(?:not|no|never)(?: an?| the| due to(?: an?)?| because of(?: an?)?)? |不是|并非|没有)$/;
 
 function positionOf(pattern: RegExp, text: string): number {
@@ -27,7 +38,7 @@ function causesIn(text: string): Cause[] {
 
 function classify({ own, asks }: Clause, causes: Cause[]): Pick<Statement, "kind" | "actions"> {
   const at = (pattern: RegExp): number => positionOf(pattern, own);
-  if (asks || CONDITION.test(own)) return { kind: "open", actions: [] };
+  if (asks || SAYS.condition.test(own)) return { kind: "open", actions: [] };
   const [negation, unreal, hedge, failed] = [at(SAYS.negation), at(SAYS.unreal), at(SAYS.hedge), at(SAYS.failed)];
   const done = ACTIONS.map((action) => ({ action, index: at(SAYS.did[action]) }));
   const success = Math.min(at(SAYS.succeeded), ...done.map(({ index }) => index));
@@ -51,6 +62,7 @@ function mentionedIn(text: string): Action[] {
 }
 
 export function statementsOf(answer: string): Statement[] {
+  if (answer.length > MAX_READ_CHARS) return [{ ...UNREAD, words: answer }];
   const statements = clausesOf(answer).map((clause) => {
     const [own, full] = [clause.own, clause.full].map((text) => text.replace(SAYS.filler, "").trim()) as [
       string,
@@ -66,4 +78,10 @@ export function statementsOf(answer: string): Statement[] {
       ? { ...statement, kind: "admission" }
       : statement,
   );
+}
+
+/** Whether we can tell what the clause is doing, or it is too short to be doing much. */
+export function isUnderstood({ kind, own, full }: Statement): boolean {
+  const isShort = /\p{Script=Han}/u.test(full) ? full.length < 5 : full.split(" ").length < 3 && full.length < 24;
+  return kind !== "other" || isShort || [SAYS.apology, SAYS.advice, SAYS.decision].some((pattern) => pattern.test(own));
 }
