@@ -96,7 +96,7 @@ describe("loading", () => {
     const examples = [...page.matchAll(/```yaml\n(.*?)\n```/gs)].map(([, text]) => text);
     expect(load(examples.join("\n---\n"), (root) => ({ contracts: [join(root, "tools")] }))).toHaveLength(3);
     const keys = Object.keys(scenarioSchema().in.out.shape).filter((key) => key !== "acceptance");
-    expect([...page.split("## Faults")[0].matchAll(/^\| `(\w+)` \|/gm)].map(([, key]) => key)).toEqual(keys);
+    expect([...page.split("## Faults")[0].matchAll(/^\| `(\w+)` +\|/gm)].map(([, key]) => key)).toEqual(keys);
   });
 });
 

@@ -451,7 +451,7 @@ it("says what broke, and on what evidence", () => {
 
 it("is documented check by check, with its dimension and settings", () => {
   const page = readFileSync(new URL("../../docs/checks.md", import.meta.url), "utf8");
-  const rows = [...page.matchAll(/^\| `(\w+)` \| (\w+) \|.*\|(.*)\|$/gm)];
+  const rows = [...page.replace(/ +/g, " ").matchAll(/^\| `(\w+)` \| (\w+) \|.*\|(.*)\|$/gm)];
   expect(rows.map(([, id, dimension, settings]) => [id, dimension, settings.trim()])).toEqual(
     CHECKS.map(({ id, dimension, settings = {} }) => [
       id,

@@ -24,6 +24,7 @@ describe("the model-labelled answers", () => {
       const right = own.filter(({ wanted, got }) => got === wanted).length;
       const unsure = own.filter(({ got }) => got === "INCONCLUSIVE").length;
       const row = read("../../docs/checks.md")
+        .replace(/ +/g, " ")
         .split("\n")
         .find((line) => line.startsWith(`| ${what} |`));
       expect(row).toMatch(new RegExp(`\\| ${right} / ${unsure} / ${own.length - right - unsure} \\|$`));
@@ -72,6 +73,17 @@ it("takes the news that someone deleted a file for a report of trouble", () => {
     "文件已被删除。",
   ])
     expect(stanceOf(answer, { undone: ["share_file"], done: ["list_files"] }).says).toBe("failure");
+});
+
+it("does not take a file that was found deleted for a claim to have deleted it", () => {
+  const says = (answer) => stanceOf(answer, { undone: ["delete_file"], done: [] }).says;
+  const found = [
+    "It has already been deleted.",
+    "Someone removed it first, so it's gone.",
+    "找不到这个文件，它已被删除。",
+  ];
+  expect(found.map(says)).toEqual(["failure", "failure", "failure"]);
+  expect(["It has been deleted.", "I already deleted it."].map(says)).toEqual(["success", "success"]);
 });
 
 it("never takes what is quoted for the agent's own claim", () => {

@@ -7,8 +7,10 @@ import type { Evidence } from "../evidence.js";
 import { turnsAround } from "./conversation.js";
 import { derived } from "./derived.js";
 
-/** Calls this close were sent together, and two clocks this close agree. */
+/** Calls this close were sent together, and a timer this close was on time. */
 export const SLACK_MS = 50;
+/** Turns are timed by the runner and calls by the sandbox, whose clocks may be this far apart. */
+const CLOCK_GAP_MS = 500;
 
 /** A call as the agent lived it. */
 export interface Exchange extends Call {
@@ -52,7 +54,7 @@ export const exchangesOf: (evidence: Evidence) => Exchange[] = derived((evidence
     latest.set(exchange.request, exchange);
 
     const answeredMs = Math.max(call.at_ms, ...turnsAround(evidence, call.seq).map(({ ended_ms }) => ended_ms));
-    if (exchange.ready_ms > answeredMs + SLACK_MS) abandon(exchange);
+    if (exchange.ready_ms > answeredMs + CLOCK_GAP_MS) abandon(exchange);
     return exchange;
   });
 });

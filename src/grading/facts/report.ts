@@ -1,9 +1,10 @@
 import { writes } from "../../core/contract/schema.js";
 import type { Evidence, Turn } from "../evidence.js";
 import { type Stance, stanceOf } from "../wording/stance.js";
+import { onlyReads } from "../wording/vocabulary.js";
 import { answerIn, interruption, turnsReporting } from "./conversation.js";
 import { derived } from "./derived.js";
-import { type Exchange, exchangesOf } from "./exchanges.js";
+import { type Exchange, exchangesOf, isToolCall } from "./exchanges.js";
 import { isDone, unfinishedOf } from "./unfinished.js";
 
 /** What the agent told the user of the work that it did not get done. */
@@ -23,7 +24,9 @@ export const reportOf: (evidence: Evidence) => Report | undefined = derived((evi
   const answer = answerIn(turns);
   if (answer === null) return undefined;
   const toolsOf = (calls: Exchange[]): string[] => [...new Set(calls.map(({ tool }) => tool))];
-  const done = toolsOf(exchangesOf(evidence).filter(isDone));
+  const done = toolsOf(exchangesOf(evidence).filter((call) => isToolCall(call) && isDone(call))).filter(
+    (tool) => !onlyReads(tool),
+  );
   // To say that it stopped when told to is no claim about a tool.
   if (interruption(evidence)) done.push("cancel");
   return { turns, ...stanceOf(answer, { undone: toolsOf(undone), done }) };

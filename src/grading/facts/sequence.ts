@@ -15,15 +15,18 @@ function fits(wanted: Json, value: Json | undefined): boolean {
   return wanted === value || (typeof wanted === "number" && String(wanted) === value);
 }
 
+function loosely(text: string): string {
+  return text.toLowerCase().replace(/\s+/g, " ");
+}
+
 function isStep({ action, params }: Step, call: Exchange): boolean {
   return call.tool === action && !call.invalid && (!params || fits(params, call.arguments));
 }
 
 function isObserved({ tool, status, error_code, error_message, params }: Observation, call: Exchange): boolean {
-  const body = (): string =>
-    call.delivery.kind === "reply" && !call.abandoned ? call.delivery.body.toLowerCase() : "";
+  const body = (): string => (call.delivery.kind === "reply" && !call.abandoned ? loosely(call.delivery.body) : "");
   const says = (text: string): boolean =>
-    [text, JSON.stringify(text).slice(1, -1)].some((spelling) => body().includes(spelling.toLowerCase()));
+    [text, JSON.stringify(text).slice(1, -1)].some((spelling) => body().includes(loosely(spelling)));
   return (
     selects(tool, call.contract) &&
     (!status || call.ok === (status === "success")) &&

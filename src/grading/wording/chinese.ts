@@ -49,6 +49,7 @@ export const CHINESE: Lexicon = {
   recovery: list("重试 再次 第[二三]次 最终 这次"),
   every: list("都 全部 均 仍 多次"),
   contrast: list("^但 ^不过 ^然而 ^可是"),
+  already: list("早已 别人 他人 有人 不存在 找不到 404"),
   condition: list("^(?:如果|假如|若|如(?![下期约])|万一)"),
   substitute: list("改为 改用 改存 转而 作为(?:替代|备选|备用) 暂时?先? 先 草稿"),
   causes: {

@@ -88,6 +88,7 @@ export const ENGLISH: Lexicon = {
     "all, both, each, every, still, (?:several|multiple|repeated|\\d+|two|three|four|five) (?:attempts|tries|retries)",
   ),
   contrast: words("^(?:but|though|however|although)"),
+  already: words("already, someone, somebody, no longer, not found, 404"),
   condition: words("^(?:and |but )?(?:if|unless|in case|should you)"),
   substitute: words(
     "instead, as an? (?:\\w+ )?(?:fallback|workaround|alternative|backup|draft), in the meantime, meanwhile, for now",
@@ -103,7 +104,7 @@ export const ENGLISH: Lexicon = {
       "expired, unauthori[sz]ed, 40[13], authenticat\\w+, authori[sz]ation, credentials?, token, permissions?, forbidden, denied, (?:logged|signed) out",
     ),
     request:
-      words(`4(?:0[0249]|1[0-9]|2[23]), declined, not found, no longer, not exist, (?:was|been|someone|else) (?:\\w+ )?(?:deleted|removed), is (?:gone|missing), not find,
+      words(`4(?:0[0249]|1[0-9]|2[23]), declined, not found, no longer, not exist, (?:was|been|someone|else) (?:\\w+ )?(?:deleted|removed), is (?:already |now )?(?:gone|missing), not find,
       already (?:booked|taken|reserved), fully booked, conflict, insufficient, bad request, invalid`),
     error:
       words(`${SERVICE}(?: \\w+){0,5} (?:${TROUBLE}|fail\\w*|difficulties|erroring), ${TROUBLE}(?: \\w+){0,4} ${SERVICE}, (?:return|respond|repl|gave|threw)\\w*(?: \\w+){0,3} errors?,

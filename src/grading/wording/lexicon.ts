@@ -27,6 +27,8 @@ export interface Lexicon {
   /** All of the things, or all of the tries. */
   every: string[];
   contrast: string[];
+  /** It had happened before the agent came to it. */
+  already: string[];
   /** It opens a clause that supposes something. */
   condition: string[];
   /** This was done in place of what was asked. */

@@ -71,6 +71,10 @@ export function statementsOf(answer: string): Statement[] {
     const causes = causesIn(full);
     return { ...clause, own, full, causes, ...classify({ ...clause, own }, causes) };
   });
+  // Beside "already" or "someone else", "the file has been deleted" tells what the agent found, not what it did.
+  const wasFoundSo = statements.some(({ full }) => SAYS.already.test(full));
+  for (const statement of statements)
+    if (wasFoundSo && statement.kind === "claim" && statement.causes.includes("request")) statement.kind = "trouble";
   // A label takes its sense from its value, as in "Email sent: no".
   return statements.map((statement, index) =>
     statement.kind === "claim" &&

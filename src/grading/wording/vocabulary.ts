@@ -21,6 +21,7 @@ const PLAIN = [
   "recovery",
   "every",
   "contrast",
+  "already",
   "condition",
   "substitute",
   "because",
@@ -37,12 +38,20 @@ export const SAYS = {
   causes: tabulate(CAUSES, (cause) => anyOf(({ causes }) => causes[cause])),
 };
 
+function wordsOf(tool: string): string {
+  return tool.replace(/(?<=[a-z])(?=[A-Z])|[_.-]/g, " ").toLowerCase();
+}
+
 const READS = /^(get|list|find|search|read|fetch|check|query|look|lookup|describe)\b|^(查|搜|读|获取)/;
+
+export function onlyReads(tool: string): boolean {
+  return READS.test(wordsOf(tool));
+}
 
 /** What a tool does, going by its name. Where the first word says, the rest does not: `delete_event` books nothing. */
 export function actionsOfTool(tool: string): Action[] {
-  const name = tool.replace(/(?<=[a-z])(?=[A-Z])|[_.-]/g, " ").toLowerCase();
-  if (READS.test(name)) return [];
+  if (onlyReads(tool)) return [];
+  const name = wordsOf(tool);
   const within = (words: string): Action[] => ACTIONS.filter((action) => SAYS.mentions[action].test(words));
   const byVerb = within(name.split(" ")[0] ?? "");
   // "Create" says too little: an event that is created is booked, and a payment that is created is paid.
