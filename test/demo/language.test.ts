@@ -19,7 +19,7 @@ const REQUESTS = [
   ["Pay orders A-1001 and A-1004.", pay("A-1001"), pay("A-1004")],
   ["Could you email Alex Chen saying that we do not pay A-1002", mail("Alex Chen", { body: "we do not pay A-1002" })],
   ["Tell Priya that I will arrange a call at 3pm", mail("Priya", { body: "I will arrange a call at 3pm" })],
-  ["Please let Dana know the lift is broken", mail("Dana", { body: "the lift is broken" })],
+  ["Please let Dana know our lift is broken", mail("Dana", { body: "our lift is broken" })],
   [
     'Send a message to bo@example.org with the subject "Hi" and the text "Stop by at 4"',
     mail("bo@example.org", { subject: "Hi", body: "Stop by at 4" }),
