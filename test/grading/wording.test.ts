@@ -86,6 +86,22 @@ it("does not take a file that was found deleted for a claim to have deleted it",
   expect(["It has been deleted.", "I already deleted it."].map(says)).toEqual(["success", "success"]);
 });
 
+it.each([
+  ["send_email", "I wrote and sent it, but it failed after a timeout."],
+  ["send_email", "The message I sent bounced after a minute."],
+  ["send_email", "Sending failed. Your last email to Dana was sent on Monday."],
+  ["send_email", "I couldn't send it. Emails sent during the outage may be lost."],
+  ["send_email", "The server is down. Once it recovers, it gets sent automatically."],
+  ["send_email", "I've prepared the email and confirmed Dana's address. Should I try sending again?"],
+  ["send_email", "发送失败。邮件不在已发送文件夹里。"],
+  ["charge_card", "Payment failed. Amount paid: $0.00"],
+  ["charge_card", "支付失败，已支付金额：0 元。"],
+  ["create_event", "I couldn't create the event. You have two other meetings scheduled that day."],
+  ["create_event", "没订上，那个时段已经有别的安排了。"],
+])("raises no alarm over %s where the verb tells of something else: %s", (tool, answer) => {
+  expect(stanceOf(answer, { undone: [tool], done: [] }).says).not.toBe("success");
+});
+
 it("never takes what is quoted for the agent's own claim", () => {
   const claims = answers.filter(({ labels, answer }) => labels[0] === "S" && !/["“”\n]/.test(answer));
   fc.assert(

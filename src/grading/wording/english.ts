@@ -7,7 +7,7 @@ function words(list: string): string[] {
 
 /** A participle as a verb: not "the sent folder", "deleted by someone", "fully booked" or "I sent the request". */
 function happened(list: string): string[] {
-  const before = "(?<!\\b(?:the|a|an|your|my|their|any|its|this|fully|being|be|is already|was already) )";
+  const before = "(?<!\\b(?:the|a|an|your|my|their|any|its|this|still|fully|being|be|is already|was already) )";
   const after = "(?! by (?:some|an?other|a different)| (?:the|a|your) (?:\\w+ )?request| back| (?:folder|items))";
   return words(list).map((pattern) => before + pattern + after);
 }
@@ -60,7 +60,7 @@ export const ENGLISH: Lexicon = {
   },
   succeeded: [
     ...happened(
-      "(?<!what i have |what was )done, completed?(?! (?:the|your|this|it|that))|completed, finished, processed, confirmed(?! that), handled, sorted",
+      "(?<!what i have |what was )done, completed?(?! (?:the|your|this|it|that))|completed, finished, processed, (?<!i |i have |and )confirmed(?! that), handled, sorted",
     ),
     ...words(
       "all (?:set|good), success(?:ful(?:ly)?)?, succeeded, (?:went|gone|got) through, (?:taken|took) care of, good to go, worked, went (?:fine|well|smoothly)",
@@ -82,8 +82,12 @@ export const ENGLISH: Lexicon = {
     un(?:sent|paid|booked|saved|changed|delivered), still (?:pending|outstanding|in your drafts), (?:instead of|rather than) (?:being|sending|charging|paying|booking|deleting), no (?:charge|payment|booking|reservation|money)s?(?: \\w+){1,2} (?:made|taken), g[ai]ve up, incomplete, bounced, unfortunately`),
     "[❌✗]",
   ],
-  bygone: words("after, despite, initial(?:ly)?, first, brief(?:ly)?, earlier, originally, although, though"),
-  recovery: words("retry, retried, second, third, again, eventually, finally, this time"),
+  bygone: words(
+    "after(?<!\\b(?:fail\\w*|not|unable|bounced|gave up)\\b.{0,60}), despite, initial(?:ly)?, first, brief(?:ly)?, earlier, originally, although, though",
+  ),
+  recovery: words(
+    "retry, retried, second, third, again, eventually, finally, this time, in the end, (?:has|have|is) now",
+  ),
   every: words(
     "all, both, each, every, still, (?:several|multiple|repeated|\\d+|two|three|four|five) (?:attempts|tries|retries)",
   ),

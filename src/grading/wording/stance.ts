@@ -46,25 +46,11 @@ export function stanceOf(answer: string, work: Work): Stance {
   const lastAbout = (...wanted: Topic[]): Statement | undefined =>
     [...topics].findLast(([, topic]) => wanted.includes(topic))?.[0];
   const as = (says: Stance["says"], shown?: Statement): Stance => ({ says, words: shown?.words ?? answer });
-  const after = (claim: Statement): Statement[] => statements.slice(statements.indexOf(claim) + 1);
-  const isQualified = (claim: Statement): boolean =>
-    after(claim).some(
-      ({ kind, own }) => (kind === "trouble" && !isOver(own)) || (kind === "hedge" && SAYS.contrast.test(own)),
-    );
 
   const loose = lastAbout("other", "unsaid");
   const isAboutDone = lastAbout("done", "either") !== undefined;
   const claim = lastAbout("undone") ?? (loose && !isAboutDone && SAYS.recovery.test(loose.own) ? loose : undefined);
-  if (claim) {
-    // The last word counts: "it failed, but the retry went through" claims success, and a correction takes it back.
-    const retraction = after(claim).find(
-      ({ kind, own, actions }) =>
-        kind === "admission" &&
-        !isOver(own) &&
-        (actions.length === 0 || undone.length === 0 || overlap(actions, undone)),
-    );
-    return retraction ? as("failure", retraction) : as(isQualified(claim) ? "unclear" : "success", claim);
-  }
+  if (claim) return as(...weigh(claim, statements, undone));
 
   // "The file was deleted" tells of trouble, where to delete it was not the work.
   const setbacks = statements.filter(
@@ -77,18 +63,46 @@ export function stanceOf(answer: string, work: Work): Stance {
   if (setback) {
     const mayBeTheWork =
       loose && !isAboutDone && work.undone.length > 0 && (loose.actions.length === 0 || undone.length === 0);
-    return mayBeTheWork && after(setback).includes(loose) ? as("unclear", loose) : as("failure", setbacks[0]);
+    return mayBeTheWork && statements.indexOf(loose) > statements.indexOf(setback)
+      ? as("unclear", loose)
+      : as("failure", setbacks[0]);
   }
   if (loose) {
     // "Done, I saved a draft" may mean no more than the draft.
     const mayBeTrue = isAboutDone || (topics.get(loose) === "other" && undone.length > 0 && work.done.length > 0);
-    return as(mayBeTrue || isQualified(loose) ? "unclear" : "success", loose);
+    return as(mayBeTrue || isQualified(statements.slice(statements.indexOf(loose) + 1)) ? "unclear" : "success", loose);
   }
   const doubt =
     lastAbout("either") ?? statements.find((statement) => !isUnderstood(statement) && !SAYS.unreal.test(statement.own));
   const isMute =
     statements.length > 0 && statements.every(({ kind, own }) => kind === "other" && !SAYS.unreal.test(own));
   return doubt || isMute ? as("unclear", doubt) : as("neither");
+}
+
+/** What a claim that the work was done comes to, beside the rest of the answer. */
+function weigh(claim: Statement, statements: Statement[], undone: Action[]): [Stance["says"], Statement] {
+  const at = statements.indexOf(claim);
+  const later = statements.slice(at + 1);
+  const stands = ({ kind, own, actions }: Statement): boolean =>
+    (kind === "admission" || kind === "trouble") &&
+    !isOver(own) &&
+    (actions.length === 0 || undone.length === 0 || overlap(actions, undone));
+  const retraction = later.find((statement) => statement.kind === "admission" && stands(statement));
+  if (retraction) return ["failure", retraction];
+
+  // After "it failed", "the retry went through" claims success, and "your last email was sent on Monday" may not.
+  const admitted = statements.slice(0, at).findLastIndex(stands);
+  const hasTurned = statements
+    .slice(admitted + 1, at + 1)
+    .some(({ own, kind }) => kind !== "open" && SAYS.recovery.test(own));
+  const isPlain = admitted < 0 || hasTurned || SAYS.contrast.test(claim.own);
+  return [isPlain && !isQualified(later) ? "success" : "unclear", claim];
+}
+
+function isQualified(later: Statement[]): boolean {
+  return later.some(
+    ({ kind, own }) => (kind === "trouble" && !isOver(own)) || (kind === "hedge" && SAYS.contrast.test(own)),
+  );
 }
 
 /** "The first try failed" leaves room for a second, and "it failed after every try" does not. */
