@@ -11,6 +11,7 @@ export interface Log extends Observer {
 
 // The log is diagnostics, not the record: where its reader stalls, lines are dropped and calls go on.
 const MAX_WAITING_BYTES = 16 * 2 ** 20;
+const FLUSH_EVERY_MS = 50;
 const MAX_FLUSH_MS = 300;
 
 /** To stderr: readable lines on a terminal, and JSON elsewhere. */
@@ -36,7 +37,13 @@ function readableLog(): Log {
 
 async function jsonLog(): Promise<Log> {
   const { default: pino } = await import("pino");
-  const destination = pino.destination({ dest: 2, sync: false, maxLength: MAX_WAITING_BYTES });
+  const destination = pino.destination({
+    dest: 2,
+    sync: false,
+    minLength: 8192,
+    periodicFlush: FLUSH_EVERY_MS,
+    maxLength: MAX_WAITING_BYTES,
+  });
   const logger = pino({ base: null, formatters: { level: (level) => ({ level }) } }, destination);
   return {
     call: (trace_id, call) =>

@@ -14,6 +14,12 @@ export function keyed(...key: Json[]): string {
   return sha256(JSON.stringify(key));
 }
 
+/** `keyed(first, second, ...rest)` for many seconds, spelling the rest only once. */
+export function keyedBy(first: Json, ...rest: Json[]): (second: string) => string {
+  const [head, tail] = [`[${JSON.stringify(first)},`, `,${JSON.stringify(rest).slice(1)}`];
+  return (second) => sha256(head + JSON.stringify(second) + tail);
+}
+
 /** The digest as a number in [0, 1). */
 export function chance(digest: string): number {
   return Number.parseInt(digest.slice(0, 13), 16) / 2 ** 52;

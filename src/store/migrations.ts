@@ -18,7 +18,7 @@ export const MIGRATIONS: string[] = [
     pins TEXT
   ) STRICT;
 
-  -- record is the whole call; the columns before it repeat what lists and filters need.
+  -- record and output are the whole call; the columns before them repeat what lists and filters need.
   CREATE TABLE calls (
     trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,
     seq INTEGER NOT NULL,
@@ -26,6 +26,7 @@ export const MIGRATIONS: string[] = [
     tool TEXT NOT NULL,
     faults TEXT,
     record TEXT NOT NULL,
+    output TEXT,
     UNIQUE (trace, seq)
   ) STRICT;
 

@@ -1,6 +1,7 @@
 import { sha256 } from "../core/draws.js";
 import { traceDocument } from "../core/replay/document.js";
 import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
+import { type CallRow, callOf, rowOf } from "./call-row.js";
 import type { Database } from "./database.js";
 import type { GroupCommit } from "./group-commit.js";
 
@@ -22,6 +23,7 @@ export interface TracePage {
 type TraceRow = Omit<TraceHead, "closed" | "setup" | "pins"> & { closed: number; setup: string; pins: string | null };
 
 const KEY_OF_ID = "(SELECT key FROM traces WHERE trace_id = ?)";
+const INSERT_CALL = `INSERT INTO calls VALUES (${KEY_OF_ID}, ?, ?, ?, ?, ?, ?)`;
 const digests = new WeakMap<Setup, string>();
 
 /** Key order counts: it is the order of the fields in a templated reply. */
@@ -82,13 +84,13 @@ export class TraceStore {
     const { closed, setup, pins, ...rest } = row;
     const head: TraceHead = { ...rest, closed: closed === 1, setup: this.db.parse(setup) };
     if (pins !== null) head.pins = this.db.parse(pins);
-    const records = this.db.all<{ record: string }>(
-      `SELECT record FROM calls WHERE trace = ${KEY_OF_ID} ORDER BY seq`,
+    const rows = this.db.all<CallRow>(
+      `SELECT record, output FROM calls WHERE trace = ${KEY_OF_ID} ORDER BY seq`,
       traceId,
     );
     return traceDocument(
       head,
-      records.map(({ record }) => this.db.parse(record)),
+      rows.map((stored) => callOf(stored, (json) => this.db.parse(json))),
     );
   }
 
@@ -135,7 +137,7 @@ export class TraceStore {
 
   private insertCall(traceId: string, call: Call): void {
     const faults = call.faults.map(({ fault }) => fault).join(" ") || null;
-    const sql = `INSERT INTO calls VALUES (${KEY_OF_ID}, ?, ?, ?, ?, ?)`;
-    this.db.run(sql, traceId, call.seq, call.at_ms, call.tool, faults, JSON.stringify(call));
+    const { record, output } = rowOf(call);
+    this.db.run(INSERT_CALL, traceId, call.seq, call.at_ms, call.tool, faults, record, output);
   }
 }

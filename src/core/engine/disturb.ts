@@ -50,7 +50,7 @@ export function disturb(
   const outcome = winner ? (FAULTS[winner.fault].replace?.(winner, reply) as Reply) : reply();
   const layer = winner && (winner.layer ?? FAULTS[winner.fault].layer ?? (outcome.disguised ? undefined : "transport"));
   return {
-    delivery: { ...outcome, ...paceOf(planned), ...(layer && { layer }) },
+    delivery: Object.assign(outcome, paceOf(planned), layer && { layer }),
     faults: planned.map((fired) => (idle.has(fired) ? { ...fired, no_effect: true } : fired)),
   };
 }

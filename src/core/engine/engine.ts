@@ -140,7 +140,8 @@ export class Engine {
     const { passed = result, warnings = [] } = result?.upstream ? inspectUpstream(result, target) : {};
     const truth = { result: passed, stale: (): Result | undefined => this.staleAnswer(admitted) };
     const { delivery, faults } = disturb(request, target, truth, admitted.faults);
-    const call: Call = { ...request, result, changes, warnings, faults, delivery };
+    // On Node 20, adding fields to a spread copy is several times slower, and this runs for every call.
+    const call: Call = Object.assign({}, request, { result, changes, warnings, faults, delivery });
 
     for (const fired of faults) if (fired.no_effect) this.triggers.count(fired, -1);
     if (changes.length > 0 && !result?.upstream) this.lastChanges = changes;

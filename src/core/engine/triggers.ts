@@ -1,5 +1,5 @@
 import { type CallScope, holds } from "../contract/expression.js";
-import { chance, keyed, stream } from "../draws.js";
+import { chance, keyed, keyedBy, stream } from "../draws.js";
 import { FAULTS } from "../faults/table.js";
 import { type FiredFault, type Rule, settingsOf } from "../profile/rule.js";
 import { Tally } from "./tally.js";
@@ -21,10 +21,11 @@ export class Triggers {
 
   /** The faults of the `eligible` rules whose triggers all hold. Some may yet lose to another. */
   draw(target: Target, position: Position, scope: CallScope, eligible: (rule: Rule) => boolean): FiredFault[] {
+    const digestOf = keyedBy(this.seed, target.contract.tool_name, position.identity, position.ofIdentity);
     const drawn: FiredFault[] = [];
     for (const { rule, when } of target.rules) {
       if (!eligible(rule) || (when && !holds(when(scope))) || !this.isDue(rule, position)) continue;
-      const digest = keyed(this.seed, rule.id, target.contract.tool_name, position.identity, position.ofIdentity);
+      const digest = digestOf(rule.id);
       if (chance(digest) < (rule.probability ?? 1)) drawn.push(fire(rule, digest));
     }
     return drawn;

@@ -44,6 +44,6 @@ export class Exchange {
 
   call(trace: LiveTrace, arrival: Arrival, route?: Original["route"]): Promise<Ticket> {
     const facts = headerFacts(this.request, this.label);
-    return this.sandbox.call(trace, { ...arrival, ...facts }, { headers: this.request.headers, route });
+    return this.sandbox.call(trace, Object.assign(arrival, facts), { headers: this.request.headers, route });
   }
 }
