@@ -1,0 +1,61 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { FAULTS } from "../src/core/faults/table.js";
+import { folder, ROOT, toolquake } from "./support/cli.js";
+
+const read = (path) => readFileSync(join(ROOT, path), "utf8").replace(/ +\|/g, " |");
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const codeIn = (text) => [...text.matchAll(/`(\w+)`/g)].map(([, word]) => word);
+const examplesIn = (page) => [...read(page).matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text);
+
+describe("the docs", () => {
+  it("list each fault with its settings and phase", () => {
+    const rows = [...read("docs/faults.md").matchAll(/^\| `(\w+)` \|([^|]*)\| (either|before|after) \|/gm)];
+    const listed = rows.map(([, name, settings, phase]) => [name, { settings: codeIn(settings), phase }]);
+    const real = Object.entries(FAULTS).map(([name, { settings, phase }]) => [
+      name,
+      { settings: Object.keys(settings), phase },
+    ]);
+    expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(real));
+  });
+
+  it("list each bundled profile", () => {
+    const names = readdirSync(join(ROOT, "fault-profiles")).filter((name) => name.endsWith(".yaml"));
+    expect(names.filter((name) => !read("docs/faults.md").includes(`| \`${name.replace(".yaml", "")}\` |`))).toEqual(
+      [],
+    );
+  });
+
+  it.each(["docs/contracts.md", "docs/faults.md", "docs/upstream.md"])(
+    "have examples that load in %s",
+    async (page) => {
+      const files = Object.fromEntries(examplesIn(page).map((text, index) => [`example-${index}.yaml`, text]));
+      expect(await toolquake(["check", "."], { cwd: folder(files) })).toMatchObject({ code: 0, stderr: "" });
+    },
+  );
+
+  it("link only to pages and headings that exist", () => {
+    const anchorsIn = (page) =>
+      [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-"),
+      );
+    const broken = PAGES.flatMap((page) =>
+      [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
+        .filter(([, path, anchor]) => {
+          const target = path ? join(dirname(page), path) : page;
+          return !existsSync(join(ROOT, target)) || (anchor && !anchorsIn(target).includes(anchor));
+        })
+        .map(([link]) => `${page} ${link}`),
+    );
+    expect(broken).toEqual([]);
+  });
+});
