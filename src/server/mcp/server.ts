@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { type CallToolResult, type ListToolsResult, Server } from "@modelcontextprotocol/server";
 import { advertised, advertisedInput } from "../../core/contract/advertised.js";
 import { type Contract, writes } from "../../core/contract/schema.js";
@@ -5,20 +6,22 @@ import type { JsonObject } from "../../core/json.js";
 import { resultOf } from "./translate.js";
 import type { Visit } from "./visit.js";
 
+const { version } = createRequire(import.meta.url)("../../../package.json") as { version: string };
+
 export interface McpOptions {
   /** Off, a drifted output reaches the model. On, most clients refuse it first. */
   advertiseOutputSchema: boolean;
 }
 
 /** The low-level server, since the high-level one validates output and so could not send a drifted one. */
-export function mcpServer(options: McpOptions, visitOf: (requestId: string | number) => Visit): Server {
-  const server = new Server({ name: "toolquake", version: "1.0.0" }, { capabilities: { tools: {} } });
-  server.setRequestHandler("tools/list", async (_, { mcpReq }) => {
-    const { contracts } = (await visitOf(mcpReq.id).trace()).world.setup;
+export function mcpServer(options: McpOptions, visit: Visit): Server {
+  const server = new Server({ name: "toolquake", version }, { capabilities: { tools: {} } });
+  server.setRequestHandler("tools/list", async () => {
+    const { contracts } = (await visit.trace()).world.setup;
     return { tools: contracts.map((contract) => toolOf(contract, options)) } as ListToolsResult;
   });
-  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
-    const { call } = await visitOf(mcpReq.id).call(params.name);
+  server.setRequestHandler("tools/call", async ({ params }) => {
+    const { call } = await visit.callTool(params.name);
     return resultOf(call) as CallToolResult;
   });
   return server;

@@ -1,82 +1,108 @@
-import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/server";
-import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { once } from "node:events";
 import { fieldOf, type Json } from "../../core/json.js";
-import type { Ticket } from "../../sandbox/departures.js";
+import { MAX_BODY_BYTES } from "../../core/limits.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
-import { asRefusal } from "../refusal.js";
-import { type McpOptions, mcpServer } from "./server.js";
-import { cutResponse, errorResponse, refusalResponse, showsAs } from "./translate.js";
-import { type Desk, Visit } from "./visit.js";
+import { Cancellations, type Id, INVALID_REQUEST, idOf, readMessages, rpcError } from "./json-rpc.js";
+import { type Answer, Responder } from "./responder.js";
+import type { McpOptions } from "./server.js";
+import { errorResponse, showsAs } from "./translate.js";
+import type { Desk } from "./visit.js";
 
-interface Pending {
-  visit: Visit;
-  cancelled: AbortController;
-}
+const TOO_LONG = rpcError(undefined, INVALID_REQUEST, "The line is over the limit of 8 MiB.");
 
-/** MCP on this process's stdin and stdout. Resolves when the host closes them. */
-export function serveOverStdio(sandbox: Sandbox, options: McpOptions, traceId?: string): Promise<void> {
+/** MCP on this process's stdin and stdout. Resolves once stdin has ended and all is answered, or the host has gone. */
+export async function serveOverStdio(sandbox: Sandbox, options: McpOptions, traceId?: string): Promise<void> {
+  const responder = new Responder(options);
+  const cancellations = new Cancellations();
   const desk: Desk = {
     label: { traceId },
+    observer: sandbox.options.observer,
     find: (label) => sandbox.find(label),
     call: (trace, arrival) => sandbox.call(trace, arrival),
   };
-  const pending = new Map<Json | undefined, Pending>();
-  const pipes = new StdioServerTransport();
 
-  const respond = async (id: Json, response: Json, { visit, cancelled }: Pending): Promise<void> => {
-    await visit.meetRules(response);
-    const { ticket, failure } = visit;
-    await ticket?.wait?.(cancelled.signal);
-    // One line cannot be dripped without holding up the others.
-    await pause(ticket?.dripMs ?? 0, cancelled.signal);
-    pending.delete(id);
-    const refusal = failure ? refusalResponse(id, asRefusal(failure, sandbox.options.observer)) : undefined;
-    const line = ticket ? lineOf(ticket, id, response) : JSON.stringify(refusal ?? response);
-    if (line === undefined || cancelled.signal.aborted) return;
-    process.stdout.write(`${line}\n`);
-    ticket?.left();
+  const textFor = (message: Json): Promise<string> =>
+    cancellations.during("host", [message], async (cancelled) => {
+      const answer = await responder.answer(desk, message, headersFor(message));
+      await answer.ticket?.wait?.(cancelled);
+      // One line cannot be dripped without holding up the others.
+      await pause(answer.ticket?.dripMs ?? 0, cancelled);
+      const text = cancelled.aborted ? "" : textOf(answer, idOf(message));
+      // Later, so that a reply which waits for this one is written after it.
+      if (text) setImmediate(() => answer.ticket?.left());
+      return text;
+    });
+
+  const respond = async (line: Buffer | undefined): Promise<void> => {
+    const read = line ? readMessages(line) : { error: TOO_LONG };
+    if ("error" in read) return writeLine(JSON.stringify(read.error));
+    const text = (await Promise.all(read.messages.map(textFor))).filter(Boolean).join(",");
+    if (text) await writeLine(read.batch ? `[${text}]` : text);
   };
 
-  const transport: Transport = {
-    start: () => pipes.start(),
-    close: () => pipes.close(),
-    async send(message: JSONRPCMessage) {
-      const id = "method" in message ? undefined : message.id;
-      const waiting = pending.get(id);
-      if (waiting) void respond(id as Json, message as Json, waiting);
-      else await pipes.send(message);
-    },
-  };
-  pipes.onmessage = (message) => {
-    if ("method" in message && "id" in message) {
-      pending.set(message.id, { visit: new Visit(desk, message as Json), cancelled: new AbortController() });
-    } else if ("method" in message && message.method === "notifications/cancelled") {
-      const id = fieldOf(message.params as Json, "requestId");
-      pending.get(id)?.cancelled.abort();
-      pending.delete(id);
+  const serve = async (): Promise<void> => {
+    const unanswered = new Set<Promise<unknown>>();
+    for await (const line of linesOf(process.stdin)) {
+      const responding: Promise<unknown> = respond(line).finally(() => unanswered.delete(responding));
+      unanswered.add(responding);
     }
-    transport.onmessage?.(message);
+    await Promise.all(unanswered);
   };
-  pipes.onerror = (error) => sandbox.options.observer.notice(`stdio: ${error.message}`);
+  // A write to a host that has gone must not end the process before its store is closed.
+  process.stdout.on("error", () => {});
+  await Promise.race([serve(), once(process.stdout, "error")]);
+}
 
-  return new Promise((resolve) => {
-    pipes.onclose = () => {
-      transport.onclose?.();
-      resolve();
-    };
-    serveStdio(() => mcpServer(options, (id) => pending.get(id)?.visit as Visit), { transport });
-  });
+function writeLine(text: string): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(`${text}\n`, () => resolve()));
+}
+
+/** The lines that are not blank. One over the limit is not kept, and comes as undefined. */
+async function* linesOf(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer | undefined> {
+  let parts: Buffer[] = [];
+  let bytes = 0;
+  const add = (part: Buffer): void => {
+    bytes += part.length;
+    if (bytes <= MAX_BODY_BYTES) parts.push(part);
+  };
+  const take = (): (Buffer | undefined)[] => {
+    const line = bytes > MAX_BODY_BYTES ? undefined : Buffer.concat(parts);
+    [parts, bytes] = [[], 0];
+    return line?.every((byte) => byte <= 0x20) ? [] : [line];
+  };
+  for await (let chunk of input) {
+    for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n")) {
+      add(chunk.subarray(0, end));
+      yield* take();
+      chunk = chunk.subarray(end + 1);
+    }
+    add(chunk);
+  }
+  yield* take();
+}
+
+/** What a client would have sent with this message over HTTP, where newer revisions repeat parts of it in headers. */
+function headersFor(message: Json): Record<string, string> {
+  const params = fieldOf(message, "params");
+  const revision = fieldOf(fieldOf(params, "_meta"), "io.modelcontextprotocol/protocolVersion");
+  const textIn = (value: Json | undefined): string => (typeof value === "string" ? value : "");
+  const ascii = (value: Json | undefined): string => textIn(value).replace(/[^!-~]/g, "?");
+  return {
+    accept: "application/json, text/event-stream",
+    "content-type": "application/json",
+    ...(revision !== undefined && {
+      "mcp-protocol-version": ascii(revision),
+      "mcp-method": ascii(fieldOf(message, "method")),
+      "mcp-name": `=?base64?${Buffer.from(textIn(fieldOf(params, "name") ?? fieldOf(params, "uri"))).toString("base64")}?=`,
+    }),
+  };
 }
 
 /** A pipe has no statuses and no connection to lose, so most trouble on the transport becomes a JSON-RPC error. */
-function lineOf({ call }: Ticket, id: Json, response: Json): string | undefined {
-  const { delivery } = call;
-  const shown = showsAs(call);
-  if (shown === "response") return JSON.stringify(response);
-  if (delivery.kind === "hang") return undefined;
-  if (shown === "transport" && delivery.kind === "reply" && delivery.cut) {
-    return delivery.cut === "ends" ? cutResponse(response, delivery.body) : undefined;
-  }
-  return JSON.stringify(errorResponse(id, call));
+function textOf({ ticket, outcome }: Answer, id: Id): string {
+  if (outcome.kind === "hang" || (outcome.kind === "reply" && outcome.cut === "stalls")) return "";
+  const isError = ticket && showsAs(ticket.call) === "transport" && !("cut" in outcome);
+  if (isError) return JSON.stringify(errorResponse(id, ticket.call));
+  return outcome.kind === "reply" ? outcome.body : "";
 }

@@ -1,17 +1,20 @@
-import { MCP_CONNECT, MCP_LIST_TOOLS } from "../../core/contract/schema.js";
-import { deeperThan, fieldOf, type Json } from "../../core/json.js";
+import { BUILT_IN_TOOLS, MCP_CONNECT, MCP_LIST_TOOLS } from "../../core/contract/schema.js";
+import { deeperThan, fieldOf, type Json, tryParse } from "../../core/json.js";
 import { MAX_JSON_DEPTH } from "../../core/limits.js";
+import type { Reply } from "../../core/trace.js";
 import type { Ticket } from "../../sandbox/departures.js";
 import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
-import type { Label } from "../../sandbox/sandbox.js";
+import type { Label, Observer } from "../../sandbox/sandbox.js";
 
 /** A transport's way into the sandbox. */
 export interface Desk {
   label: Label;
+  observer: Observer;
   find(label: Label): Promise<LiveTrace>;
   call(trace: LiveTrace, arrival: Arrival): Promise<Ticket>;
 }
 
+const MAX_NAME_CHARS = 200;
 const STEPS = new Map<Json | undefined, string>([
   ["initialize", MCP_CONNECT],
   ["server/discover", MCP_CONNECT],
@@ -37,26 +40,29 @@ export class Visit {
     );
   }
 
-  async call(tool: string): Promise<Ticket> {
+  callTool(name: string): Promise<Ticket> {
+    // The sandbox's own names are no tools of the agent's, and are recorded as any other miss.
+    const tool = BUILT_IN_TOOLS.includes(name) ? `tools/call ${name}` : name.slice(0, MAX_NAME_CHARS);
     const given = fieldOf(fieldOf(this.request, "params"), "arguments") ?? {};
-    const reading = deeperThan(given, MAX_JSON_DEPTH)
-      ? { arguments: null, unreadable: "too_deep" as const }
-      : { arguments: given };
-    this.ticket = await this.noting(
-      this.desk.call(await this.trace(), { tool: tool.slice(0, 200), ...reading, via: "mcp" }),
-    );
-    return this.ticket;
+    if (deeperThan(given, MAX_JSON_DEPTH)) return this.call({ tool, arguments: null, unreadable: "too_deep" });
+    // 1e999 parses to Infinity, which the record cannot hold: the engine must see what a replay will.
+    return this.call({ tool, arguments: JSON.parse(JSON.stringify(given)) });
   }
 
   /** Connecting and listing are calls only where a rule names them: a fault there stops most clients dead. */
-  async meetRules(response: Json): Promise<void> {
+  async meetRules(served: Reply): Promise<void> {
     const step = STEPS.get(fieldOf(this.request, "method"));
-    if (!step || fieldOf(response, "result") === undefined) return;
+    if (!step || fieldOf(tryParse(served.body), "result") === undefined) return;
     try {
-      if ((await this.trace()).world.target(step)?.rules.length) await this.call(step);
+      if ((await this.trace()).world.target(step)?.rules.length) await this.call({ tool: step, arguments: {} });
     } catch {
       // It is noted as the failure.
     }
+  }
+
+  private async call(arrival: Omit<Arrival, "via">): Promise<Ticket> {
+    this.ticket = await this.noting(this.desk.call(await this.trace(), { ...arrival, via: "mcp" }));
+    return this.ticket;
   }
 
   private async noting<T>(work: Promise<T>): Promise<T> {

@@ -1,0 +1,57 @@
+import { canonical, fieldOf, type Json, type JsonObject, tryParse } from "../../core/json.js";
+
+const PARSE_ERROR = -32700;
+export const INVALID_REQUEST = -32600;
+export const METHOD_NOT_FOUND = -32601;
+export const INVALID_PARAMS = -32602;
+export const INTERNAL_ERROR = -32603;
+
+const MAX_BATCH = 100;
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** Undefined for a notification, and where none could be read. */
+export type Id = string | number | undefined;
+
+export function idOf(message: Json | undefined, field = "id"): Id {
+  const id = fieldOf(message, field);
+  return typeof id === "string" || typeof id === "number" ? id : undefined;
+}
+
+export function rpcError(id: Id, code: number, message: string, data?: Json): JsonObject {
+  return { jsonrpc: "2.0", ...(id !== undefined && { id }), error: { code, message, ...(data && { data }) } };
+}
+
+/** One message or a batch, which revision 2025-03-26 allows; or the error that answers these bytes. */
+export function readMessages(bytes: Buffer): { messages: Json[]; batch: boolean } | { error: JsonObject } {
+  let value: Json | undefined;
+  try {
+    value = tryParse(utf8.decode(bytes));
+  } catch {}
+  if (value === undefined) return { error: rpcError(undefined, PARSE_ERROR, "The message is not JSON in UTF-8.") };
+  if (!Array.isArray(value)) return { messages: [value], batch: false };
+  return value.length > 0 && value.length <= MAX_BATCH
+    ? { messages: value, batch: true }
+    : { error: rpcError(undefined, INVALID_REQUEST, `A batch holds 1 to ${MAX_BATCH} messages.`) };
+}
+
+/** The requests in flight, for `notifications/cancelled` to find. */
+export class Cancellations {
+  private readonly inFlight = new Map<string, AbortController>();
+
+  /** Acts on the cancellations among `messages`, and tells `work` of a later one. Ids are unique within `client`. */
+  async during<T>(client: unknown, messages: Json[], work: (cancelled: AbortSignal) => Promise<T>): Promise<T> {
+    const keyOf = (id: Id): string[] => (id === undefined ? [] : [canonical([client, id])]);
+    const notices = messages.filter((message) => fieldOf(message, "method") === "notifications/cancelled");
+    for (const key of notices.flatMap((notice) => keyOf(idOf(fieldOf(notice, "params"), "requestId"))))
+      this.inFlight.get(key)?.abort();
+
+    const cancelled = new AbortController();
+    const keys = messages.flatMap((message) => keyOf(idOf(message)));
+    for (const key of keys) this.inFlight.set(key, cancelled);
+    try {
+      return await work(cancelled.signal);
+    } finally {
+      for (const key of keys) if (this.inFlight.get(key) === cancelled) this.inFlight.delete(key);
+    }
+  }
+}
