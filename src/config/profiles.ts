@@ -7,7 +7,7 @@ import type { Named } from "../core/profile/selector.js";
 import { bundled, DATA_FILE, dataFilesByName, findDataFile, isFolder } from "./files.js";
 import { readSource } from "./source.js";
 
-const folders = (): string[] => ["fault-profiles", bundled("fault-profiles")];
+const folders = (): string[] => ["fault-profiles", bundled("fault-profiles"), bundled("fault-profiles/field-reports")];
 
 /** The user's own profile of that name, else the bundled one. */
 export function findProfile(name: string): string {

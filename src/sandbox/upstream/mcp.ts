@@ -8,35 +8,46 @@ import type { Answer, Outbound } from "./outbound.js";
 
 const MAX_CONNECTIONS = 64;
 const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key"];
+const ADVICE_HEADERS = ["retry-after", "www-authenticate"];
 const CLIENT_MISTAKES: Record<number, number> = { [-32602]: 400, [-32601]: 404 };
+
+/** A refusal that says what to do next. The package would drop the headers that say it. */
+class Refusal extends Error {
+  constructor(readonly answer: Answer) {
+    super("refused");
+  }
+}
 
 /** Connections to real MCP servers: one for each command, and one for each URL and credential. */
 export class McpUpstreams {
   private readonly clients = new LRUCache<string, Promise<Client>>({
     max: MAX_CONNECTIONS,
-    dispose: (client) => void end(client),
+    // One that is merely forgotten is dead already, or still has other calls to finish.
+    dispose: (client, _, reason) => void (reason === "evict" && end(client)),
   });
 
-  async call(outbound: Outbound): Promise<Answer> {
+  async call(outbound: Outbound, mayReopen = true): Promise<Answer> {
     const { contract, upstream, input, deadline } = outbound;
     const sent = Object.entries(outbound.headers).filter(([name]) => upstream.url && CREDENTIAL_HEADERS.includes(name));
     const key = canonical([upstream.url, upstream.command, sent]);
-    const client = this.clients.get(key) ?? this.connect(key, outbound, Object.fromEntries(sent));
+    const connecting = this.clients.get(key) ?? this.connect(key, outbound, Object.fromEntries(sent));
+    let client: Client | undefined;
     try {
+      client = await connecting;
       // Not `callTool`, which would refuse the very drift that we are here to record.
       const params = { name: upstream.tool ?? contract.tool_name, arguments: input };
-      const result = await (await client).request(
-        { method: "tools/call", params },
-        { signal: deadline, timeout: MAX_WAIT_MS },
-      );
+      const result = await client.request({ method: "tools/call", params }, { signal: deadline, timeout: MAX_WAIT_MS });
       return answerOf(JSON.parse(JSON.stringify(result)));
     } catch (error) {
+      if (error instanceof Refusal) return error.answer;
       if (error instanceof ProtocolError) return failure(CLIENT_MISTAKES[error.code] ?? 500, error.message);
-      // The next call connects anew. This one is not sent again: it may have taken effect.
-      if (!deadline.aborted && this.clients.peek(key) === client) this.clients.delete(key);
       const { status } = error as { status?: unknown };
-      if (typeof status === "number" && status >= 400 && status <= 599) return failure(status);
-      throw error;
+      if (typeof status !== "number" || status < 400 || status > 599) throw error;
+      // The session is ours, so its loss is not the agent's trouble. The spec says 404, and many servers say 400.
+      // Only a 404 makes sure that the call was not run, so no other failure has it sent again.
+      if (!client?.transport?.sessionId || (status !== 404 && status !== 400)) return failure(status);
+      this.forget(key, connecting);
+      return mayReopen && status === 404 ? this.call(outbound, false) : failure(status);
     }
   }
 
@@ -48,19 +59,35 @@ export class McpUpstreams {
     const [command = "", ...args] = upstream.command ?? [];
     const { TOOLQUAKE_TOKEN: _, ...env } = process.env as Record<string, string>;
     const transport = upstream.url
-      ? new StreamableHTTPClientTransport(new URL(upstream.url), { requestInit: { headers, redirect: "manual" } })
-      : new StdioClientTransport({ command, args, env, stderr: "ignore" });
+      ? new StreamableHTTPClientTransport(new URL(upstream.url), {
+          requestInit: { headers, redirect: "manual" },
+          fetch: fetchOrRefusal,
+        })
+      : new StdioClientTransport({ command, args, env });
     const client = new Client(
       { name: "toolquake", version: "1" },
       { versionNegotiation: { mode: upstream.url ? "auto" : "legacy" } },
     );
     const connected = client.connect(transport, { signal: deadline }).then(() => client);
-    const forget = (): void => void (this.clients.peek(key) === connected && this.clients.delete(key));
+    const forget = (): void => this.forget(key, connected);
     client.onclose = forget;
     connected.catch(forget);
     this.clients.set(key, connected);
     return connected;
   }
+
+  private forget(key: string, client: Promise<Client>): void {
+    if (this.clients.peek(key) === client) this.clients.delete(key);
+  }
+}
+
+async function fetchOrRefusal(url: string | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  const advice = [...response.headers].filter(([name]) => ADVICE_HEADERS.includes(name));
+  if (response.status < 400 || advice.length === 0 || !String(init?.body).includes('"method":"tools/call"'))
+    return response;
+  await response.body?.cancel();
+  throw new Refusal({ ...failure(response.status), headers: Object.fromEntries(advice) });
 }
 
 async function end(client: Promise<Client>): Promise<void> {

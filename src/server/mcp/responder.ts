@@ -20,6 +20,7 @@ export type Answer = { outcome: Outcome; ticket: Ticket } | { outcome: Reply; ti
 /** The official server answers each message by itself, in any revision, and faults then shape what is sent. */
 export class Responder {
   private readonly visits = new WeakMap<Request, Visit>();
+  private readonly turns = new WeakMap<Desk, Promise<void>>();
   private readonly modern = createMcpHandler(
     ({ requestInfo }) => mcpServer(this.options, this.visits.get(requestInfo as Request) as Visit),
     { legacy: "reject" },
@@ -31,8 +32,16 @@ export class Responder {
     if (!isObject(message))
       return { outcome: jsonReply(400, rpcError(undefined, INVALID_REQUEST, "A message is a JSON object.")) };
     const visit = new Visit(desk, message);
-    const served = await this.serve(withoutArguments(message), headers, visit);
+    // Messages that came by one pipe or in one batch meet the rules in the order in which they were sent.
+    const previous = this.turns.get(desk);
+    this.turns.set(desk, visit.admitted.opened);
+    await previous;
+    const served = await this.serve(withoutArguments(message), headers, visit).catch((error) => {
+      visit.failure = error;
+      return jsonReply(500, null);
+    });
     await visit.meetRules(served);
+    visit.admitted.open();
 
     const { ticket, failure } = visit;
     if (failure) return { outcome: refusalReply(idOf(message), asRefusal(failure, desk.observer)) };

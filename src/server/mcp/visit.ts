@@ -5,6 +5,7 @@ import type { Reply } from "../../core/trace.js";
 import type { Ticket } from "../../sandbox/departures.js";
 import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
 import type { Label, Observer } from "../../sandbox/sandbox.js";
+import { Latch } from "../../sandbox/waits.js";
 
 /** A transport's way into the sandbox. */
 export interface Desk {
@@ -26,6 +27,8 @@ export class Visit {
   ticket?: Ticket;
   /** Why the sandbox could not take it. */
   failure?: unknown;
+  /** Opens once it has its place in the trace, or needs none. */
+  readonly admitted = new Latch();
 
   constructor(
     private readonly desk: Desk,
@@ -61,7 +64,9 @@ export class Visit {
   }
 
   private async call(arrival: Omit<Arrival, "via">): Promise<Ticket> {
-    this.ticket = await this.noting(this.desk.call(await this.trace(), { ...arrival, via: "mcp" }));
+    const calling = this.desk.call(await this.trace(), { ...arrival, via: "mcp" });
+    this.admitted.open();
+    this.ticket = await this.noting(calling);
     return this.ticket;
   }
 

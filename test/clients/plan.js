@@ -1,0 +1,47 @@
+// The table's columns and rows.
+import { readFileSync } from "node:fs";
+import { FAULT_NAMES } from "../../dist/core/faults/table.js";
+import { PYTHON_MCP } from "./install.js";
+
+const { dependencies } = JSON.parse(readFileSync(new URL("package.json", import.meta.url), "utf8"));
+const npm = (...names) => names.map((name) => `\`${name}\` ${dependencies[name]}`).join(", ");
+
+export const STACKS = [
+  { title: "MCP SDK 1", file: "mcp-sdk-1.js", versions: npm("@modelcontextprotocol/sdk") },
+  { title: "MCP SDK 2", file: "mcp-sdk-2.js", versions: npm("@modelcontextprotocol/client") },
+  { title: "Vercel AI SDK", file: "vercel-ai.js", versions: npm("ai", "@ai-sdk/mcp") },
+  { title: "OpenAI Agents", file: "openai-agents.js", versions: npm("@openai/agents") },
+  { title: "LangChain", file: "langchain.js", versions: npm("langchain", "@langchain/mcp-adapters") },
+  { title: "Python", file: "python_mcp.py", versions: `\`mcp\` ${PYTHON_MCP}` },
+];
+
+/** Only what a fault cannot do without, and what fixes its wording. */
+const SETTINGS = {
+  latency: { ms: 100 },
+  html_error: { page: "nginx" },
+  truncated_json: { drop_chars: 20 },
+  schema_drift: { change: "retype" },
+  rate_limit: { retry_after_s: 30 },
+  state_change: { effects: [{ delete: "notes", where: { text: "Buy milk" } }] },
+};
+
+const row = (rule, note = "", more = {}) => ({
+  title: `\`${rule.fault}\`${note}`,
+  rules: [{ tool: "list_notes", calls: [1], ...SETTINGS[rule.fault], ...rule }],
+  ...more,
+});
+const atLayer = (fault, layer) => row({ fault, layer }, ` at \`${layer}\``);
+
+export const ROWS = [
+  { title: "No fault", rules: [] },
+  ...FAULT_NAMES.map((fault) => row({ fault })),
+  atLayer("error", "jsonrpc"),
+  atLayer("error", "result"),
+  atLayer("rate_limit", "transport"),
+  atLayer("empty_body", "result"),
+  row({ fault: "schema_drift" }, " with `--mcp-output-schema`", { outputSchema: true }),
+  row({ fault: "error", tool: "mcp_list_tools" }, " on listing"),
+  row({ fault: "text_error", status: 200, tool: "mcp_connect", calls: undefined }, " 200 on connecting"),
+];
+// A stale read needs a change to miss.
+ROWS.find(({ title }) => title === "`stale_read`").rules.push(...row({ fault: "state_change" }).rules);

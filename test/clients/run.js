@@ -1,0 +1,83 @@
+// Drives real clients through each fault, and writes docs/clients.md. With --check it only compares.
+import { execFile, spawn } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, parse } from "node:path";
+import { createInterface } from "node:readline";
+import { parseArgs, promisify } from "node:util";
+import { install, program } from "./install.js";
+import { page } from "./page.js";
+import { ROWS, STACKS } from "./plan.js";
+
+const ROOT = join(import.meta.dirname, "../..");
+const PAGE = join(ROOT, "docs/clients.md");
+const PATIENCE_S = 8;
+
+/** All that a client inherits: no key, no proxy and no tracing. */
+const CLIENT_ENV = {
+  OPENAI_AGENTS_DISABLE_TRACING: "1",
+  LANGSMITH_TRACING: "false",
+  OTEL_SDK_DISABLED: "true",
+  PYTHONDONTWRITEBYTECODE: "1",
+};
+
+async function startSandbox(...flags) {
+  const cwd = mkdtempSync(join(tmpdir(), "toolquake-"));
+  const serve = ["serve", "--json", "--port=0", "--control-port=0", "--time-scale=0.05", ...flags];
+  const args = [join(ROOT, "dist/cli/main.js"), ...serve, `--contracts=${join(ROOT, "test/mcp/notes")}`];
+  const child = spawn(process.execPath, args, { cwd, env: {}, stdio: ["ignore", "pipe", "ignore"] });
+  process.on("exit", () => {
+    child.kill("SIGKILL");
+    rmSync(cwd, { recursive: true, force: true });
+  });
+  for await (const line of createInterface(child.stdout)) return `${JSON.parse(line).control_url}/api/traces`;
+  throw new Error("The sandbox did not start.");
+}
+
+async function json(url, body) {
+  const headers = { "content-type": "application/json", connection: "close" };
+  const response = await fetch(url, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+async function drive({ title, file }, [plain, strict]) {
+  const traces = [];
+  for (const { rules, outputSchema } of [{ rules: [] }, ...ROWS]) {
+    const api = outputSchema ? strict : plain;
+    const { trace_id, url } = await json(api, { seed: "clients", rules });
+    traces.push({ mcp: `${url}/mcp`, record: `${api}/${trace_id}` });
+  }
+  const { name, ext } = parse(file);
+  const { stdout } = await promisify(execFile)(
+    program(ext === ".py" ? "python" : "node"),
+    [`drive${ext}`, name, PATIENCE_S, ...traces.map(({ mcp }) => mcp)],
+    { cwd: import.meta.dirname, env: CLIENT_ENV, maxBuffer: 2 ** 26, timeout: 300_000 },
+  );
+  const cells = JSON.parse(stdout);
+  for (const [row, cell] of cells.entries()) {
+    cell.calls = (await json(traces[row + 1].record)).calls;
+    // A cell in which the stack broke by itself would say nothing about the fault.
+    const fired = cell.calls.flatMap(({ faults }) => faults.filter(({ no_effect }) => !no_effect));
+    const met = ROWS[row].rules.every((rule) => fired.some(({ fault }) => fault === rule.fault));
+    if (!met || (row === 0 && !cell.text?.includes("Buy milk")))
+      throw new Error(`${title} did not get as far as ${ROWS[row].title}: ${cell.text ?? "it stalled"}`);
+  }
+  console.error(`${title}: ${cells.length} cells`);
+  return cells;
+}
+
+const { check } = parseArgs({ options: { check: { type: "boolean" } } }).values;
+install();
+const sandboxes = await Promise.all([startSandbox(), startSandbox("--mcp-output-schema")]);
+const written = page(await Promise.all(STACKS.map((stack) => drive(stack, sandboxes))), PATIENCE_S);
+if (!check) writeFileSync(PAGE, written);
+
+const published = readFileSync(PAGE, "utf8").split("\n");
+if (published.join("\n") === written) {
+  console.error(check ? "docs/clients.md is up to date." : "Wrote docs/clients.md.");
+  process.exit(0);
+}
+const news = written.split("\n").filter((line, index) => line !== published[index]);
+console.error(`docs/clients.md is out of date. Run npm run clients. These lines differ:\n${news.join("\n")}`);
+process.exit(1);
