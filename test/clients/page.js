@@ -1,20 +1,21 @@
 // docs/clients.md, from what the stacks did.
 import { ROWS, STACKS } from "./plan.js";
 
-const EXCERPT_CHARS = 110;
+const EXCERPT_CHARS = 140;
 
 const table = (head, rows) =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
-/** Whether the text gives the status or the words of the error that was delivered. */
-function namesCause(text, { status, body }) {
-  return text.includes(status) || text.includes(/"message":"([^"]+)"/.exec(body)?.[1] ?? body);
+/** Whether an error was delivered, and the text gives neither its status nor its words. */
+function hidesCause({ text, calls }) {
+  const { status, body } = calls[0]?.delivery ?? {};
+  if (text === undefined || !(status >= 400)) return false;
+  return !text.includes(status) && !text.includes(/"message":"([^"]+)"/.exec(body)?.[1] ?? body);
 }
 
-function verdict({ stalled, threw, flagged, text, calls }) {
-  const { delivery } = calls[0] ?? {};
+function verdict({ stalled, threw, flagged, text, calls }, column) {
   const words = [stalled ? "**stalls**" : threw ? "throws" : flagged ? "error" : "result"];
-  if (!stalled && delivery?.status >= 400 && !namesCause(text, delivery)) words.push("no cause");
+  if (column.some((cell) => cell.text === text && hidesCause(cell))) words.push("no cause");
   const tries = calls.filter(({ tool }) => tool === calls[0].tool).length;
   if (tries > 1) words.push(`${tries} tries`);
   return words.join(", ");
@@ -35,10 +36,14 @@ function excerpt({ text = "" }) {
 export function page(cells, patienceS) {
   const summary = table(
     ["Fault", ...STACKS.map(({ title }) => title)],
-    ROWS.map(({ title }, row) => [title, ...cells.map((column) => verdict(column[row]))]),
+    ROWS.map(({ title }, row) => [title, ...cells.map((column) => verdict(column[row], column))]),
   );
   const details = STACKS.map(({ title, versions }, stack) => {
-    const rows = cells[stack].map((cell, row) => [ROWS[row].title, verdict(cell), excerpt(cell)]);
+    const column = cells[stack];
+    const isNews = ({ text }, row) => row === 0 || (text !== undefined && text !== column[0].text);
+    const rows = column.flatMap((cell, row) =>
+      isNews(cell, row) ? [[ROWS[row].title, verdict(cell, column), excerpt(cell)]] : [],
+    );
     return `## ${title}\n\n${versions}.\n\n${table(["Fault", "Outcome", "Text"], rows)}`;
   });
   return `# What each client does with each fault
@@ -57,10 +62,12 @@ what the calling code gets.
 | error | It gets something that is marked as an error. OpenAI Agents has no such mark |
 | throws | An exception reaches the calling code, and no model sees anything |
 | **stalls** | Nothing had come after ${patienceS} s, when it was cut off. The client's own timeout, if it has one, is longer |
-| no cause | The text has neither the status nor the message that was sent |
+| no cause | The text is a stock sentence, with neither the status nor the message that was sent |
 | N tries | The stack repeated the request by itself |
 
 ${summary}
+
+The tables below give the start of each text. They leave out stalls, and texts that are the same as with no fault.
 
 ${details.join("\n\n")}
 `;

@@ -74,7 +74,8 @@ export function outcomeOf(call: Call, id: Id, served: Reply): Outcome {
   if (shown === "response") return served;
   if (shown === "error") return jsonReply(200, errorResponse(id, call));
   if (delivery.kind !== "reply" || !delivery.cut) return delivery;
-  const text = cutLike(served.body, delivery.body);
+  // The id goes first, so that what is left still says whose reply it was.
+  const text = cutLike(JSON.stringify({ jsonrpc: "2.0", id, ...JSON.parse(served.body) }), delivery.body);
   return delivery.cut === "ends"
     ? { ...served, body: text, cut: "ends" }
     : { ...textReply(200, "text/event-stream", `event: message\ndata: ${text}`), cut: "stalls" };
