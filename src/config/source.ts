@@ -1,15 +1,4 @@
-import {
-  type Document,
-  isMap,
-  isNode,
-  isPair,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type Node,
-  parseAllDocuments,
-  visit,
-} from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseAllDocuments } from "yaml";
 import type { z } from "zod";
 import { messageOf, UserError } from "../core/errors.js";
 import { plainSpelling } from "../core/fields.js";
@@ -17,11 +6,10 @@ import { describeIssues, type Path } from "../core/issues.js";
 import { deeperThan, type Json } from "../core/json.js";
 import { MAX_JSON_DEPTH } from "../core/limits.js";
 import { readText } from "./files.js";
+import { type Mistake, syntaxErrors } from "./syntax.js";
 
 const MAX_ALIASES = 10_000;
 const WORDS: Record<string, boolean> = { yes: true, on: true, true: true, no: false, off: false, false: false };
-
-type Mistake = { offset: number; message: string };
 
 /** One YAML or JSON document, which knows where in its file each value stands. */
 export class Source {
@@ -32,8 +20,9 @@ export class Source {
     readonly file: string,
     private readonly document: Document,
     private readonly lines: LineCounter,
+    text: string,
   ) {
-    const errors = syntaxErrors(document);
+    const errors = syntaxErrors(document, text);
     if (errors.length > 0) throw this.errorOf(errors);
     this.value = this.read();
   }
@@ -120,60 +109,15 @@ export class Source {
   }
 }
 
-function syntaxErrors(document: Document): Mistake[] {
-  // What follows the first error is mostly its echo.
-  const [first] = [...document.errors, ...document.warnings];
-  if (first) return [{ offset: first.pos[0], message: `bad YAML: ${first.message}${REMEDIES[first.code] ?? ""}` }];
-
-  const errors: Mistake[] = [];
-  const refuse = (node: unknown, message: string): void => {
-    errors.push({ offset: (isNode(node) && node.range?.[0]) || 0, message });
-  };
-  visit(document, {
-    // The parser's own search for repeated keys takes quadratic time.
-    Map(_, { items }) {
-      const seen = new Set<string>();
-      for (const { key } of items) {
-        if (!isScalar(key)) refuse(key, "a key must be plain text. Put a value that holds { or [ in quotes");
-        else if (seen.size === seen.add(String(key.source)).size)
-          refuse(key, `the key "${key.source}" is repeated. Remove one`);
-      }
-    },
-    Scalar(_, node, path) {
-      if (typeof node.value !== "number") return;
-      if (!Number.isFinite(node.value))
-        refuse(node, `${node.source} is not a JSON number. Put it in quotes if it is text`);
-      else if (/^-?\d+$/.test(node.source ?? "") && !Number.isSafeInteger(node.value) && !isBound(path))
-        refuse(node, `${node.source} has more digits than a number can hold. Put it in quotes`);
-      else if (/^0\d+$/.test(node.source ?? ""))
-        refuse(node, `${node.source} would lose its leading zero. Put it in quotes, or drop the zero`);
-    },
-  });
-  return errors;
-}
-
-/** Schemas give the ends of the 64-bit range as bounds, where the last digits do not matter. */
-function isBound(ancestors: readonly unknown[]): boolean {
-  const parent = ancestors.at(-1);
-  return isPair(parent) && /^(exclusive)?m(in|ax)/i.test(String(parent.key));
-}
-
-const QUOTE = ". Put text that holds : { } [ ] # or ` in quotes";
-const REMEDIES: Record<string, string> = {
-  TAB_AS_INDENT: ". Indent with spaces",
-  BLOCK_AS_IMPLICIT_KEY: `. Check the indentation${QUOTE}`,
-  UNEXPECTED_TOKEN: QUOTE,
-  BAD_SCALAR_START: QUOTE,
-  MISSING_CHAR: QUOTE,
-};
-
 /** The documents in a YAML or JSON text. Empty ones, such as after a last `---`, are left out. */
 export function parseSources(file: string, text: string): Source[] {
   const lineCounter = new LineCounter();
   const options = { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true, resolveKnownTags: false };
   // Old Mac line ends, which the parser would read as one line.
   const documents = parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), { ...options, schema: "core" });
-  return documents.map((document) => new Source(file, document, lineCounter)).filter(({ value }) => value !== null);
+  return documents
+    .map((document) => new Source(file, document, lineCounter, text))
+    .filter(({ value }) => value !== null);
 }
 
 export function readSources(file: string): Source[] {

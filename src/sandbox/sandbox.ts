@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { secretDigest, seedOfTraceId } from "../core/draws.js";
 import { World } from "../core/engine/world.js";
 import { SandboxError } from "../core/errors.js";
-import { TRACE_ID, TRACE_ID_RULE } from "../core/limits.js";
+import { MAX_CALLS_IN_TRACE, TRACE_ID, TRACE_ID_RULE } from "../core/limits.js";
 import { pinsOf } from "../core/replay/pins.js";
 import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
 import { setupDigest, type TraceStore } from "../store/traces.js";
@@ -84,7 +84,10 @@ export class Sandbox {
   /** `original` is the client's own request, for an upstream to get as it was sent. */
   async call(trace: LiveTrace, arrival: Arrival, original?: Original): Promise<Ticket> {
     const { trace_id } = trace.head;
-    if (trace_id === this.defaultTrace.id) this.defaultTrace.lastCallMs = Date.now();
+    if (trace_id === this.defaultTrace.id) {
+      // Nobody chose this trace, so nobody should be refused because it is full.
+      this.defaultTrace.lastCallMs = trace.calls + 1 < MAX_CALLS_IN_TRACE ? Date.now() : Number.NEGATIVE_INFINITY;
+    }
     try {
       const ticket = await trace.call(arrival, (contract) => this.upstreams.forward(contract, arrival, original));
       this.options.observer.call(trace_id, ticket.call);

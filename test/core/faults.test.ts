@@ -133,6 +133,14 @@ describe("lasting faults", () => {
   });
 });
 
+it("a call that a fault made the sandbox fail on replays as that failure", () => {
+  const strict = [{ ...ECHO[0], output_schema: { maxItems: 0 }, responses: [{ output: "${state.rows}" }] }];
+  const world = worldOf([{ fault: "state_change", calls: 1, effects: { insert: "rows", value: 1 } }], strict);
+  const { call, calls } = traceOn(world);
+  expect([call("echo").sandbox_error, call("echo").delivery.body]).toEqual(["bad_output", "[]"]);
+  expect(firstDifference(traceDocument({ seed: "seed", setup: world.setup }, calls))).toBeUndefined();
+});
+
 describe("any trace under chaos", () => {
   const often = loadProfile("chaos").rules.map((rule) => ({
     ...rule,

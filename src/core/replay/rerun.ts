@@ -8,7 +8,8 @@ import { ownFaults } from "./pins.js";
 export function rerun(engine: Engine, recorded: Call): Call {
   const { seq, at_ms, tool, arguments: input, via, credential, idempotency_key, session, unreadable } = recorded;
   const request = { seq, at_ms, tool, arguments: input, via, credential, idempotency_key, session, unreadable };
-  const call = engine.call(request, ownFaults(recorded));
+  // A call that the sandbox failed on records no faults, though one may have been the cause: it draws them again.
+  const call = engine.call(request, recorded.sandbox_error ? undefined : ownFaults(recorded));
   if (!("finish" in call)) return call;
   return call.finish(recorded.result ?? refusalIn(recorded));
 }
