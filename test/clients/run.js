@@ -1,5 +1,5 @@
 // Drives real clients through each fault, and writes docs/clients.md. With --check it only compares.
-import { execFile, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, parse } from "node:path";
@@ -70,7 +70,12 @@ async function drive({ title, file }, [plain, strict]) {
 const { check } = parseArgs({ options: { check: { type: "boolean" } } }).values;
 install();
 const sandboxes = await Promise.all([startSandbox(), startSandbox("--mcp-output-schema")]);
-const written = page(await Promise.all(STACKS.map((stack) => drive(stack, sandboxes))), PATIENCE_S);
+const cells = await Promise.all(STACKS.map((stack) => drive(stack, sandboxes)));
+const written = execFileSync(join(ROOT, "node_modules/.bin/biome"), ["format", `--stdin-file-path=${PAGE}`], {
+  cwd: ROOT,
+  input: page(cells, PATIENCE_S),
+  encoding: "utf8",
+});
 if (!check) writeFileSync(PAGE, written);
 
 const published = readFileSync(PAGE, "utf8").split("\n");
