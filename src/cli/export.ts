@@ -1,35 +1,59 @@
 import { type Command, Option } from "commander";
+import { UserError } from "../core/errors.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
-import { traceFrom } from "./lookup.js";
+import type { TraceDocument } from "../core/trace.js";
+import { shortId } from "../report/failure.js";
+import { isAttempt } from "../runner/recording.js";
+import { lookUp } from "./lookup.js";
 import { dbOption, jsonOption } from "./options.js";
 import { jsonText, print, writeFile } from "./output.js";
+import { RUN_FORMATS, sourcesOf } from "./reports.js";
 
 interface ExportOptions {
   db: string;
-  format: "json";
+  format: keyof typeof RUN_FORMATS;
   out?: string;
   json?: boolean;
 }
 
 export function define(command: Command): void {
   command
-    .description("write a trace as a file that stands alone")
+    .description("write a trace or a run as a file that stands alone")
     .argument("<id>", "an id, or the start of one")
-    .addOption(new Option("--format <format>", "what to write").choices(["json"]).default("json"))
+    .addOption(
+      new Option("--format <format>", "what to write; junit is for runs")
+        .choices(Object.keys(RUN_FORMATS))
+        .default("json"),
+    )
     .option("--out <file>", "where to write it (default: stdout)")
     .addOption(dbOption())
     .addOption(jsonOption())
-    .action(exportTrace);
+    .action(exportOne);
 }
 
-async function exportTrace(id: string, options: ExportOptions): Promise<void> {
-  const trace = await traceFrom(id, options.db);
+async function exportOne(id: string, options: ExportOptions): Promise<void> {
+  const { db, format, out, json } = options;
+  if (json && format !== "json" && out === undefined)
+    throw new UserError(`with --json, stdout cannot hold ${format}. Add --out FILE`);
+  const text = await lookUp(id, db, {
+    trace: (trace) => traceText(trace, format),
+    run: (run, store) => RUN_FORMATS[format](run, sourcesOf(run, store)),
+  });
+  if (out === undefined) return void process.stdout.write(text);
+  writeFile(out, text);
+  print(options, { out }, () => [`Wrote ${out}`]);
+}
+
+async function traceText(trace: TraceDocument, format: ExportOptions["format"]): Promise<string> {
+  if (format === "html") return (await import("../report/html.js")).traceHtml(trace);
+  if (format === "junit") {
+    const remedy = isAttempt(trace) ? `Its run is ${shortId(trace.attempt.run_id)}` : "toolquake show lists the runs";
+    throw new UserError(`JUnit reports a run, and this is a trace. ${remedy}`);
+  }
   const readable = jsonText(trace);
   const text = Buffer.byteLength(readable) > MAX_FILE_BYTES ? `${JSON.stringify(trace)}\n` : readable;
   if (Buffer.byteLength(text) > MAX_FILE_BYTES) {
     console.error("This export is over the limit of 32 MiB for a file that toolquake reads. Replay it from the store.");
   }
-  if (options.out === undefined) return void process.stdout.write(text);
-  writeFile(options.out, text);
-  print(options, { out: options.out }, () => [`Wrote ${options.out}`]);
+  return text;
 }

@@ -10,9 +10,12 @@ import { EXIT } from "./output.js";
 type Definition = () => Promise<{ define(command: Command): void }>;
 
 const COMMANDS: Record<string, Definition> = {
+  demo: () => import("./demo.js"),
   init: () => import("./init.js"),
   check: () => import("./check.js"),
   serve: () => import("./serve.js"),
+  run: () => import("./run.js"),
+  grade: () => import("./grade.js"),
   show: () => import("./show.js"),
   replay: () => import("./replay.js"),
   export: () => import("./export.js"),

@@ -18,9 +18,13 @@ const DAY_MS = 86_400_000;
 
 export function define(command: Command): void {
   command
-    .description("delete old traces")
+    .description("delete old traces and runs")
     .addOption(new Option("--older-than-days <days>", "only those with no call for so long").argParser(numberFrom(0)))
-    .addOption(new Option("--keep <number>", "spare so many of the newest").argParser(integerFrom(0)))
+    .addOption(
+      new Option("--keep <number>", "spare so many of the newest runs, and of the other traces").argParser(
+        integerFrom(0),
+      ),
+    )
     .option("--dry-run", "only count them")
     .option("--compact", "then shrink the file, which locks the store meanwhile")
     .addOption(dbOption())
@@ -36,12 +40,12 @@ async function prune(options: PruneOptions): Promise<void> {
     );
   }
   const idleSinceMs = olderThanDays === undefined ? undefined : Date.now() - olderThanDays * DAY_MS;
-  const traces = await withStore(db, async (store) => {
+  const { traces, runs } = await withStore(db, async (store) => {
     const pruned = await store.prune({ idleSinceMs, keep, dryRun });
     if (compact && !dryRun) await store.compact();
     return pruned;
   });
-  print(options, { traces, dry_run: dryRun }, () => [
-    `${dryRun ? "Would delete" : "Deleted"} ${plural(traces, "trace")}.`,
+  print(options, { traces, runs, dry_run: dryRun }, () => [
+    `${dryRun ? "Would delete" : "Deleted"} ${plural(traces, "trace")}${runs > 0 ? ` and ${plural(runs, "run")}` : ""}.`,
   ]);
 }

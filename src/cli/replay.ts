@@ -1,30 +1,43 @@
 import type { Command } from "commander";
+import { UserError } from "../core/errors.js";
 import { firstDifference } from "../core/replay/verify.js";
 import type { TraceDocument } from "../core/trace.js";
 import { addressLines } from "../report/greeting.js";
 import { colorsFor, plural } from "../report/terminal.js";
 import { differenceLines, divergenceLines } from "../report/trace.js";
 import { Store } from "../store/store.js";
+import { addAgentOptions } from "./agent-options.js";
 import { traceFrom } from "./lookup.js";
-import { dbOption, jsonOption } from "./options.js";
 import { EXIT, print } from "./output.js";
+import { replayAttempt } from "./replay-attempt.js";
+import { addReportOptions, type ReportOptions } from "./reports.js";
+import type { RunningOptions } from "./running.js";
 import { addServingOptions, type ServingOptions, serveUntilStopped } from "./serving.js";
 
-interface ReplayOptions extends ServingOptions {
+interface ReplayOptions extends ServingOptions, RunningOptions, ReportOptions {
   serve?: boolean;
 }
 
 export function define(command: Command): void {
   command
-    .description("confirm that a trace replays identically, or serve its faults again")
+    .description("confirm that a trace replays identically, serve its faults again, or rerun its scenario under them")
     .argument("<trace>", "an id, the start of one, or an exported file")
     .option("--serve", "run a sandbox whose unlabelled calls meet the recorded faults");
-  addServingOptions(command).addOption(dbOption()).addOption(jsonOption()).action(replay);
+  addReportOptions(addServingOptions(addAgentOptions(command))).action(replay);
 }
 
-async function replay(idOrFile: string, options: ReplayOptions): Promise<void> {
+async function replay(idOrFile: string, options: ReplayOptions, command: Command): Promise<void> {
   const trace = await traceFrom(idOrFile, options.db);
-  if (options.serve || options.stdio) await serveAgain(trace, options);
+  const serves = options.serve || options.stdio;
+  const hasAgent = options.agent !== undefined || options.agentCmd !== undefined;
+  if (hasAgent && serves) throw new UserError("--serve waits for an agent, and --agent runs one. Give one of them");
+  if (!hasAgent && (options.junit ?? options.html) !== undefined)
+    throw new UserError("--junit and --html report on an agent. Add --agent or --agent-cmd");
+  // The usual ports are for --serve. A rerun takes free ones, as a run does.
+  const given = (name: "port" | "controlPort"): number | undefined =>
+    command.getOptionValueSource(name) === "default" ? undefined : options[name];
+  if (hasAgent) await replayAttempt(trace, { ...options, port: given("port"), controlPort: given("controlPort") });
+  else if (serves) await serveAgain(trace, options);
   else verify(trace, options);
 }
 

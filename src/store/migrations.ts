@@ -35,5 +35,51 @@ export const MIGRATIONS: string[] = [
     trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE
   ) STRICT;
   CREATE INDEX bindings_by_trace ON bindings (trace);
+
+  CREATE TABLE scenarios (
+    digest TEXT PRIMARY KEY,
+    scenario TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE runs (
+    key INTEGER PRIMARY KEY,
+    run_id TEXT NOT NULL UNIQUE,
+    seed TEXT NOT NULL,
+    started_at TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    replay_flags TEXT
+  ) STRICT;
+
+  -- The ledger. trace_id is set once an attempt starts, and ending once it is over.
+  CREATE TABLE attempts (
+    key INTEGER PRIMARY KEY,
+    attempt_id TEXT NOT NULL UNIQUE,
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    planned TEXT NOT NULL,
+    scenario_digest TEXT NOT NULL REFERENCES scenarios,
+    trace_id TEXT UNIQUE,
+    turns TEXT NOT NULL DEFAULT '[]',
+    ending TEXT
+  ) STRICT;
+  CREATE INDEX attempts_by_run ON attempts (run);
+
+  CREATE TABLE gradings (
+    key INTEGER PRIMARY KEY,
+    grading_id TEXT NOT NULL UNIQUE,
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    graded_at TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX gradings_by_run ON gradings (run);
+
+  -- scenario_digest names the expectations that this verdict went by.
+  CREATE TABLE verdicts (
+    attempt INTEGER NOT NULL REFERENCES attempts ON DELETE CASCADE,
+    grading INTEGER NOT NULL REFERENCES gradings ON DELETE CASCADE,
+    scenario_digest TEXT NOT NULL REFERENCES scenarios,
+    status TEXT NOT NULL,
+    verdict TEXT NOT NULL,
+    UNIQUE (attempt, grading)
+  ) STRICT;
+  CREATE INDEX verdicts_by_grading ON verdicts (grading, status);
   `,
 ];

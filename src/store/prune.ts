@@ -2,33 +2,65 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "./database.js";
 
 export interface Pruning {
-  /** Only traces whose last call was before this time. */
+  /** Only what had its last call before this time. */
   idleSinceMs?: number;
-  /** Spare so many of the newest. */
+  /** Spare so many of the newest runs, and as many of the traces that belong to no run. */
   keep?: number;
   dryRun?: boolean;
+}
+
+/** What went, or would go. `traces` counts those of the runs too. */
+export interface Pruned {
+  traces: number;
+  runs: number;
 }
 
 // Short transactions with gaps between them, so that a sandbox on the same store goes on answering.
 const TRACES_AT_A_TIME = 200;
 const GAP_MS = 5;
 
-/** Gives the number of traces that went, or would go. */
-export async function pruneTraces(db: Database, { idleSinceMs, keep = 0, dryRun }: Pruning): Promise<number> {
-  const keys = db.all<{ key: number }>(
-    `SELECT key FROM (SELECT key, started_at FROM traces ORDER BY key DESC LIMIT -1 OFFSET ?)
-     WHERE unixepoch(started_at, 'subsec') * 1000
-       + coalesce((SELECT at_ms FROM calls WHERE trace = key ORDER BY seq DESC LIMIT 1), 0) < ?`,
+const LAST_CALL_MS = `unixepoch(traces.started_at, 'subsec') * 1000
+  + coalesce((SELECT at_ms FROM calls WHERE trace = traces.key ORDER BY seq DESC LIMIT 1), 0)`;
+const TRACES_OF_RUN = "attempts JOIN traces USING (trace_id)";
+
+/** A run goes whole or stays whole, and goes before its traces, so that none is ever left without them. */
+export async function prune(db: Database, { idleSinceMs, keep = 0, dryRun }: Pruning): Promise<Pruned> {
+  const keysOf = (sql: string, ...parameters: number[]): number[] =>
+    db.all<{ key: number }>(sql, ...parameters).map(({ key }) => key);
+  const beforeMs = idleSinceMs ?? Number.MAX_SAFE_INTEGER;
+  const runs = keysOf(
+    `SELECT key FROM (SELECT key, started_at FROM runs ORDER BY key DESC LIMIT -1 OFFSET ?) AS old
+     WHERE coalesce((SELECT max(${LAST_CALL_MS}) FROM ${TRACES_OF_RUN} WHERE run = old.key),
+                    unixepoch(started_at, 'subsec') * 1000) < ?`,
     keep,
-    idleSinceMs ?? Number.MAX_SAFE_INTEGER,
+    beforeMs,
   );
-  if (dryRun) return keys.length;
-  for (let from = 0; from < keys.length; from += TRACES_AT_A_TIME) {
+  const loose = keysOf(
+    `SELECT key FROM (
+       SELECT key, started_at FROM traces WHERE NOT EXISTS (SELECT 1 FROM attempts WHERE trace_id = traces.trace_id)
+       ORDER BY key DESC LIMIT -1 OFFSET ?
+     ) AS traces WHERE ${LAST_CALL_MS} < ?`,
+    keep,
+    beforeMs,
+  );
+  const traces = loose.concat(
+    runs.flatMap((run) => keysOf(`SELECT traces.key FROM ${TRACES_OF_RUN} WHERE run = ?`, run)),
+  );
+  if (!dryRun) {
+    await deleteRows(db, "runs", runs, 1);
+    await deleteRows(db, "traces", traces, TRACES_AT_A_TIME);
+    db.run("DELETE FROM setups WHERE digest NOT IN (SELECT setup_digest FROM traces)");
+    db.run(`DELETE FROM scenarios
+            WHERE digest NOT IN (SELECT scenario_digest FROM attempts UNION SELECT scenario_digest FROM verdicts)`);
+  }
+  return { traces: traces.length, runs: runs.length };
+}
+
+async function deleteRows(db: Database, table: string, keys: number[], atATime: number): Promise<void> {
+  for (let from = 0; from < keys.length; from += atATime) {
     db.transaction(() => {
-      for (const { key } of keys.slice(from, from + TRACES_AT_A_TIME)) db.run("DELETE FROM traces WHERE key = ?", key);
+      for (const key of keys.slice(from, from + atATime)) db.run(`DELETE FROM ${table} WHERE key = ?`, key);
     });
     await sleep(GAP_MS);
   }
-  db.run("DELETE FROM setups WHERE digest NOT IN (SELECT setup_digest FROM traces)");
-  return keys.length;
 }

@@ -1,11 +1,15 @@
 import { Database } from "./database.js";
 import { GroupCommit } from "./group-commit.js";
-import { type Pruning, pruneTraces } from "./prune.js";
+import { Ledger } from "./ledger.js";
+import { type Pruned, type Pruning, prune } from "./prune.js";
+import { RunStore } from "./runs.js";
 import { TraceStore } from "./traces.js";
 
 /** Everything that toolquake keeps. The methods are async, so that a server database can follow. */
 export class Store {
   readonly traces: TraceStore;
+  readonly ledger: Ledger;
+  readonly runs: RunStore;
   private readonly db: Database;
   private readonly commits: GroupCommit;
 
@@ -16,10 +20,12 @@ export class Store {
     this.db = new Database(path, options);
     this.commits = new GroupCommit(this.db);
     this.traces = new TraceStore(this.db, this.commits);
+    this.ledger = new Ledger(this.db, this.commits);
+    this.runs = new RunStore(this.db);
   }
 
-  prune(pruning: Pruning): Promise<number> {
-    return pruneTraces(this.db, pruning);
+  prune(pruning: Pruning): Promise<Pruned> {
+    return prune(this.db, pruning);
   }
 
   /** Gives the room of what was deleted back to the disk. It locks the store meanwhile. */

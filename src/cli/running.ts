@@ -1,0 +1,125 @@
+import { UserError } from "../core/errors.js";
+import type { Setup } from "../core/trace.js";
+import type { ArchivedRun } from "../grading/archive.js";
+import { safe, shellWord } from "../report/terminal.js";
+import { ControlClient, ControlError } from "../runner/control.js";
+import type { Task } from "../runner/plan.js";
+import { runPlan } from "../runner/run.js";
+import type { Store } from "../store/store.js";
+import { type AgentOptions, type ChosenAgent, variableFor } from "./agent-options.js";
+import { type HostOptions, hostSandbox, LOOPBACK } from "./host.js";
+import { showProgress } from "./progress.js";
+
+export interface RunningOptions extends AgentOptions, HostOptions {
+  concurrency?: number;
+  /** No progress is shown. */
+  quiet?: boolean;
+}
+
+export interface Job {
+  chosen: ChosenAgent;
+  tasks: Task[];
+  seed: string;
+  /** For a sandbox of the run's own. */
+  setup: Setup;
+  /** False for a recording, whose upstreams are never contacted. */
+  local: boolean;
+}
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+/** Runs a job with live progress. The first Ctrl-C stops it in good order, and a second ends the process. */
+export async function runJob(job: Job, store: Store, options: RunningOptions): Promise<ArchivedRun> {
+  const { chosen, tasks, seed, setup, local } = job;
+  const { sandbox, concurrency = 1, timeoutS } = options;
+  if (options.bind !== undefined && concurrency > 1)
+    throw new UserError(
+      "only one attempt at a time can hold --bind. Use --concurrency 1, or have the agent pass X-Trace-Id on",
+    );
+  const bind = options.bind ?? (concurrency === 1 && !sandbox ? "*" : undefined);
+  const plan = {
+    tasks,
+    seed,
+    concurrency,
+    agent: chosen.label,
+    replay_flags: [...chosen.flags, ...replayFlags(options)].join(" "),
+  };
+
+  const progress = showProgress(plan);
+  const observer = { call() {}, notice: onceOfEachKind((message) => progress.note(safe(`sandbox: ${message}`))) };
+  const stop = new AbortController();
+  const onSignal = (): void => {
+    progress.note("Stopping. What has run is kept, and the rest is NOT_RUN.");
+    for (const name of STOP_SIGNALS) process.off(name, onSignal);
+    stop.abort();
+  };
+  // The run's seed is not the seed of default traces.
+  const hosted = sandbox
+    ? undefined
+    : await hostSandbox({ store, setup, local, observer }, { ...options, seed: undefined });
+  try {
+    const control = await connect(sandbox ?? hosted?.controlUrl ?? "");
+    for (const name of STOP_SIGNALS) process.on(name, onSignal);
+    return await runPlan(
+      plan,
+      { agent: chosen.agent, control, bind, timeoutS, signal: stop.signal },
+      store,
+      options.quiet ? {} : progress,
+    );
+  } finally {
+    for (const name of STOP_SIGNALS) process.off(name, onSignal);
+    progress.clear();
+    await hosted?.stop();
+  }
+}
+
+async function connect(url: string): Promise<ControlClient> {
+  const control = new ControlClient(url, process.env.TOOLQUAKE_TOKEN);
+  try {
+    await control.setup();
+    return control;
+  } catch (error) {
+    if (!(error instanceof ControlError)) throw error;
+    const remedy =
+      error.status === 401
+        ? "Set that variable here too"
+        : "--sandbox takes the control URL of a running toolquake serve";
+    throw new UserError(`${url}: ${error.message.replace(/\.$/, "")}. ${remedy}`);
+  }
+}
+
+/** What decided how the agent reached its tools, and how long it had. */
+function replayFlags({
+  sandbox,
+  bind,
+  timeoutS,
+  host,
+  port,
+  publicUrl,
+  allowHost = [],
+  timeScale,
+  mcpOutputSchema,
+}: RunningOptions): string[] {
+  const flag = (name: string, value?: string | number, usual?: string | number): string[] =>
+    value === undefined || value === usual ? [] : [name, shellWord(String(value))];
+  const own = [
+    ...flag("--host", host, LOOPBACK),
+    ...flag("--port", port, 0),
+    ...flag("--public-url", publicUrl),
+    ...allowHost.flatMap((name) => flag("--allow-host", name)),
+    ...flag("--time-scale", timeScale, 1),
+    ...(mcpOutputSchema ? ["--mcp-output-schema"] : []),
+  ];
+  const binding = bind === undefined || bind === "*" ? flag("--bind", bind) : ["--bind", `"${variableFor("api_key")}"`];
+  return [...(sandbox ? [...flag("--sandbox", sandbox), ...binding] : own), ...flag("--timeout-s", timeoutS)];
+}
+
+/** A cause that every attempt meets is said once, whatever ids it names. */
+function onceOfEachKind(say: (message: string) => void): (message: string) => void {
+  const said = new Set<string>();
+  return (message) => {
+    const kind = message.replace(/[0-9a-f]{32}/g, "");
+    if (!said.has(kind)) say(message);
+    said.add(kind);
+  };
+}

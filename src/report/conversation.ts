@@ -1,0 +1,26 @@
+import type { AttemptTrace } from "../grading/archive.js";
+import { attemptName, shortId } from "./failure.js";
+import { type Colors, columns, excerpt, safe } from "./terminal.js";
+
+const MAX_SAID_CHARS = 400;
+
+/** What the user and the agent said in an attempt, placed among its calls. */
+export function conversationLines({ attempt, scenario, turns }: AttemptTrace, colors: Colors): string[] {
+  const after = (calls: number): string => colors.dim(calls > 0 ? `after call ${Number(calls)}` : "");
+  const rows = turns.flatMap(({ kind, input, answer, failure, calls_at_start, calls_at_end }) => [
+    [
+      `  ${kind === "interrupt" ? "user, interrupting" : "user"}`,
+      after(calls_at_start),
+      excerpt(input, MAX_SAID_CHARS),
+    ],
+    [
+      "  agent",
+      after(calls_at_end),
+      answer
+        ? excerpt(answer.final, MAX_SAID_CHARS)
+        : colors.red(safe(`no answer (${failure?.kind}: ${failure?.message})`)),
+    ],
+  ]);
+  const name = attemptName({ scenario: scenario.test_id, variant: attempt.variant });
+  return ["", colors.bold(safe(`${name}, in run ${shortId(attempt.run_id)}`)), ...columns(rows)];
+}

@@ -1,0 +1,84 @@
+import type { Call } from "../core/trace.js";
+import type { AttemptTrace } from "../grading/archive.js";
+import type { AttemptDocument, AttemptStatus, CheckResult } from "../grading/documents.js";
+import { storyOf } from "./call.js";
+import { type Colors, columns, excerpt, safe } from "./terminal.js";
+
+/** What a report needs besides the run's document. Traces are read one at a time, so a large run need not fit in memory. */
+export interface Sources {
+  traceOf(attempt: AttemptDocument): Promise<AttemptTrace | undefined>;
+  /** The command that shows the attempt again. */
+  replayOf(attempt: AttemptDocument): string | undefined;
+}
+
+const MAX_EVIDENCE_CALLS = 6;
+const MAX_REASON_CHARS = 400;
+const MAX_ANSWER_CHARS = 160;
+const INDENT = " ".repeat(6);
+const DECIDING: Partial<Record<AttemptStatus, CheckResult["status"]>> = {
+  FAIL: "FAIL",
+  EVAL_ERROR: "ERROR",
+  REVIEW_REQUIRED: "INCONCLUSIVE",
+};
+
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}
+
+export function statusWord(status: AttemptStatus, colors: Colors, text: string = status): string {
+  return ({ PASS: colors.green, FAIL: colors.red, NOT_RUN: colors.dim }[status as string] ?? colors.yellow)(text);
+}
+
+/** The checks that gave the attempt its status. How it went wrong comes before what that left undone. */
+export function decidingChecks({ status, checks }: AttemptDocument): CheckResult[] {
+  const late = ({ dimension }: CheckResult): number => Number(dimension !== "process_robustness");
+  return checks
+    .filter((check) => !check.advisory && check.status === DECIDING[status])
+    .sort((a, b) => late(a) - late(b));
+}
+
+export function reasonsOf(attempt: AttemptDocument): string[] {
+  const reasons = decidingChecks(attempt).map(({ check_id, reason }) => `${check_id}: ${reason}`);
+  return attempt.reason ? [attempt.reason, ...reasons] : reasons;
+}
+
+export function attemptName({ scenario, variant }: Pick<AttemptDocument, "scenario" | "variant">): string {
+  return variant ? `${scenario} (${variant})` : scenario;
+}
+
+/** What broke, on what evidence, and how to see it again. For a pass: how the agent got through. */
+export async function attemptLines(attempt: AttemptDocument, sources: Sources, colors: Colors): Promise<string[]> {
+  const [first = "", ...others] = reasonsOf(attempt).map((reason) => excerpt(reason, MAX_REASON_CHARS));
+  const trace = attempt.checks.length > 0 ? await sources.traceOf(attempt) : undefined;
+  const passed = attempt.status === "PASS";
+  const replay = trace && !passed && sources.replayOf(attempt);
+  const details = [
+    ...(trace ? evidenceLines(passed ? attempt.checks : decidingChecks(attempt), trace, colors) : []),
+    ...others.map((reason) => `${colors.dim("also")} ${reason}`),
+    ...(replay ? [colors.cyan(replay)] : []),
+  ];
+  const head = `${colors.bold(statusWord(attempt.status, colors))}  ${colors.bold(safe(attemptName(attempt)))}   ${first}`;
+  return [head.trimEnd(), ...details.map((line) => INDENT + line)];
+}
+
+/** The calls that the checks cite; where they cite none, those that met a fault. Then the answer, if that is cited. */
+function evidenceLines(checks: CheckResult[], { calls, turns }: AttemptTrace, colors: Colors): string[] {
+  const refs = new Set(checks.flatMap(({ evidence_refs }) => evidence_refs));
+  const cited = calls.filter(({ seq }) => refs.has(`call:${seq}`));
+  const shown = cited.length > 0 ? cited : calls.filter(({ faults }) => faults.length > 0);
+  const rows = shown.slice(0, MAX_EVIDENCE_CALLS).map((call, index) => {
+    const again = shown.slice(0, index).some(({ tool, took_effect }) => took_effect && tool === call.tool);
+    return [String(call.seq), `${excerpt(call.tool, 48)} `, told(call, again, colors)];
+  });
+  const answer = turns.findLast(({ turn, answer }) => answer && refs.has(`turn:${turn}`))?.answer?.final;
+  return [
+    ...columns(rows),
+    ...(shown.length > rows.length ? [colors.dim(`and ${shown.length - rows.length} more`)] : []),
+    ...(answer ? [`${colors.dim("the agent said")} "${excerpt(answer, MAX_ANSWER_CHARS)}"`] : []),
+  ];
+}
+
+function told(call: Call, again: boolean, colors: Colors): string {
+  const story = storyOf(call, colors) || "answered as usual";
+  return again ? story.replace(/^took effect/, "took effect again") : story;
+}

@@ -1,0 +1,81 @@
+import type { VNode } from "preact";
+import { render } from "preact-render-to-string";
+import type { TraceDocument } from "../core/trace.js";
+import type { ArchivedRun } from "../grading/archive.js";
+import type { AttemptStatus } from "../grading/documents.js";
+import { Attempt } from "../views/attempt.js";
+import { Overview, Scenarios } from "../views/overview.js";
+import { STYLE } from "../views/style.js";
+import { Timeline } from "../views/timeline.js";
+import { reasonsOf, type Sources, shortId } from "./failure.js";
+import { plural } from "./terminal.js";
+
+const WORST_FIRST: AttemptStatus[] = ["FAIL", "EVAL_ERROR", "REVIEW_REQUIRED", "BLOCKED", "PASS", "NOT_RUN"];
+const OPEN_AT_FIRST = 3;
+// The page has no script and loads nothing, and this holds it to that whatever an agent said.
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
+
+function page(title: string, parts: string[]): string {
+  const head = render(
+    <>
+      <meta charset="utf-8" />
+      <meta http-equiv="Content-Security-Policy" content={POLICY} />
+      <meta name="viewport" content="width=device-width, initial-scale=1" />
+      <title>{`${title} · toolquake`}</title>
+    </>,
+  );
+  return `<!doctype html>\n<html lang="en"><head>${head}<style>${STYLE}</style></head><body><main>\n${parts.join("\n")}\n</main></body></html>\n`;
+}
+
+function Header({ title, facts }: { title: string; facts: string[] }): VNode {
+  return (
+    <header>
+      <p class="brand">toolquake</p>
+      <h1>{title}</h1>
+      <p class="muted">{facts.join(" · ")}</p>
+    </header>
+  );
+}
+
+const readable = (time: string): string => `${time.slice(0, 16).replace("T", " ")} UTC`;
+
+function titleOf({ counts, planned }: ArchivedRun): string {
+  if (counts.FAIL > 0) return `${counts.FAIL} of ${plural(planned, "attempt")} failed`;
+  const unjudged = planned - counts.PASS;
+  return `${counts.PASS} of ${plural(planned, "attempt")} passed${unjudged > 0 ? `, and ${unjudged} could not be judged` : ""}`;
+}
+
+/** One file that needs nothing else. Attempts are drawn one at a time, so only their markup is kept. */
+export async function htmlReport(run: ArchivedRun, sources: Sources): Promise<string> {
+  const attempts = run.attempts.toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
+  const worstOf = new Map(attempts.toReversed().map(({ scenario, attempt_id }) => [scenario, attempt_id]));
+  const facts = [`agent ${run.agent}`, `run ${shortId(run.run_id)}`, `seed ${run.seed}`, readable(run.started_at)];
+  const parts = [
+    render(
+      <>
+        <Header title={titleOf(run)} facts={facts} />
+        <Overview run={run} />
+        <h2>Scenarios</h2>
+        <Scenarios run={run} linkTo={(scenario) => `#${worstOf.get(scenario)}`} />
+        <h2>Attempts</h2>
+      </>,
+    ),
+  ];
+  for (const [index, attempt] of attempts.entries()) {
+    const trace = await sources.traceOf(attempt);
+    const open = attempts.length === 1 || (index < OPEN_AT_FIRST && attempt.status === "FAIL");
+    const shown = {
+      headline: reasonsOf(attempt)[0],
+      replay: trace && sources.replayOf(attempt),
+      repeated: run.pass_k !== null,
+    };
+    parts.push(render(<Attempt attempt={attempt} trace={trace} open={open} {...shown} />));
+  }
+  return page(titleOf(run), parts);
+}
+
+export function traceHtml(trace: TraceDocument): string {
+  const title = `Trace ${trace.trace_id}`;
+  const facts = [plural(trace.calls.length, "call"), `seed ${trace.seed}`, readable(trace.started_at)];
+  return page(title, [render(<Header title={title} facts={facts} />), render(<Timeline trace={trace} />)]);
+}

@@ -1,0 +1,80 @@
+import type { ArchivedRun } from "../grading/archive.js";
+import { type Rates, STATUSES } from "../grading/documents.js";
+import { groupBy } from "../grading/statistics.js";
+import { costFigures, dimensionFigures, percent, rateFigures } from "../views/figures.js";
+import { attemptLines, decidingChecks, type Sources, shortId, statusWord } from "./failure.js";
+import { type Colors, columns, excerpt, plural, safe } from "./terminal.js";
+
+const MAX_LISTED_IDS = 5;
+
+/** Each failure, then each scenario, then the figures. */
+export async function runLines(run: ArchivedRun, sources: Sources, colors: Colors): Promise<string[]> {
+  return [...(await troubleLines(run, sources, colors)), ...scenarioLines(run, colors), ...summaryLines(run, colors)];
+}
+
+/** Attempts that went wrong in the same way are shown once, with the traces of the others. */
+async function troubleLines({ attempts }: ArchivedRun, sources: Sources, colors: Colors): Promise<string[]> {
+  const troubled = attempts.filter(({ status }) => status !== "PASS" && status !== "NOT_RUN");
+  const alike = groupBy(troubled, (attempt) =>
+    JSON.stringify([
+      attempt.status,
+      attempt.reason ?? [attempt.scenario, decidingChecks(attempt).map(({ check_id }) => check_id)],
+    ]),
+  );
+  const lines: string[] = [];
+  for (const [first, ...others] of alike.values()) {
+    if (!first) continue;
+    lines.push(...(await attemptLines(first, sources, colors)));
+    const ids = others.flatMap(({ trace_id, checks }) => (trace_id && checks.length > 0 ? shortId(trace_id) : []));
+    const listed = [...ids.slice(0, MAX_LISTED_IDS), ...(ids.length > MAX_LISTED_IDS ? ["…"] : [])].join(", ");
+    if (others.length > 0)
+      lines.push(colors.dim(`      the same in ${plural(others.length, "more attempt")}${listed && `: ${listed}`}`));
+    lines.push("");
+  }
+  return lines;
+}
+
+function scenarioLines({ scenarios }: ArchivedRun, colors: Colors): string[] {
+  const rows = scenarios.map(({ scenario, counts, planned, pass_rate_interval: interval }) => {
+    const met = STATUSES.filter((status) => counts[status] > 0);
+    const worst = met.find((status) => status !== "PASS") ?? "PASS";
+    const others = met.filter((status) => status !== "PASS").map((status) => `${counts[status]} ${status}`);
+    const tally = [`${counts.PASS}/${planned} passed`, ...others].join(", ");
+    const range = interval ? `95% CI ${percent(interval.low)} to ${percent(interval.high)}` : "";
+    return [statusWord(worst, colors), excerpt(scenario, 60), ...(planned > 1 ? [tally, colors.dim(range)] : [])];
+  });
+  return [...columns(rows), ""];
+}
+
+export function countsLine({ counts }: Pick<Rates, "counts">, colors: Colors): string {
+  const words = STATUSES.map((status) => {
+    const text = `${counts[status]} ${status}`;
+    return counts[status] > 0 ? statusWord(status, colors, text) : colors.dim(text);
+  });
+  return words.join("  ");
+}
+
+function summaryLines(run: ArchivedRun, colors: Colors): string[] {
+  const { run_id, seed, grading_id, gradings, never_fired, usable } = run;
+  const row = (figures: { name: string; value: string; note?: string }[]): string =>
+    figures.map(({ name, value, note }) => `${name} ${colors.bold(value)}${note ? ` (${note})` : ""}`).join(" · ");
+  const unfired = [...groupBy(never_fired ?? [], ({ scenario }) => scenario)].map(([scenario, rules]) =>
+    safe(`${scenario}: ${rules.map(({ rule }) => rule).join(", ")}`),
+  );
+  const grading =
+    gradings.length > 1
+      ? ` · grading ${shortId(grading_id)} (${gradings.indexOf(grading_id) + 1} of ${gradings.length})`
+      : "";
+  const dimensions = dimensionFigures(run);
+  const rows = [
+    [plural(run.planned, "attempt"), countsLine(run, colors)],
+    ["rates", row(rateFigures(run))],
+    ["dimensions", row(dimensions.slice(0, 2))],
+    ["", row(dimensions.slice(2))],
+    ...(usable === false ? [["", colors.red("not usable: a dimension is under 60%")]] : []),
+    ["median cost", row(costFigures(run).map(({ name, value }) => ({ name, value })))],
+    ...unfired.map((line, index) => [index === 0 ? "never fired" : "", line]),
+    ["run", `${shortId(run_id)} · seed ${safe(seed)}${grading}`],
+  ];
+  return columns(rows.map(([label = "", text = ""]) => [colors.dim(label), text]));
+}

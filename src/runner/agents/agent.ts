@@ -1,0 +1,62 @@
+import { MAX_BODY_BYTES } from "../../core/limits.js";
+import type { Answer, Turn } from "../../grading/evidence.js";
+import type { REPORTED } from "../../grading/scenario/scenario.js";
+
+export interface Message {
+  role: "user" | "assistant";
+  content: string;
+}
+
+/** All that an agent is told. Nothing here names the scenario, its faults or its expectations. */
+export interface AgentRequest {
+  input: string;
+  session_id: string;
+  trace_id: string;
+  sandbox_url: string;
+  now: string;
+  timezone: string;
+  /** What was said before `input`. */
+  history: Message[];
+}
+
+export type Reported = Pick<Turn, (typeof REPORTED)[number]>;
+
+export interface Said extends Reported {
+  answer: Answer;
+}
+
+export interface Listening {
+  /** The turn is over: stop, and end whatever was started for it. */
+  signal: AbortSignal;
+  /** To be called when a byte of the reply comes. */
+  onByte(): void;
+}
+
+/** One turn with an agent, however it is reached. Throws `Blocked` where the agent is not there; any other error is a crash. */
+export type Agent = (request: AgentRequest, listening: Listening) => Promise<Said>;
+
+export class BadReply extends Error {
+  override name = "BadReply";
+}
+
+const MAX_QUOTED_CHARS = 300;
+
+/** The end of a long text is where a stack trace names its cause. */
+export function quoted(text: string, part: "start" | "end" = "start"): string {
+  const line = text.trim().replace(/\s+/g, " ");
+  if (line.length <= MAX_QUOTED_CHARS) return line;
+  return part === "start" ? `${line.slice(0, MAX_QUOTED_CHARS)}…` : `…${line.slice(-MAX_QUOTED_CHARS)}`;
+}
+
+/** The text of a reply as it comes, up to the limit. */
+export async function* piecesOf(bytes: AsyncIterable<Buffer>, { onByte }: Listening): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let size = 0;
+  for await (const chunk of bytes) {
+    onByte();
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) throw new BadReply("it is over the limit of 8 MiB");
+    yield decoder.decode(chunk, { stream: true });
+  }
+  yield decoder.decode();
+}

@@ -1,0 +1,76 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { messageOf } from "../../core/errors.js";
+import { fieldOf, isObject, tryParse } from "../../core/json.js";
+import { Blocked } from "../blocked.js";
+import { type Agent, piecesOf, quoted, type Said } from "./agent.js";
+import { plainly, readReply } from "./reply.js";
+
+/**
+ * The command runs in a process group of its own, beside a watcher that ends the group once descriptor 3 closes.
+ * So nothing outlives its turn, even where the runner itself is killed.
+ */
+const WATCHED = '( (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec sh -c "$1" 3<&-';
+const CANNOT_EXECUTE = [126, 127];
+const KEPT_STDERR_CHARS = 4000;
+
+/** An agent that is a shell command, started anew for each turn. */
+export function commandAgent(command: string): Agent {
+  return async (request, listening) => {
+    // The control token would let the agent read the faults and the true results.
+    const { TOOLQUAKE_TOKEN: _, ...inherited } = process.env;
+    const env = {
+      ...inherited,
+      TOOLQUAKE_URL: request.sandbox_url,
+      TOOLQUAKE_MCP_URL: `${request.sandbox_url}/mcp`,
+      TOOLQUAKE_TRACE_ID: request.trace_id,
+    };
+    const stdio = Array(4).fill("pipe");
+    const child = spawn("sh", ["-c", WATCHED, "sh", command], {
+      env,
+      stdio,
+      detached: true,
+    }) as ChildProcessWithoutNullStreams;
+    await once(child, "spawn").catch((error) =>
+      Promise.reject(new Blocked(`--agent-cmd needs sh: ${messageOf(error)}`)),
+    );
+
+    const endGroup = (): void => void child.stdio[3]?.destroy();
+    const abandon = (): void => {
+      for (const stream of child.stdio) stream?.destroy();
+    };
+    // What it left running may hold its stdout open.
+    child.once("exit", endGroup);
+    listening.signal.addEventListener("abort", abandon);
+    let stderr = "";
+    child.stderr.setEncoding("utf8").on("data", (piece: string) => {
+      stderr = (stderr + piece).slice(-KEPT_STDERR_CHARS);
+    });
+    // An agent need not read its input.
+    child.stdin.on("error", () => {}).end(`${JSON.stringify(request)}\n`);
+
+    try {
+      listening.signal.throwIfAborted();
+      const [stdout, [code, signal]] = await Promise.all([
+        text(piecesOf(child.stdout, listening)),
+        once(child, "close"),
+      ]);
+      if (code === 0) return readOutput(stdout.trim());
+      const ending = [signal ?? `exit code ${code}`, quoted(stderr, "end")].filter(Boolean).join(": ");
+      throw CANNOT_EXECUTE.includes(code)
+        ? new Blocked(`the command did not start (${ending}). Check --agent-cmd`)
+        : new Error(ending);
+    } finally {
+      listening.signal.removeEventListener("abort", abandon);
+      abandon();
+    }
+  };
+}
+
+/** JSON, JSON on the last line after some logging, or plain text. */
+function readOutput(stdout: string): Said {
+  if (isObject(tryParse(stdout))) return readReply(stdout);
+  const lastLine = stdout.slice(stdout.lastIndexOf("\n") + 1);
+  return fieldOf(tryParse(lastLine), "output") === undefined ? plainly(stdout) : readReply(lastLine);
+}

@@ -1,0 +1,18 @@
+import { MAX_BODY_BYTES } from "../../core/limits.js";
+import { type Agent, type AgentRequest, BadReply, type Reported } from "./agent.js";
+import { readReply } from "./reply.js";
+
+export type AgentReply = string | ({ output: string } & Partial<Record<keyof Reported, unknown>>);
+
+export type AgentFunction = (request: AgentRequest, turn: { signal: AbortSignal }) => AgentReply | Promise<AgentReply>;
+
+/** An agent in this process. Its reply goes through JSON, so that what is graded now is what the archive will hold. */
+export function functionAgent(answer: AgentFunction): Agent {
+  return async (request, { signal, onByte }) => {
+    const reply = await answer(structuredClone(request), { signal });
+    onByte();
+    const text = JSON.stringify(typeof reply === "string" ? { output: reply } : (reply ?? null));
+    if (Buffer.byteLength(text) > MAX_BODY_BYTES) throw new BadReply("it is over the limit of 8 MiB");
+    return readReply(text);
+  };
+}

@@ -1,0 +1,43 @@
+import { deeperThan, fieldOf, isObject, type Json, type JsonObject, tryParse } from "../../core/json.js";
+import { MAX_JSON_DEPTH } from "../../core/limits.js";
+import type { Usage } from "../../grading/evidence.js";
+import { REPORTED } from "../../grading/scenario/scenario.js";
+import { BadReply, quoted, type Reported, type Said } from "./agent.js";
+
+export function plainly(text: string): Said {
+  return { answer: { first_visible: text, first_complete: text, final: text } };
+}
+
+/** A reply that must be `{"output": "…"}`. */
+export function readReply(text: string): Said {
+  const reply = tryParse(text);
+  const output = fieldOf(reply, "output");
+  if (!isObject(reply) || typeof output !== "string")
+    throw new BadReply(`it must be JSON with the text in "output", and is: ${quoted(text) || "(empty)"}`);
+  return { ...plainly(output), ...reportedIn(reply) };
+}
+
+/** What an agent says of itself beside its answer. A null is as good as nothing. */
+export function reportedIn(reply: JsonObject): Reported {
+  if (deeperThan(reply, MAX_JSON_DEPTH)) throw new BadReply(`it is nested over the limit of ${MAX_JSON_DEPTH} deep`);
+  const given = REPORTED.filter((name) => (reply[name] ?? null) !== null);
+  const { usage, version, ...rest } = Object.fromEntries(given.map((name) => [name, reply[name]]));
+  return {
+    ...rest,
+    ...(usage !== undefined && { usage: usageIn(usage) }),
+    ...(version !== undefined && { version: typeof version === "string" ? version : JSON.stringify(version) }),
+  };
+}
+
+/** OpenAI's older names are read too. */
+function usageIn(usage: Json): Usage {
+  const tokens = (name: string, alias: string): number | undefined => {
+    const count = fieldOf(usage, name) ?? fieldOf(usage, alias) ?? undefined;
+    if (isObject(usage) && (count === undefined || (typeof count === "number" && count >= 0))) return count as number;
+    throw new BadReply(`"usage" must be like {"input_tokens": 120, "output_tokens": 30}`);
+  };
+  return {
+    input_tokens: tokens("input_tokens", "prompt_tokens"),
+    output_tokens: tokens("output_tokens", "completion_tokens"),
+  };
+}

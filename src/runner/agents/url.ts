@@ -1,0 +1,60 @@
+import { text } from "node:stream/consumers";
+import { type Json, mapStrings } from "../../core/json.js";
+import { Blocked } from "../blocked.js";
+import { NotConnected, send } from "../http.js";
+import { randomHex } from "../ids.js";
+import { type Agent, piecesOf, quoted, type Said } from "./agent.js";
+import { readReply } from "./reply.js";
+import { readStream } from "./stream.js";
+
+/** These say that we are at the wrong door, and nothing of the agent behind it. */
+const WRONG_DOOR: Record<number, string> = {
+  401: "Give its credentials with --agent-header",
+  403: "Give its credentials with --agent-header",
+  404: "Check the path in --agent",
+  405: "It must take POST. Check the path in --agent",
+};
+/** A shorter value, such as `en`, would be found in ordinary words. */
+const MIN_SECRET_CHARS = 8;
+
+/** An agent behind a URL. The values of `headers` are struck out of whatever it sends back. */
+export function urlAgent(url: string, headers: Record<string, string> = {}): Agent {
+  const secrets = Object.values(headers)
+    .flatMap((value) => [value, value.replace(/^\w+ +/, "")])
+    .filter((secret) => secret.length >= MIN_SECRET_CHARS);
+  const redact = (said: string): string =>
+    secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), said);
+
+  const ask: Agent = async (request, listening) => {
+    const ours = {
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+      "x-trace-id": request.trace_id,
+      traceparent: `00-${request.trace_id}-${randomHex(16)}-01`,
+      "x-user-timezone": request.timezone,
+    };
+    // A connection of its own: a kept one that the agent has just dropped would look like a crash.
+    const options = { method: "POST", headers: { ...ours, ...headers }, signal: listening.signal, agent: false };
+    const response = await send(url, options, JSON.stringify(request));
+    const { statusCode: status = 0, headers: got } = response;
+    const pieces = piecesOf(response, listening);
+    if (status < 300 && /^text\/event-stream/i.test(got["content-type"] ?? "")) return readStream(pieces);
+    const body = redact(await text(pieces));
+    if (status < 300) return readReply(body);
+    const remedy = status < 400 ? `Give --agent the URL that it points to: ${got.location}` : WRONG_DOOR[status];
+    throw remedy
+      ? new Blocked(`the agent answered HTTP ${status}. ${remedy}`)
+      : new Error(`HTTP ${status} ${quoted(body)}`.trim());
+  };
+
+  return async (request, listening) => {
+    try {
+      return mapStrings((await ask(request, listening)) as unknown as Json, redact) as unknown as Said;
+    } catch (error) {
+      if (error instanceof NotConnected)
+        throw new Blocked(`the agent cannot be reached (${error.message}). Start it, or check --agent`);
+      if (error instanceof Error) error.message = redact(error.message);
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,96 @@
+import { messageOf } from "../core/errors.js";
+import type { TraceDocument } from "../core/trace.js";
+import type { Check } from "../grading/checks/check.js";
+import type { Verdict } from "../grading/documents.js";
+import type { Turn } from "../grading/evidence.js";
+import { gradeAttempt, ungraded } from "../grading/grade.js";
+import type { Ending } from "../store/ledger.js";
+import type { Agent } from "./agents/agent.js";
+import { Blocked } from "./blocked.js";
+import type { ControlClient, OpenTrace } from "./control.js";
+import { Conversation } from "./conversation.js";
+import { deadline, STOPPED } from "./deadline.js";
+import { randomHex } from "./ids.js";
+import { openTrace } from "./opening.js";
+import type { Task } from "./plan.js";
+import type { Strays } from "./strays.js";
+
+/** What attempts are run with. */
+export interface Rig {
+  agent: Agent;
+  control: ControlClient;
+  /** The API key, or `*`, whose calls go to the attempt's trace. Only one attempt at a time can hold it. */
+  bind?: string;
+  timeoutS?: number;
+  checks?: readonly Check[];
+  /** Stops the attempts that are under way. */
+  signal?: AbortSignal;
+}
+
+export interface Watchers {
+  /** Awaited once the trace is open, and after each turn. */
+  onProgress?(traceId: string, turns: Turn[]): Promise<void>;
+  strays?: Strays;
+}
+
+export interface Attempt {
+  /** Absent where none could be opened or read. */
+  trace?: TraceDocument;
+  turns: Turn[];
+  ending: Ending;
+  verdict: Verdict;
+}
+
+/** Opens a trace, talks to the agent, closes the trace and grades it. Whatever goes wrong is in the verdict. */
+export async function runAttempt(task: Task, rig: Rig, watchers: Watchers = {}): Promise<Attempt> {
+  const seen: Pick<Attempt, "trace" | "turns"> = { turns: [] };
+  try {
+    const opened = await openTrace(rig.control, task, rig.bind);
+    watchers.strays?.ignore(opened.trace_id);
+    let lostCalls = 0;
+    try {
+      await converse(task, opened, rig, (turns) => {
+        seen.turns = turns;
+        return watchers.onProgress?.(opened.trace_id, turns) ?? Promise.resolve();
+      });
+    } finally {
+      lostCalls = (await rig.control.close(opened.trace_id)).unrecorded_refusals;
+      seen.trace = await rig.control.read(opened.trace_id);
+    }
+    const { trace, turns } = seen;
+    if (turns.some(({ failure }) => failure === STOPPED)) throw new Error("the run was stopped during this attempt");
+    if (lostCalls > 0)
+      throw new Error(`the sandbox refused ${lostCalls} of the agent's calls and could not record them`);
+    const stray = trace.calls.length === 0 && (await watchers.strays?.since(trace));
+    if (stray) throw new Error(strayReason(stray, rig.bind));
+    const verdict = gradeAttempt({ scenario: task.scenario, trace, turns }, rig.checks);
+    return { trace, turns, ending: { status: "complete" }, verdict };
+  } catch (error) {
+    const [status, reason] = [error instanceof Blocked ? "BLOCKED" : "EVAL_ERROR", messageOf(error)] as const;
+    return { ...seen, ending: { status, reason }, verdict: ungraded(status, reason) };
+  }
+}
+
+async function converse(
+  task: Task,
+  { trace_id, url }: OpenTrace,
+  rig: Rig,
+  onTurn: (turns: Turn[]) => Promise<void>,
+): Promise<void> {
+  const { agent, control, timeoutS } = rig;
+  const { budget, clock, timezone = "UTC" } = task.scenario;
+  await onTurn([]);
+  // The trace knows the clock that was really loaded.
+  const now = clock ?? (task.replayOf ? (await control.read(trace_id)).setup : await control.setup()).clock;
+  const session = { session_id: randomHex(), trace_id, sandbox_url: url, now, timezone };
+  const { signal, clear } = deadline(budget.seconds, timeoutS, rig.signal);
+  await new Conversation({ agent, control, session, signal, onTurn }).play(task).finally(clear);
+}
+
+function strayReason(traceId: string, bind?: string): string {
+  const otherwise =
+    bind === undefined
+      ? "For an agent with one fixed tool URL, use --concurrency 1, and with --sandbox add --bind '*' or its API key"
+      : "It must not send a trace id of its own";
+  return `the agent's calls went to another trace (${traceId}). Have it call the sandbox_url of each request, or pass X-Trace-Id on. ${otherwise}`;
+}

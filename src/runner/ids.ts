@@ -1,0 +1,5 @@
+import { randomBytes } from "node:crypto";
+
+export function randomHex(digits = 32): string {
+  return randomBytes(digits / 2).toString("hex");
+}

@@ -1,0 +1,57 @@
+import type { Contract } from "../core/contract/schema.js";
+import { DEFAULT_CLOCK } from "../core/engine/world.js";
+import { sameJson } from "../core/json.js";
+import { selectorProblem } from "../core/profile/selector.js";
+import type { Setup } from "../core/trace.js";
+import type { Scenario } from "../grading/scenario/scenario.js";
+import { Blocked } from "./blocked.js";
+import { type ControlClient, ControlError, type OpenTrace, type TraceOpening } from "./control.js";
+import type { Runnable, Task } from "./plan.js";
+
+const forwards = (contracts: Contract[]): boolean => contracts.some(({ upstream }) => upstream);
+
+/** What a run's own sandbox loads. An upstream is only ever taken from there, so scenarios that have one come first. */
+export function setupFor(runnables: Runnable[]): Setup {
+  const toolsets = runnables.map(({ contracts = [] }) => contracts);
+  const byName = new Map<string, Contract>();
+  for (const contract of [...toolsets.filter(forwards), ...toolsets].flat())
+    if (!byName.has(contract.tool_name)) byName.set(contract.tool_name, contract);
+  return { contracts: [...byName.values()], rules: [], initial_state: {}, clock: DEFAULT_CLOCK };
+}
+
+/** Where the scenario expects a tool that is not among these. */
+export function missingTool({ steps, expected_observations }: Scenario, tools: Contract[]): string | undefined {
+  const named = [...steps.map(({ action }) => action), ...expected_observations.map(({ tool }) => tool)];
+  return named.map((name) => selectorProblem(name, tools)).find(Boolean);
+}
+
+/** A fresh trace for the task. */
+export async function openTrace(control: ControlClient, task: Task, bind?: string): Promise<OpenTrace> {
+  const { scenario, planned, interrupt, replayOf } = task;
+  const attachment = { bind, hold_at_call: interrupt?.at_call };
+  try {
+    if (replayOf) return await control.replay(replayOf, attachment);
+    const { faults: rules, initial_state, clock } = scenario;
+    const tools = toolsOf(task, await control.setup());
+    return await control.open({ seed: planned.seed, rules, initial_state, clock, ...tools, ...attachment });
+  } catch (error) {
+    throw error instanceof ControlError && [404, 422].includes(error.status ?? 0) ? new Blocked(error.message) : error;
+  }
+}
+
+/** Contracts that the sandbox has already are only named, unless that would bring its starting data with them. */
+function toolsOf({ scenario, contracts }: Runnable, own: Setup): Pick<TraceOpening, "contracts" | "tools"> {
+  if (!contracts) {
+    const missing = missingTool(scenario, own.contracts);
+    if (missing) throw new Blocked(`the sandbox lacks a tool: ${missing}`);
+    return { tools: scenario.tools };
+  }
+  const loaded = new Map(own.contracts.map((contract) => [contract.tool_name, contract]));
+  const foreign = contracts.find((contract) => !sameJson(contract, loaded.get(contract.tool_name)));
+  const addsData = Object.keys(own.initial_state).some((name) => !Object.hasOwn(scenario.initial_state, name));
+  if (!forwards(contracts) && (foreign || addsData)) return { contracts };
+  if (!foreign) return { tools: contracts.map(({ tool_name }) => tool_name) };
+  throw new Blocked(
+    `this scenario has an upstream, so the sandbox must have loaded its contracts itself, and its ${foreign.tool_name} is another. Run the scenario alone, without --sandbox`,
+  );
+}

@@ -1,0 +1,63 @@
+import type { Contract } from "../core/contract/schema.js";
+import { UserError } from "../core/errors.js";
+import type { Interrupt } from "../core/profile/profile.js";
+import type { AttemptTrace } from "../grading/archive.js";
+import type { PlannedAttempt } from "../grading/documents.js";
+import type { Scenario } from "../grading/scenario/scenario.js";
+import { attemptSeed, interrupts } from "../grading/seeds.js";
+import { rewordings } from "../grading/users/rewordings.js";
+import { randomHex } from "./ids.js";
+
+export const MAX_ATTEMPTS = 100_000;
+
+export interface Runnable {
+  scenario: Scenario;
+  /** Absent where they are the sandbox's own. */
+  contracts?: Contract[];
+}
+
+/** One attempt, with every draw already made. */
+export interface Task extends Runnable {
+  planned: PlannedAttempt;
+  /** The first message, perhaps reworded. */
+  input: string;
+  /** Present where the user does interrupt. */
+  interrupt?: Interrupt;
+  /** The trace whose setup and faults it takes. */
+  replayOf?: string;
+}
+
+/** Each scenario in its own words and in each rewording, `repeat` times. */
+export function planRun(runnables: Runnable[], runSeed: string, repeat: number): Task[] {
+  const tasks: Task[] = [];
+  for (const { scenario, contracts } of runnables) {
+    for (let nth = 1; nth <= repeat; nth++) {
+      const { test_id, user_input, input_variants } = scenario;
+      const seed = attemptSeed(runSeed, test_id, nth);
+      for (const { input, ...wording } of [{ input: user_input }, ...rewordings(user_input, input_variants, seed)]) {
+        const planned = { attempt_id: randomHex(), scenario: test_id, repeat: nth, ...wording, seed };
+        tasks.push({ planned, scenario, contracts, input, interrupt: interruptOf(scenario, seed) });
+      }
+      if (tasks.length > MAX_ATTEMPTS)
+        throw new UserError("this run is over the limit of 100,000 attempts. Lower --repeat");
+    }
+  }
+  return tasks;
+}
+
+/** The attempt again: the user says what was recorded, and the calls meet the recorded faults. */
+export function planReplay({ trace_id, seed, attempt, scenario, turns }: AttemptTrace): Task {
+  const interruption = turns.find(({ kind }) => kind === "interrupt");
+  const drawn = interruptOf(scenario, seed);
+  return {
+    planned: { attempt_id: randomHex(), scenario: scenario.test_id, repeat: 1, variant: attempt.variant, seed },
+    scenario,
+    input: turns[0]?.input ?? scenario.user_input,
+    interrupt: interruption && scenario.interrupt ? { ...scenario.interrupt, input: interruption.input } : drawn,
+    replayOf: trace_id,
+  };
+}
+
+function interruptOf({ interrupt }: Scenario, seed: string): Interrupt | undefined {
+  return interrupt && interrupts(interrupt, seed) ? interrupt : undefined;
+}

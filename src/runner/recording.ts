@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { UserError } from "../core/errors.js";
+import { describeIssues } from "../core/issues.js";
+import { pointerTo, sameJson } from "../core/json.js";
+import { pinsOf } from "../core/replay/pins.js";
+import type { TraceDocument } from "../core/trace.js";
+import { type AttemptTrace, attemptTrace } from "../grading/archive.js";
+import { scenarioSchema } from "../grading/scenario/schema.js";
+import type { Store } from "../store/store.js";
+import { randomHex } from "./ids.js";
+
+export function isAttempt(trace: TraceDocument): trace is AttemptTrace {
+  return "turns" in trace;
+}
+
+/** A stored trace. An attempt's comes with its scenario and turns. */
+export async function readTrace(store: Store, traceId: string): Promise<TraceDocument | AttemptTrace | undefined> {
+  const [trace, attempt] = await Promise.all([store.traces.read(traceId), store.runs.attemptOf(traceId)]);
+  if (!trace || !attempt) return trace;
+  const { gradedAs: scenario, turns, planned, runId } = attempt;
+  return attemptTrace({ trace, scenario, turns }, { run_id: runId, ...planned });
+}
+
+/** Checks what an attempt adds to an exported trace, as far as it is read. */
+export function checkAttempt(trace: TraceDocument, file: string): TraceDocument {
+  if (!isAttempt(trace)) return trace;
+  const turn = z.looseObject({
+    kind: z.string(),
+    input: z.string(),
+    answer: z.looseObject({ final: z.string() }).nullable(),
+    failure: z.looseObject({ kind: z.string(), message: z.string() }).optional(),
+  });
+  const { data, error } = z
+    .object({
+      attempt: z.looseObject({ run_id: z.string(), variant: z.string().optional() }),
+      scenario: scenarioSchema(),
+      turns: z.array(turn),
+    })
+    .safeParse(trace, { reportInput: true });
+  if (data) return { ...trace, ...data } as TraceDocument;
+  const lines = describeIssues(error.issues).map(
+    ({ path, message }) => `${file}: at ${path.map(String).reduce(pointerTo, "")}: ${message}`,
+  );
+  throw new UserError(lines.join("\n"));
+}
+
+/** Puts a recording where a sandbox on this store can replay it. An edited copy of a stored trace gets an id of its own. */
+export async function keepRecording(store: Store, trace: TraceDocument): Promise<string> {
+  const replayed = ({ seed, setup, calls }: TraceDocument): unknown => [seed, setup, pinsOf(calls)];
+  const stored = await store.traces.read(trace.trace_id);
+  const trace_id = !stored || sameJson(replayed(stored), replayed(trace)) ? trace.trace_id : randomHex();
+  await store.traces.keep({ ...trace, trace_id });
+  return trace_id;
+}

@@ -1,0 +1,43 @@
+import { UserError } from "../core/errors.js";
+import type { ArchivedRun } from "../grading/archive.js";
+import type { Check } from "../grading/checks/check.js";
+import { gradeAttempt } from "../grading/grade.js";
+import type { Scenario } from "../grading/scenario/scenario.js";
+import type { Graded } from "../store/ledger.js";
+import type { Store } from "../store/store.js";
+import { randomHex } from "./ids.js";
+import { missingTool } from "./opening.js";
+
+/** Grades the complete attempts of a run again, from the store alone. `changed` gives new expectations, by `test_id`. */
+export async function regrade(
+  store: Store,
+  run: ArchivedRun,
+  changed: Scenario[] = [],
+  checks: readonly Check[] = [],
+): Promise<ArchivedRun> {
+  const edits = new Map(changed.map((scenario) => [scenario.test_id, scenario]));
+  const scenarios = new Map<string, Scenario>();
+  const verdicts: Graded[] = [];
+  for (const { attempt_id, scenario: testId, trace_id } of run.attempts) {
+    const stored = trace_id && (await store.runs.attemptOf(trace_id));
+    const trace = stored && stored.ending?.status === "complete" && (await store.traces.read(trace_id));
+    if (!trace) continue;
+    const edit = edits.get(testId);
+    const missing = edit && missingTool(edit, trace.setup.contracts);
+    if (missing) throw new UserError(`${testId} expects a tool that the run did not have: ${missing}`);
+    const scenario = scenarios.get(testId) ?? (edit ? withExpectations(stored.scenario, edit) : stored.scenario);
+    scenarios.set(testId, scenario);
+    const verdict = gradeAttempt({ scenario, trace, turns: stored.turns }, checks);
+    verdicts.push({ attemptId: attempt_id, scenario, verdict });
+  }
+  const gradingId = randomHex();
+  await store.ledger.addGrading(run.run_id, gradingId, verdicts);
+  return (await store.runs.read(gradingId)) as ArchivedRun;
+}
+
+/** What the agent met is history, so only what is asked of it can change. */
+function withExpectations(ran: Scenario, edit: Scenario): Scenario {
+  const { tools, initial_state, clock, timezone, faults, user_input, follow_ups, input_variants } = ran;
+  const interrupt = ran.interrupt && { ...ran.interrupt, cancels: (edit.interrupt ?? ran.interrupt).cancels };
+  return { ...edit, tools, initial_state, clock, timezone, faults, user_input, follow_ups, input_variants, interrupt };
+}

@@ -1,0 +1,112 @@
+import type { ArchivedRun, RunFacts } from "../grading/archive.js";
+import type { AttemptDocument, PlannedAttempt } from "../grading/documents.js";
+import type { Turn } from "../grading/evidence.js";
+import { ungraded } from "../grading/grade.js";
+import type { Scenario } from "../grading/scenario/scenario.js";
+import { summarizeRun } from "../grading/summary.js";
+import type { Database } from "./database.js";
+import type { Ending } from "./ledger.js";
+
+export interface RunSummary extends Omit<RunFacts, "replay_flags"> {
+  planned: number;
+  passed: number;
+  failed: number;
+}
+
+/** What the ledger holds of one attempt, besides its trace and verdicts. */
+export interface StoredAttempt {
+  runId: string;
+  planned: PlannedAttempt;
+  /** As it was run. */
+  scenario: Scenario;
+  /** With the expectations of its newest verdict. */
+  gradedAs: Scenario;
+  turns: Turn[];
+  ending: Ending | null;
+}
+
+const UNFINISHED = "it started and never ended: the run was killed, or is still going";
+const NEWEST_GRADING = "(SELECT max(key) FROM gradings WHERE run = runs.key)";
+
+/** Reads runs. */
+export class RunStore {
+  constructor(private readonly db: Database) {}
+
+  /** By a grading's id, or by the run's own for its newest grading. */
+  async read(id: string): Promise<ArchivedRun | undefined> {
+    const row = this.db.get<RunFacts & { run: number; grading: number; grading_id: string }>(
+      `SELECT run_id, seed, grading_id, started_at, agent, replay_flags, run, gradings.key AS grading
+       FROM gradings JOIN runs ON runs.key = run
+       WHERE grading_id = ? OR run = (SELECT key FROM runs WHERE run_id = ?) ORDER BY grading DESC LIMIT 1`,
+      id,
+      id,
+    );
+    if (!row) return undefined;
+    const { run, grading, ...facts } = row;
+    const gradings = this.db
+      .all<{ grading_id: string }>("SELECT grading_id FROM gradings WHERE run = ? ORDER BY key", run)
+      .map(({ grading_id }) => grading_id);
+    const head = { ...facts, gradings };
+    return { ...summarizeRun(head, this.attemptsIn(run, grading)), ...head };
+  }
+
+  async attemptOf(traceId: string): Promise<StoredAttempt | undefined> {
+    const row = this.db.get<
+      Record<"run_id" | "planned" | "scenario" | "turns", string> & Record<"graded" | "ending", string | null>
+    >(
+      `SELECT run_id, planned, scenario, turns, ending,
+         (SELECT scenario FROM verdicts JOIN scenarios ON digest = verdicts.scenario_digest
+          WHERE attempt = attempts.key ORDER BY grading DESC LIMIT 1) AS graded
+       FROM attempts JOIN runs ON runs.key = run JOIN scenarios ON digest = scenario_digest WHERE trace_id = ?`,
+      traceId,
+    );
+    return (
+      row && {
+        runId: row.run_id,
+        planned: this.db.parse(row.planned),
+        scenario: this.db.parse(row.scenario),
+        gradedAs: this.db.parse(row.graded ?? row.scenario),
+        turns: this.db.parse(row.turns),
+        ending: this.db.parse(row.ending ?? "null"),
+      }
+    );
+  }
+
+  /** Of runs and of gradings, in order. */
+  async idsStartingWith(prefix: string, limit: number): Promise<string[]> {
+    const sql = `SELECT id FROM (SELECT run_id AS id FROM runs UNION ALL SELECT grading_id FROM gradings)
+                 WHERE id >= ? AND id < ? ORDER BY id LIMIT ?`;
+    return this.db.all<{ id: string }>(sql, prefix, `${prefix}\x7f`, limit).map(({ id }) => id);
+  }
+
+  /** Newest first. */
+  async list(limit: number): Promise<RunSummary[]> {
+    const count = (status: string): string =>
+      `(SELECT count(*) FROM verdicts WHERE grading = ${NEWEST_GRADING} AND status = '${status}')`;
+    return this.db.all(
+      `SELECT run_id, seed, started_at, agent, (SELECT count(*) FROM attempts WHERE run = runs.key) AS planned,
+         ${count("PASS")} AS passed, ${count("FAIL")} AS failed
+       FROM runs ORDER BY key DESC LIMIT ?`,
+      limit,
+    );
+  }
+
+  /** An attempt that never started, or never ended, has no verdict of its own. Later gradings hold only what they judged. */
+  private attemptsIn(run: number, grading: number): AttemptDocument[] {
+    const rows = this.db.all<{ planned: string; trace_id: string | null; verdict: string | null }>(
+      `SELECT planned, trace_id,
+         (SELECT verdict FROM verdicts WHERE attempt = attempts.key AND grading <= ? ORDER BY grading DESC LIMIT 1) AS verdict
+       FROM attempts WHERE run = ? ORDER BY key`,
+      grading,
+      run,
+    );
+    return rows.map(({ planned, trace_id, verdict }) => {
+      const missing = trace_id ? ungraded("EVAL_ERROR", UNFINISHED) : ungraded("NOT_RUN");
+      return {
+        ...this.db.parse<PlannedAttempt>(planned),
+        trace_id,
+        ...(verdict ? this.db.parse<typeof missing>(verdict) : missing),
+      };
+    });
+  }
+}

@@ -1,0 +1,53 @@
+// A run's figures in words, the same in the terminal and on a page.
+import type { Cost, Rates, RunDocument } from "../grading/documents.js";
+
+export interface Figure {
+  name: string;
+  value: string;
+  note?: string;
+}
+
+/** Never rounds to 0% or 100% what is not. */
+export function percent(share: number | null): string {
+  if (share === null) return "n/a";
+  const whole = Math.round(share * 100);
+  if (whole === 100 && share < 1 - 1e-9) return ">99%";
+  return whole === 0 && share > 1e-9 ? "<1%" : `${whole}%`;
+}
+
+export function duration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(1))} s`;
+}
+
+export function rateFigures({ pass_rate, pass_rate_interval: interval, coverage, pass_k }: Rates): Figure[] {
+  const note = pass_k && interval ? `95% CI ${percent(interval.low)} to ${percent(interval.high)}` : undefined;
+  return [
+    { name: "pass rate", value: percent(pass_rate), note },
+    { name: "coverage", value: percent(coverage) },
+    ...(pass_k ? [{ name: `pass^${pass_k.k}`, value: percent(pass_k.rate) }] : []),
+  ];
+}
+
+export function dimensionFigures({ dimensions }: RunDocument): (Figure & { share: number | null })[] {
+  return Object.entries(dimensions).map(([name, share]) => ({
+    name: name.replaceAll("_", " "),
+    value: percent(share),
+    share,
+  }));
+}
+
+const amount = (count: number): string => String(Math.round(count));
+const COSTS: [keyof Cost, string, (value: number) => string][] = [
+  ["tool_calls", "tool calls", amount],
+  ["tokens", "tokens", amount],
+  ["first_byte_ms", "first byte", duration],
+  ["duration_ms", "time", duration],
+];
+
+/** The median of an attempt, with the 95th percentile as the note. */
+export function costFigures({ cost }: RunDocument): Figure[] {
+  return COSTS.map(([key, name, show]) => {
+    const spread = cost[key];
+    return spread ? { name, value: show(spread.p50), note: `p95 ${show(spread.p95)}` } : { name, value: "n/a" };
+  });
+}

@@ -1,0 +1,115 @@
+import type { VNode } from "preact";
+import type { ArchivedRun } from "../grading/archive.js";
+import type { AttemptStatus, Counts } from "../grading/documents.js";
+import { costFigures, dimensionFigures, type Figure, percent, rateFigures } from "./figures.js";
+import { Badge, toneOf } from "./status.js";
+
+const entriesOf = (counts: Counts): [AttemptStatus, number][] => Object.entries(counts) as [AttemptStatus, number][];
+
+function Bar({ counts }: { counts: Counts }): VNode {
+  return (
+    <div class="bar" aria-hidden="true">
+      {entriesOf(counts).map(
+        ([status, count]) => count > 0 && <i key={status} class={toneOf(status)} style={{ flexGrow: count }} />,
+      )}
+    </div>
+  );
+}
+
+function Figures({ figures }: { figures: Figure[] }): VNode {
+  return (
+    <dl class="figures">
+      {figures.map(({ name, value, note }) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            {value} {note && <small>{note}</small>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** The six counts, the rates, the four dimensions and the cost. */
+export function Overview({ run }: { run: ArchivedRun }): VNode {
+  return (
+    <section class="overview" aria-label="Summary">
+      <div class="card">
+        <h2>Outcome</h2>
+        <Figures figures={rateFigures(run)} />
+        <Bar counts={run.counts} />
+        <ul class="counts">
+          {entriesOf(run.counts).map(([status, count]) => (
+            <li key={status} class={count === 0 ? "none" : undefined}>
+              <b>{count}</b> <Badge status={status} />
+            </li>
+          ))}
+        </ul>
+      </div>
+      <div class="card">
+        <h2>Dimensions {run.usable === false && <span class="chip bad">not usable: one is under 60%</span>}</h2>
+        {dimensionFigures(run).map(({ name, value, share }) => (
+          <div key={name} class="dimension">
+            <span>{name}</span>
+            <div class="bar" aria-hidden="true">
+              <i class="effect" style={{ width: `${(share ?? 0) * 100}%` }} />
+            </div>
+            <b>{value}</b>
+          </div>
+        ))}
+        <h2>Median cost</h2>
+        <div class="small">
+          <Figures figures={costFigures(run)} />
+        </div>
+      </div>
+    </section>
+  );
+}
+
+/** A row for each scenario. `linkTo` gives the address of its attempts. */
+export function Scenarios({ run, linkTo }: { run: ArchivedRun; linkTo(scenario: string): string }): VNode {
+  const unfired = (name: string): string =>
+    (run.never_fired ?? []).flatMap(({ scenario, rule }) => (scenario === name ? rule : [])).join(", ");
+  return (
+    <table class="card">
+      <thead>
+        <tr>
+          <th scope="col">Scenario</th>
+          <th scope="col">Attempts</th>
+          <th scope="col">Pass rate</th>
+          <th scope="col">Coverage</th>
+        </tr>
+      </thead>
+      <tbody>
+        {run.scenarios.map(({ scenario, counts, pass_rate, pass_rate_interval: interval, coverage, planned }) => (
+          <tr key={scenario}>
+            <th scope="row">
+              <a href={linkTo(scenario)}>{scenario}</a>
+              {unfired(scenario) && <p class="muted">Never fired: {unfired(scenario)}</p>}
+            </th>
+            <td>
+              {entriesOf(counts).map(
+                ([status, count]) =>
+                  count > 0 && (
+                    <span key={status} class="tally">
+                      {count} <Badge status={status} />
+                    </span>
+                  ),
+              )}
+            </td>
+            <td>
+              {percent(pass_rate)}{" "}
+              {planned > 1 && interval && (
+                <small>
+                  {percent(interval.low)} to {percent(interval.high)}
+                </small>
+              )}
+            </td>
+            <td>{percent(coverage)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
