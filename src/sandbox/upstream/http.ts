@@ -19,7 +19,7 @@ export async function callHttp({ contract, upstream, input, headers, asSent, dea
   const response = await fetch(http ? join(upstream.url as string, request.target) : (upstream.url as string), {
     method,
     headers: { accept: "application/json, */*;q=0.8", ...headers, ...request.headers },
-    body: method === "GET" || method === "HEAD" ? undefined : request.body,
+    body: method === "GET" || method === "HEAD" ? undefined : (request.body as BodyInit),
     redirect: "manual",
     signal: deadline,
   });
