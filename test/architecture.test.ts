@@ -16,6 +16,7 @@ const MAY_IMPORT = {
   server: ["core", "grading", "store", "sandbox"],
   runner: ["core", "grading", "store"],
   search: ["core", "grading"],
+  judge: ["core", "grading"],
   views: [],
   report: ["core", "grading", "views"],
   demo: [],

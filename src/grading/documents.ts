@@ -1,5 +1,5 @@
 // What a grading gives. These shapes are stored and exported, so they only ever gain fields. Unknown is null.
-import type { JsonObject } from "../core/json.js";
+import type { Examination, Opinion } from "./examination.js";
 import type { Dimension } from "./scenario/scenario.js";
 
 export const RUN_FORMAT = 1;
@@ -31,14 +31,15 @@ export interface Cost {
   first_byte_ms: number | null;
 }
 
-export interface Verdict {
+export interface Verdict extends Examination {
   status: AttemptStatus;
   /** Why, where no check says it: the attempt was blocked, was not run, broke on our side, or tested nothing. */
   reason?: string;
   /** 1 passed, 0 failed, null not judged. */
   dimensions: Record<Dimension, 0 | 1 | null>;
   checks: CheckResult[];
-  judge: JsonObject | null;
+  /** Null where it was not judged. If a judge was asked, `judging` says why. */
+  judge: Opinion | null;
   cost: Cost;
   /** Each rule of the trace, and how many calls it changed. Null where there is no trace. */
   rules: { rule: string; fired: number }[] | null;

@@ -1,6 +1,7 @@
 // All that checks may read. These shapes are stored, so they only ever gain optional fields.
 import type { Json } from "../core/json.js";
 import type { TraceDocument } from "../core/trace.js";
+import type { Examination } from "./examination.js";
 import type { Scenario } from "./scenario/scenario.js";
 
 /** The three are the same text unless the agent streamed. */
@@ -55,8 +56,14 @@ export interface Turn {
   version?: string;
 }
 
-export interface Evidence {
+export interface Evidence extends Examination {
   scenario: Scenario;
   trace: TraceDocument;
   turns: Turn[];
 }
+
+/** Runs the agent's files and asks the judge. It never throws. `earlier` is from the attempt's last grading. */
+export type Examiner = (
+  evidence: Evidence,
+  context?: { earlier?: Examination; signal?: AbortSignal },
+) => Promise<Examination>;

@@ -27,7 +27,9 @@ export function gradeAttempt(archive: Evidence, extraChecks: readonly Check[] = 
     ...outcome,
     dimensions: tabulate(DIMENSIONS, (name) => scoreOf(tested.filter(({ dimension }) => dimension === name))),
     checks,
-    judge: null,
+    judge: evidence.judge ?? null,
+    ...(evidence.judging && { judging: evidence.judging }),
+    ...(evidence.execution && { execution: evidence.execution }),
     cost: costOf(evidence),
     rules: firedRules(evidence.trace),
   };
