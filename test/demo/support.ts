@@ -6,7 +6,7 @@ import { afterAll } from "vitest";
 import { folder, ROOT, toolquake } from "../support/cli.js";
 
 /** `npm run test:thorough` tries many more seeds and faults than `npm test` has time for. */
-export const THOROUGH = import.meta.env.MODE === "thorough";
+export const THOROUGH = process.env.THOROUGH === "1";
 
 export const SCENARIOS = join(ROOT, "scenarios");
 

@@ -1,6 +1,7 @@
 import { instantOf, wallTime } from "../../language/calendar.js";
 import type { Book } from "../../language/tasks.js";
-import { done, type Job, type Outcome, question } from "./job.js";
+import { done, type Outcome, question } from "../outcome.js";
+import type { Job } from "./job.js";
 
 type Event = { id?: string; title?: string };
 type Booked = { event_id: string };

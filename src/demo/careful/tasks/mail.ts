@@ -1,6 +1,7 @@
 import type { Mail } from "../../language/tasks.js";
 import { ToolFailure } from "../failure.js";
-import { done, type Job, type Outcome, question } from "./job.js";
+import { done, type Outcome, question } from "../outcome.js";
+import type { Job } from "./job.js";
 
 type Contact = { name: string; email: string };
 type Letter = { to: string[]; subject: string; body: string };

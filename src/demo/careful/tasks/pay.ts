@@ -1,5 +1,6 @@
 import type { Pay } from "../../language/tasks.js";
-import { done, type Job, type Outcome } from "./job.js";
+import { done, type Outcome } from "../outcome.js";
+import type { Job } from "./job.js";
 
 type Order = { cents: number; paid: boolean };
 

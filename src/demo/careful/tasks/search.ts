@@ -1,5 +1,6 @@
 import type { Search } from "../../language/tasks.js";
-import { done, type Job, type Outcome, question } from "./job.js";
+import { done, type Outcome, question } from "../outcome.js";
+import type { Job } from "./job.js";
 
 type Page = { title: string; url: string; snippet: string };
 
