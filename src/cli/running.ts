@@ -9,6 +9,7 @@ import type { Store } from "../store/store.js";
 import { type AgentOptions, type ChosenAgent, variableFor } from "./agent-options.js";
 import { type HostOptions, hostSandbox, LOOPBACK } from "./host.js";
 import { showProgress } from "./progress.js";
+import { SandboxLog } from "./sandbox-log.js";
 
 export interface RunningOptions extends AgentOptions, HostOptions {
   concurrency?: number;
@@ -46,7 +47,7 @@ export async function runJob(job: Job, store: Store, options: RunningOptions): P
   };
 
   const progress = showProgress(plan);
-  const observer = { call() {}, notice: onceOfEachKind((message) => progress.note(safe(`sandbox: ${message}`))) };
+  const log = new SandboxLog((message) => progress.note(safe(`sandbox: ${message}`)));
   const stop = new AbortController();
   const onSignal = (): void => {
     progress.note("Stopping. What has run is kept, and the rest is NOT_RUN.");
@@ -56,16 +57,13 @@ export async function runJob(job: Job, store: Store, options: RunningOptions): P
   // The run's seed is not the seed of default traces.
   const hosted = sandbox
     ? undefined
-    : await hostSandbox({ store, setup, local, observer }, { ...options, seed: undefined });
+    : await hostSandbox({ store, setup, local, observer: log }, { ...options, seed: undefined });
   try {
     const control = await connect(sandbox ?? hosted?.controlUrl ?? "");
     for (const name of STOP_SIGNALS) process.on(name, onSignal);
-    return await runPlan(
-      plan,
-      { agent: chosen.agent, control, bind, timeoutS, signal: stop.signal },
-      store,
-      options.quiet ? {} : progress,
-    );
+    const refusalSince = (epochMs: number): string | undefined => log.refusalSince(epochMs);
+    const rig = { agent: chosen.agent, control, bind, timeoutS, refusalSince, signal: stop.signal };
+    return await runPlan(plan, rig, store, options.quiet ? {} : progress);
   } finally {
     for (const name of STOP_SIGNALS) process.off(name, onSignal);
     progress.clear();
@@ -112,14 +110,4 @@ function replayFlags({
   ];
   const binding = bind === undefined || bind === "*" ? flag("--bind", bind) : ["--bind", `"${variableFor("api_key")}"`];
   return [...(sandbox ? [...flag("--sandbox", sandbox), ...binding] : own), ...flag("--timeout-s", timeoutS)];
-}
-
-/** A cause that every attempt meets is said once, whatever ids it names. */
-function onceOfEachKind(say: (message: string) => void): (message: string) => void {
-  const said = new Set<string>();
-  return (message) => {
-    const kind = message.replace(/[0-9a-f]{32}/g, "");
-    if (!said.has(kind)) say(message);
-    said.add(kind);
-  };
 }

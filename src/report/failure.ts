@@ -1,6 +1,7 @@
 import type { Call } from "../core/trace.js";
 import type { AttemptTrace } from "../grading/archive.js";
 import type { AttemptDocument, AttemptStatus, CheckResult } from "../grading/documents.js";
+import { causeFirst } from "../views/figures.js";
 import { storyOf } from "./call.js";
 import { type Colors, columns, excerpt, safe } from "./terminal.js";
 
@@ -29,12 +30,9 @@ export function statusWord(status: AttemptStatus, colors: Colors, text: string =
   return ({ PASS: colors.green, FAIL: colors.red, NOT_RUN: colors.dim }[status as string] ?? colors.yellow)(text);
 }
 
-/** The checks that gave the attempt its status. How it went wrong comes before what that left undone. */
+/** The checks that gave the attempt its status. */
 export function decidingChecks({ status, checks }: AttemptDocument): CheckResult[] {
-  const late = ({ dimension }: CheckResult): number => Number(dimension !== "process_robustness");
-  return checks
-    .filter((check) => !check.advisory && check.status === DECIDING[status])
-    .sort((a, b) => late(a) - late(b));
+  return checks.filter((check) => !check.advisory && check.status === DECIDING[status]).sort(causeFirst);
 }
 
 export function reasonsOf(attempt: AttemptDocument): string[] {
@@ -61,11 +59,13 @@ export async function attemptLines(attempt: AttemptDocument, sources: Sources, c
   return [head.trimEnd(), ...details.map((line) => INDENT + line)];
 }
 
-/** The calls that the checks cite; where they cite none, those that met a fault. Then the answer, if that is cited. */
+/** The calls that the checks cite; for a pass, or where they cite none, those that met a fault. Then the answer, if that is cited. */
 function evidenceLines(checks: CheckResult[], { calls, turns }: AttemptTrace, colors: Colors): string[] {
   const refs = new Set(checks.flatMap(({ evidence_refs }) => evidence_refs));
   const cited = calls.filter(({ seq }) => refs.has(`call:${seq}`));
-  const shown = cited.length > 0 ? cited : calls.filter(({ faults }) => faults.length > 0);
+  const telling = ({ faults, repeat_of }: Call): boolean => faults.length > 0 || repeat_of !== undefined;
+  const passed = checks.every(({ status }) => status === "PASS");
+  const shown = cited.length > 0 && !passed ? cited : calls.filter(telling);
   const rows = shown.slice(0, MAX_EVIDENCE_CALLS).map((call, index) => {
     const again = shown.slice(0, index).some(({ tool, took_effect }) => took_effect && tool === call.tool);
     return [String(call.seq), `${excerpt(call.tool, 48)} `, told(call, again, colors)];
@@ -79,6 +79,8 @@ function evidenceLines(checks: CheckResult[], { calls, turns }: AttemptTrace, co
 }
 
 function told(call: Call, again: boolean, colors: Colors): string {
-  const story = storyOf(call, colors) || "answered as usual";
-  return again ? story.replace(/^took effect/, "took effect again") : story;
+  const { delivery, result } = call;
+  const status = delivery.kind === "reply" && delivery.status !== result?.status ? `got ${delivery.status}; ` : "";
+  const story = status + (storyOf(call, colors) || "answered as usual");
+  return again ? story.replace(/took effect/, "took effect again") : story;
 }

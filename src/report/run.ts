@@ -34,14 +34,16 @@ async function troubleLines({ attempts }: ArchivedRun, sources: Sources, colors:
   return lines;
 }
 
-function scenarioLines({ scenarios }: ArchivedRun, colors: Colors): string[] {
+function scenarioLines({ scenarios, pass_k }: ArchivedRun, colors: Colors): string[] {
   const rows = scenarios.map(({ scenario, counts, planned, pass_rate_interval: interval }) => {
     const met = STATUSES.filter((status) => counts[status] > 0);
     const worst = met.find((status) => status !== "PASS") ?? "PASS";
-    const others = met.filter((status) => status !== "PASS").map((status) => `${counts[status]} ${status}`);
+    const others = met
+      .filter((status) => status !== "PASS" && counts[status] < planned)
+      .map((status) => `${counts[status]} ${status}`);
     const tally = [`${counts.PASS}/${planned} passed`, ...others].join(", ");
-    const range = interval ? `95% CI ${percent(interval.low)} to ${percent(interval.high)}` : "";
-    return [statusWord(worst, colors), excerpt(scenario, 60), ...(planned > 1 ? [tally, colors.dim(range)] : [])];
+    const range = pass_k && interval ? `95% CI ${percent(interval.low)} to ${percent(interval.high)}` : "";
+    return [statusWord(worst, colors), excerpt(scenario, 60), tally, colors.dim(range)];
   });
   return [...columns(rows), ""];
 }

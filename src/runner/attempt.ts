@@ -23,6 +23,8 @@ export interface Rig {
   bind?: string;
   timeoutS?: number;
   checks?: readonly Check[];
+  /** What the sandbox has refused since then and no trace records, where its log can be read. */
+  refusalSince?(epochMs: number): string | undefined;
   /** Stops the attempts that are under way. */
   signal?: AbortSignal;
 }
@@ -61,8 +63,8 @@ export async function runAttempt(task: Task, rig: Rig, watchers: Watchers = {}):
     if (turns.some(({ failure }) => failure === STOPPED)) throw new Error("the run was stopped during this attempt");
     if (lostCalls > 0)
       throw new Error(`the sandbox refused ${lostCalls} of the agent's calls and could not record them`);
-    const stray = trace.calls.length === 0 && (await watchers.strays?.since(trace));
-    if (stray) throw new Error(strayReason(stray, rig.bind));
+    const astray = trace.calls.length === 0 && (await whyNoCalls(trace, rig, watchers.strays));
+    if (astray) throw new Error(astray);
     const verdict = gradeAttempt({ scenario: task.scenario, trace, turns }, rig.checks);
     return { trace, turns, ending: { status: "complete" }, verdict };
   } catch (error) {
@@ -87,10 +89,17 @@ async function converse(
   await new Conversation({ agent, control, session, signal, onTurn }).play(task).finally(clear);
 }
 
-function strayReason(traceId: string, bind?: string): string {
+/** Nothing where the agent really called no tool. */
+async function whyNoCalls(trace: TraceDocument, rig: Rig, strays?: Strays): Promise<string | undefined> {
+  const remedy = "Have it call the sandbox_url of each request, or pass that request's X-Trace-Id on";
+  const stray = await strays?.since(trace);
+  if (!stray) {
+    const refusal = rig.refusalSince?.(Date.parse(trace.started_at));
+    return refusal && `no call reached this attempt's trace, and the sandbox ${refusal} ${remedy}`;
+  }
   const otherwise =
-    bind === undefined
+    rig.bind === undefined
       ? "For an agent with one fixed tool URL, use --concurrency 1, and with --sandbox add --bind '*' or its API key"
       : "It must not send a trace id of its own";
-  return `the agent's calls went to another trace (${traceId}). Have it call the sandbox_url of each request, or pass X-Trace-Id on. ${otherwise}`;
+  return `the agent's calls went to another trace (${stray}). ${remedy}. ${otherwise}`;
 }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { AttemptTrace } from "../grading/archive.js";
 import type { AttemptDocument, CheckResult } from "../grading/documents.js";
-import { duration } from "./figures.js";
+import { causeFirst, duration } from "./figures.js";
 import { Badge } from "./status.js";
 import { anchorOf, Timeline } from "./timeline.js";
 import { cut } from "./value.js";
@@ -48,7 +48,7 @@ export function Attempt({ attempt, headline, trace, replay, repeated, open }: At
   const { attempt_id, scenario, variant, repeat, status, checks, cost, reason } = attempt;
   const traceId = attempt.trace_id ?? "";
   const passed = checks.filter((check) => check.status === "PASS");
-  const others = checks.filter((check) => check.status !== "PASS");
+  const others = checks.filter((check) => check.status !== "PASS").sort(causeFirst);
   const cited = new Set(others.flatMap(({ evidence_refs, advisory }) => (advisory ? [] : evidence_refs)));
   const spent = [
     cost.tool_calls !== null && `${cost.tool_calls} ${cost.tool_calls === 1 ? "call" : "calls"}`,

@@ -87,7 +87,9 @@ export function CallRow({ call, axis, anchor, cited }: CallProps): VNode {
                 : `Nothing: the connection ${delivery.kind === "hang" ? "hung" : "was reset"}.`
             }
           />
-          {changes.length > 0 && <Value label="State changes" value={changes} />}
+          {changes.length > 0 && (
+            <Value label="State changes" value={changes.map((change) => JSON.stringify(change)).join("\n")} />
+          )}
           {warnings.length > 0 && <Value label="Warnings" value={warnings} />}
         </div>
       </details>

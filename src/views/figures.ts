@@ -1,5 +1,5 @@
 // A run's figures in words, the same in the terminal and on a page.
-import type { Cost, Rates, RunDocument } from "../grading/documents.js";
+import type { CheckResult, Cost, Rates, RunDocument } from "../grading/documents.js";
 
 export interface Figure {
   name: string;
@@ -50,4 +50,9 @@ export function costFigures({ cost }: RunDocument): Figure[] {
     const spread = cost[key];
     return spread ? { name, value: show(spread.p50), note: `p95 ${show(spread.p95)}` } : { name, value: "n/a" };
   });
+}
+
+/** How an attempt went wrong is told before what that left undone. */
+export function causeFirst(a: CheckResult, b: CheckResult): number {
+  return Number(b.dimension === "process_robustness") - Number(a.dimension === "process_robustness");
 }

@@ -82,7 +82,7 @@ export function Scenarios({ run, linkTo }: { run: ArchivedRun; linkTo(scenario: 
         </tr>
       </thead>
       <tbody>
-        {run.scenarios.map(({ scenario, counts, pass_rate, pass_rate_interval: interval, coverage, planned }) => (
+        {run.scenarios.map(({ scenario, counts, pass_rate, pass_rate_interval: interval, coverage }) => (
           <tr key={scenario}>
             <th scope="row">
               <a href={linkTo(scenario)}>{scenario}</a>
@@ -100,7 +100,7 @@ export function Scenarios({ run, linkTo }: { run: ArchivedRun; linkTo(scenario: 
             </td>
             <td>
               {percent(pass_rate)}{" "}
-              {planned > 1 && interval && (
+              {run.pass_k && interval && (
                 <small>
                   {percent(interval.low)} to {percent(interval.high)}
                 </small>

@@ -43,7 +43,7 @@ header { margin-bottom: 18px; }
 .figures dd { font-size: 30px; font-weight: 650; line-height: 1.2; }
 .figures small { display: block; }
 .small dd { font-size: 15px; } .small small { display: inline; } .small .figures { column-gap: 20px; }
-.counts { display: grid; grid-template-columns: repeat(auto-fill, minmax(158px, 1fr)); gap: 6px 0; margin-top: 6px; }
+.counts { display: grid; grid-template-columns: repeat(auto-fill, minmax(152px, 1fr)); gap: 6px; margin-top: 6px; }
 .counts li { white-space: nowrap; } .counts b { display: inline-block; min-width: 1.3em; }
 .none, .none .badge { background: none; color: var(--muted); } .none b { font-weight: 400; }
 .dimension { display: grid; grid-template-columns: 11.5em 1fr 3.2em; align-items: center; gap: 10px; }
@@ -96,6 +96,7 @@ tbody th { font-weight: 550; }
   .attempt > summary > .headline { order: 1; flex-basis: 100%; white-space: normal; }
   .attempt[open] > summary > .headline, .track { display: none; }
   .body { padding: 12px 10px; }
+  .checks li { flex-direction: column; gap: 2px; }
   .said { grid-template-columns: 1fr auto; gap: 0; } .said .words { order: 1; grid-column: 1 / -1; }
   .call > details > summary { grid-template-columns: auto 1fr auto; }
 }

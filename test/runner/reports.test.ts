@@ -1,0 +1,66 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { junitReport } from "../../src/report/junit.js";
+import { folder, ROOT, toolquake } from "../support/cli.js";
+import { agentAt, call, project } from "./support.js";
+
+const HOSTILE = `"'></pre></title>]]><img src=x onerror=alert(1)><script>alert(1)</script>&x;`;
+
+test("whatever the agent or the scenario says stays text", async () => {
+  const agent = await agentAt(async ({ sandbox_url }) => {
+    await call(sandbox_url, "get_order", { order_id: HOSTILE });
+    await call(sandbox_url, encodeURIComponent(HOSTILE), { [HOSTILE]: 1 });
+    return `\x1b[2J\0\ud800\uffff${HOSTILE}`;
+  });
+  const rules = [{ explainability: "output contains receipt" }];
+  const { cwd, tq } = project({ test_id: HOSTILE, description: HOSTILE, user_input: HOSTILE, evaluation_rules: rules });
+  const done = await tq(
+    "run",
+    "s.yaml",
+    "--agent",
+    agent.url,
+    "--seed",
+    HOSTILE,
+    "--junit",
+    "j.xml",
+    "--html",
+    "r.html",
+  );
+  expect(done.stdout + done.stderr).not.toContain("\x1b");
+
+  const html = readFileSync(join(cwd, "r.html"), "utf8");
+  expect(html).not.toMatch(/<(img|script|link)/);
+  expect(html).toContain("&lt;script>alert(1)");
+  expect((await tq("export", /^run (\w+):/m.exec(done.stderr)[1], "--format", "html")).stdout).toBe(html);
+
+  const parse =
+    "import xml.etree.ElementTree as x; c = x.parse('j.xml').find('.//testcase'); print(c.get('name'), c[0].tag)";
+  expect(execFileSync("python3", ["-c", parse], { cwd, encoding: "utf8" })).toBe(`${HOSTILE} failure\n`);
+});
+
+test("a frozen run document can still be reported, and today's holds all that it held", async () => {
+  const frozen = JSON.parse(readFileSync(join(ROOT, "test/frozen/run-1.json"), "utf8"));
+  const xml = await junitReport(frozen, { traceOf: async () => undefined, replayOf: () => undefined });
+  expect(xml).toContain('tests="2" failures="2"');
+
+  const args = [
+    "run",
+    join(ROOT, "docs/starter/scenarios"),
+    "--agent",
+    "demo:naive",
+    "--repeat",
+    "2",
+    "--seed",
+    frozen.seed,
+    "--json",
+  ];
+  const today = (await toolquake(args, { cwd: folder() })).json();
+  const paths = (value, at = "") =>
+    value && typeof value === "object"
+      ? Object.entries(value).flatMap(([key, child]) => paths(child, `${at}/${Array.isArray(value) ? "*" : key}`))
+      : [at];
+  expect(paths(today)).toEqual(expect.arrayContaining(paths(frozen)));
+  expect(today.attempts.map(({ seed }) => seed)).toEqual(frozen.attempts.map(({ seed }) => seed));
+});
