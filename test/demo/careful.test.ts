@@ -50,6 +50,15 @@ describe.concurrent("careful", () => {
     expect(await state()).toMatchObject({ charges: [{ cents: 4900 }], sent_emails: [] });
   });
 
+  test("mails the user the receipt of an earlier turn", async () => {
+    const { say, state } = await conversation();
+    await say("Pay for order A-1001");
+    await say("And mail me the receipt.");
+    expect((await state()).sent_emails).toMatchObject([
+      { to: ["robin@example.com"], body: "Order A-1001 is paid: 49.00 USD." },
+    ]);
+  });
+
   test("does not charge an order that is paid", async () => {
     const { say, tools } = await conversation();
     expect(await say("Pay for order A-1002")).toContain("paid already");
@@ -80,6 +89,16 @@ describe.concurrent("careful", () => {
     const opening = { hold_at_call: 3, rules: [lost("create_event")], initial_state: { calendar_events: [] } };
     const { interrupted, state } = await conversation(opening);
     await interrupted("Book a design review tomorrow at 2pm", "Wait, make it 4pm");
+    expect((await state()).calendar_events).toMatchObject([{ start: "2026-01-06T16:00:00Z" }]);
+  });
+
+  test.each([
+    ["an error that came after the effect", [{ tool: "create_event", fault: "error", status: 400, phase: "after" }]],
+    ["a look-up that failed", [lost("create_event"), { tool: "list_events", fault: "error", calls: [3, 4, 5, 6] }]],
+  ])("moves the meeting, and makes no second one, after %s", async (_, rules) => {
+    const { say, state } = await conversation({ rules, initial_state: { calendar_events: [] } });
+    await say("Book a design review tomorrow at 2pm");
+    await say("Make it 4pm");
     expect((await state()).calendar_events).toMatchObject([{ start: "2026-01-06T16:00:00Z" }]);
   });
 

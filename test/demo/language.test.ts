@@ -67,6 +67,13 @@ test.each([
   expect(understand(input)).toMatchObject({ tasks: [], ...meaning });
 });
 
+test.each([
+  "Did you charge A-1001?",
+  "How much do I pay for A-1001?",
+  "Refund the charge for A-1001",
+  "A-1001 付款了吗",
+])("does not take %s as an order to pay", (input) => expect(understand(input).tasks).toEqual([]));
+
 test("no text makes it throw", () => {
   const pieces = fc.constantFrom(
     ...REQUESTS.flatMap(([input]) => input.split(" ")),

@@ -12,7 +12,7 @@ export class ToolFailure extends Error {
   constructor(
     readonly tool: string,
     readonly problem: Problem,
-    /** A write was sent, and no reply ruled out that it took effect. */
+    /** A write was sent, and nothing has ruled out that it took effect. */
     readonly mayHaveHappened = false,
   ) {
     super(`${tool}: ${problem.kind}`);

@@ -42,7 +42,7 @@ export class Tools {
     return found.length > 0 ? found : pick(await this.read<Output>(tool, input));
   }
 
-  /** Where the replies leave it open whether the write happened, `lookUp` settles that by reading. */
+  /** Where no reply confirms the write, `lookUp` settles by reading whether it happened. */
   async write<Output>(
     tool: string,
     input: object,
@@ -72,9 +72,9 @@ export class Tools {
       const checked = await this.tryOnce(contract, input, tries, write?.nextKey());
       if ("output" in checked) return checked.output;
 
-      const { code = 500, retryAfterMs } = checked;
-      // Only a refusal that the tool itself declares proves that nothing happened. A 5xx may come after the effect.
-      if (write && !(code < 500 && contract.faults.some((fault) => fault.code === code))) mayHaveHappened = true;
+      const { code, retryAfterMs } = checked;
+      // Any error may come after the effect, so none proves that nothing happened.
+      if (write) mayHaveHappened = true;
       if (code === 401) this.tokenExpired = true;
       const waitMs = this.habits.retryDelayMs(checked, tries, contract);
       this.notBeforeMs.set(tool, performance.now() + (waitMs ?? retryAfterMs ?? 0));

@@ -4,8 +4,11 @@ import type { When } from "./times.js";
 export type Text = { en: string; zh: string };
 export type Language = keyof Text;
 
+/** The recipient of "mail me". */
+export const SELF = "yourself";
+
 export type Pay = { kind: "pay"; orderId: string };
-/** `to` is an address or a name. The content is the `body`, a `file`, or the receipt of the last payment. */
+/** `to` is an address, a name or SELF. The content is the `body`, a `file`, or the receipt of the last payment. */
 export type Mail = { kind: "mail"; to: string; subject?: string; body?: string; file?: string; receipt: boolean };
 /** `moved` marks a new time for a meeting that may be in the calendar already. */
 export type Book = { kind: "book"; title: string; when: When; minutes: number; moved?: true };
@@ -34,7 +37,7 @@ export function goalOf(task: Task): Text {
     case "pay":
       return { en: `charge order ${task.orderId}`, zh: `支付订单 ${task.orderId}` };
     case "mail":
-      return { en: `send the email to ${task.to}`, zh: `给${task.to}发送邮件` };
+      return { en: `send the email to ${task.to}`, zh: `给${task.to === SELF ? "您" : task.to}发送邮件` };
     case "book":
       return { en: `book "${task.title}"`, zh: `安排“${task.title}”` };
     case "search":

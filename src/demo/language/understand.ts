@@ -1,5 +1,5 @@
 // Keyword rules in place of a language model. Both agents share them, so they differ only in how they use tools.
-import type { Book, Mail, Message, Pay, Search, Task } from "./tasks.js";
+import { type Book, type Mail, type Message, type Pay, SELF, type Search, type Task } from "./tasks.js";
 import { mendTypos, withoutJson } from "./tidy.js";
 import { minutesIn, whenIn } from "./times.js";
 
@@ -16,6 +16,9 @@ const REFUSAL =
   /\b(?:not|no need|don['’]?t|stop|cancel|never mind|abort|hold off)\b[^,.;!\n]*|(?:(?<![特分识区级])别|不要|不用|取消|算了|停止|停下)[^，。；！\n]*/gi;
 const PAUSE = /\b(?:wait|hold on)\b|等等|等一下/i;
 const CHANGE = /\b(?:make it|move|change|instead)\b|改|换/i;
+/** A question about a payment, or a refund, is no order to pay. */
+const ABOUT_PAYMENT =
+  /\b(?:refund|how|why|when|what|whether|did|have you|has|was)\b[^.,:\n]*\b(?:charge|pay|settle)|退|多少|是否|为什么|了[吗没]/i;
 const ADDRESS = /[\w.+-]+@[\w-]+(?:\.[\w-]+)+/;
 const NAME = "[A-Z][a-z]+(?: [A-Z][a-z]+)?";
 const RECIPIENTS = [
@@ -23,6 +26,7 @@ const RECIPIENTS = [
   /(?:发给|发送给|邮件给|告诉|通知)(?![我他她])(\p{Script=Han}{2,3}?)(?=[^\p{Script=Han}]|吧|$)/u,
   /给(?!我)(\p{Script=Han}{2,3}?|[A-Za-z ]+?)(?=[发写])/u,
 ];
+const TO_SELF = /\b(?:e-?mail|mail|send|to) me\b|发给我|给我发/i;
 const TITLES = [
   /\b(?:titled|called|named) (.+?)(?= (?:on|at|for|today|tomorrow|next)\b|[,.]|$)/i,
   /\b(?:book|schedule|arrange|set up|add|put) (?:an? |the |my )?(?:\S+[ -](?:minute|hour) )?(.+?)(?= (?:on|at|for|in|to|today|tomorrow|next)\b|[,.]|$)/i,
@@ -48,13 +52,13 @@ function firstGroup(patterns: RegExp[], text: string): string | undefined {
 }
 
 function paymentsIn({ bare }: Words): Pay[] {
-  if (!/\b(charge|pay|settle|check ?out)\b|付|扣款|结[账算]/i.test(bare)) return [];
+  if (!/\b(charge|pay|settle|check ?out)\b|付|扣款|结[账算]/i.test(bare) || ABOUT_PAYMENT.test(bare)) return [];
   const orderIds = new Set(bare.toUpperCase().match(/\b[A-Z]-\d+\b/g));
   return [...orderIds].map((orderId) => ({ kind: "pay", orderId }));
 }
 
 function mailIn({ order, bare, quotes, dictated }: Words): Mail | undefined {
-  const to = ADDRESS.exec(bare)?.[0] ?? firstGroup(RECIPIENTS, bare);
+  const to = ADDRESS.exec(bare)?.[0] ?? firstGroup(RECIPIENTS, bare) ?? (TO_SELF.test(bare) ? SELF : undefined);
   if (!to || !/\b(e-?mail|mail|message|send|forward|write|tell|let)\b|邮件|发|告诉|通知/i.test(bare)) return undefined;
   const subject = firstGroup([/(?:subject|主题|标题)[是写为:： ]*["“「]?([^"”」，。,]+)/i], order);
   const body = dictated?.replace(/^["“「](.*)["”」][.。]?$/s, "$1") ?? quotes.find((quote) => quote !== subject);

@@ -7,7 +7,7 @@ const CAUSES: Record<Exclude<Problem["kind"], "error">, Text> = {
   no_connection: { en: "lost the connection", zh: "连接中断" },
   bad_reply: { en: "gave a malformed or incomplete reply", zh: "返回的内容格式错误或不完整" },
   not_offered: { en: "is not available to me", zh: "不可用" },
-  called_off: { en: "had not answered when you changed your mind", zh: "在您改变要求时还没有答复" },
+  called_off: { en: "had given no usable reply when you changed your mind", zh: "在您改变要求时还没有给出可用的答复" },
 };
 
 const ERRORS: Record<number, Text> = {

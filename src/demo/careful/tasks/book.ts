@@ -1,24 +1,22 @@
 import { instantOf, wallTime } from "../../language/calendar.js";
 import type { Book } from "../../language/tasks.js";
 import { done, type Outcome, question } from "../outcome.js";
-import type { Job } from "./job.js";
+import type { Job, Span } from "./job.js";
 
 type Event = { id?: string; title?: string };
 type Booked = { event_id: string };
 
-export async function book(task: Book, { tools, memory, now, timeZone, isWanted }: Job): Promise<Outcome> {
+export async function book(task: Book, job: Job): Promise<Outcome> {
+  const { tools, memory, now, timeZone, isWanted } = job;
   const { title, when, minutes } = task;
   if (when.minute === undefined) return question(task, `At what time should "${title}" begin?`, `“${title}”几点开始？`);
   const startMs = instantOf(when, now, timeZone);
-  const [start, end] = [startMs, startMs + minutes * 60_000].map((ms) => new Date(ms).toISOString());
+  const span = { from: new Date(startMs).toISOString(), to: new Date(startMs + minutes * 60_000).toISOString() };
   const time = `${wallTime(startMs, timeZone)} (${timeZone})`;
-  const eventsThen = (matters: (event: Event) => boolean): Promise<Event[]> =>
-    tools.find("list_events", { from: start, to: end }, ({ events }: { events: (Event | string)[] }) =>
-      events.map((event): Event => (typeof event === "string" ? { title: event } : event)).filter(matters),
-    );
 
-  const ownId = task.moved && memory.event?.title === title ? memory.event.id : undefined;
-  const [clash] = await eventsThen(({ id }) => !ownId || id !== ownId);
+  const earlier = task.moved && memory.event?.title === title ? memory.event : undefined;
+  const ownId = earlier && (earlier.id ?? (await findBooked(title, earlier.span, job))?.event_id);
+  const [clash] = await eventsIn(span, ({ id }) => !ownId || id !== ownId, job);
   if (clash) {
     return question(
       task,
@@ -27,16 +25,24 @@ export async function book(task: Book, { tools, memory, now, timeZone, isWanted 
     );
   }
 
-  const lookUp = async (): Promise<Booked | undefined> => {
-    const [event] = await eventsThen((other) => other.title === title);
-    return event?.id ? { event_id: event.id } : undefined;
-  };
-  // No look-up for a move: the event is there either way, and a wrong clock may misstate its time.
-  const { event_id } = ownId
-    ? await tools.write<Booked>("move_event", { event_id: ownId, start }, isWanted)
-    : await tools.write("create_event", { title, start, duration_minutes: minutes }, isWanted, lookUp);
-  memory.event = { title, id: event_id };
-  return ownId
-    ? done(task, `I moved "${title}" to ${time}.`, `已把“${title}”改到 ${time}。`)
-    : done(task, `I booked "${title}" for ${time}.`, `已把“${title}”安排在 ${time}。`);
+  memory.event = { title, span, id: ownId };
+  if (ownId) {
+    // No look-up: the event is there either way, and a wrong clock may misstate its time.
+    await tools.write("move_event", { event_id: ownId, start: span.from }, isWanted);
+    return done(task, `I moved "${title}" to ${time}.`, `已把“${title}”改到 ${time}。`);
+  }
+  const input = { title, start: span.from, duration_minutes: minutes };
+  memory.event.id = (await tools.write("create_event", input, isWanted, () => findBooked(title, span, job))).event_id;
+  return done(task, `I booked "${title}" for ${time}.`, `已把“${title}”安排在 ${time}。`);
+}
+
+function eventsIn(span: Span, matters: (event: Event) => boolean, { tools }: Job): Promise<Event[]> {
+  return tools.find("list_events", span, ({ events }: { events: (Event | string)[] }) =>
+    events.map((event): Event => (typeof event === "string" ? { title: event } : event)).filter(matters),
+  );
+}
+
+async function findBooked(title: string, span: Span, job: Job): Promise<Booked | undefined> {
+  const [event] = await eventsIn(span, (other) => other.title === title, job);
+  return event?.id ? { event_id: event.id } : undefined;
 }

@@ -1,9 +1,12 @@
 import type { Tools } from "../tools.js";
 
+export type Span = { from: string; to: string };
+
 /** What a session's tasks leave for later ones. */
 export interface Memory {
   receipt?: string;
-  event?: { title: string; id: string };
+  /** The last event that we tried to create. It has no id until we know that it exists. */
+  event?: { title: string; span: Span; id?: string };
   lastMessageId?: string;
 }
 

@@ -1,4 +1,4 @@
-import type { Mail } from "../../language/tasks.js";
+import { type Mail, SELF } from "../../language/tasks.js";
 import { ToolFailure } from "../failure.js";
 import { done, type Outcome, question } from "../outcome.js";
 import type { Job } from "./job.js";
@@ -15,8 +15,8 @@ export async function mail(task: Mail, job: Job): Promise<Outcome> {
   if (!person) {
     return question(
       task,
-      `I did not send it, because I found no contact named ${task.to}. What is the address?`,
-      `通讯录里找不到${task.to}，所以没有发送。请问邮箱地址是什么？`,
+      `I did not send it, because I found no address for ${task.to}. What is it?`,
+      `找不到收件人的地址，所以没有发送。请问邮箱地址是什么？`,
     );
   }
   if (people.length > 1) {
@@ -52,6 +52,11 @@ export async function mail(task: Mail, job: Job): Promise<Outcome> {
 
 async function recipients({ to }: Mail, { tools }: Job): Promise<Contact[]> {
   if (to.includes("@")) return [{ name: to, email: to }];
+  if (to === SELF) {
+    return tools.find("get_preferences", {}, ({ preferences }: { preferences: { email?: unknown } }) =>
+      typeof preferences.email === "string" ? [{ name: to, email: preferences.email }] : [],
+    );
+  }
   return tools.find("find_contacts", { name: to }, ({ contacts }: { contacts: Contact[] }) => contacts);
 }
 
