@@ -1,10 +1,11 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { z } from "zod";
-import type { Contract } from "../core/contract/schema.js";
+import { clashesIn } from "../core/contract/clashes.js";
+import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
-import { oneOrMore, respellKeys } from "../core/fields.js";
+import { jsonObject, oneOrMore, respellKeys } from "../core/fields.js";
 import type { Path } from "../core/issues.js";
-import type { JsonObject } from "../core/json.js";
+import { isObject, type JsonObject } from "../core/json.js";
 import type { Profile } from "../core/profile/profile.js";
 import { mergeRules, type Rule } from "../core/profile/rule.js";
 import { type Named, selectorProblem } from "../core/profile/selector.js";
@@ -86,9 +87,16 @@ function keysSchema<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.outp
 const names = oneOrMore(z.string()).optional();
 const HEAD = keysSchema({
   test_id: z.string().optional(),
-  contracts: names,
+  contracts: oneOrMore(z.union([z.string(), jsonObject], { error: "must be a path, or a contract" })).optional(),
   profile: names,
   timezone: z.string().optional(),
+});
+
+const INLINE = keysSchema({
+  contracts: oneOrMore(contractSchema).superRefine((contracts, context) => {
+    for (const { index, key, message } of clashesIn(contracts))
+      context.addIssue({ code: "custom", path: [index, key], message });
+  }),
 });
 
 /** Reads each scenario as far as it can, so that one mistake does not hide the next. */
@@ -119,9 +127,12 @@ class Reader {
     if (test_id !== undefined) at("test_id", () => this.claim(test_id, source.where([...path, "test_id"])));
     if (timezone !== undefined) at("timezone", () => checkTimeZone(timezone));
 
-    const own = head?.contracts?.map((name) => (isAbsolute(name) ? name : join(folder, name)));
+    const named = head?.contracts?.filter((entry) => typeof entry === "string");
+    const own = named?.map((name) => (isAbsolute(name) ? name : join(folder, name)));
     const paths = own ?? this.options.contracts ?? (this.options.remote ? undefined : defaultContractPaths());
-    const toolset = head && paths && at("contracts", () => this.toolsetAt(paths));
+    const toolset = head?.contracts?.some(isObject)
+      ? this.problems.attempt(() => ({ ...source.check(INLINE, path), state: {} }))
+      : head && paths && at("contracts", () => this.toolsetAt(paths));
     const offer = keysSchema({ tools: oneOrMore(toolNameSchema(toolset?.contracts)).optional() });
     const offered = this.problems.attempt(() => source.check(offer, path))?.tools;
     const contracts = toolset?.contracts.filter(({ tool_name }) => offered?.includes(tool_name) ?? true);

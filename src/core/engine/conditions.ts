@@ -19,7 +19,7 @@ export class Conditions {
   /** The ongoing fault that refuses this call, if one does. */
   refusal(call: CallRequest, target: Target): FiredFault | undefined {
     for (const entry of this.lasting) {
-      if (!target.rules.some(({ rule }) => rule.id === entry.cause.rule)) continue;
+      if (!target.refusedBy.has(entry.cause.rule)) continue;
       const met = entry.condition.meet(call);
       if (met === "over") this.lasting = this.lasting.filter((other) => other !== entry);
       else if (met !== "passes") return { ...entry.cause, ...met, ongoing: true };

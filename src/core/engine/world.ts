@@ -14,6 +14,8 @@ export const DEFAULT_CLOCK = "2026-01-05T09:00:00Z";
 /** A tool and the rules that can hit it, in order. */
 export interface Target extends Tool {
   rules: { rule: Rule; when?: Expression }[];
+  /** The ids of the rules whose lasting faults refuse it. */
+  refusedBy: Set<string>;
 }
 
 /** Each collection that an effect names starts as an empty list. */
@@ -49,10 +51,13 @@ export class World {
 
   private compile(contract: Contract): Target {
     const tool = compileTool(contract);
-    const rules = this.setup.rules
-      .filter((rule) => rule.tool.some((selector) => selects(selector, contract)))
-      .filter((rule) => FAULTS[rule.fault].suits?.(tool) ?? true)
+    const names = (selectors: string[] = []): boolean => selectors.some((selector) => selects(selector, contract));
+    const reaching = this.setup.rules
+      .filter((rule) => names(rule.tool) || names(rule.scope))
+      .filter((rule) => FAULTS[rule.fault].suits?.(tool) ?? true);
+    const rules = reaching
+      .filter((rule) => names(rule.tool))
       .map((rule) => ({ rule, when: rule.when === undefined ? undefined : compileExpression(rule.when) }));
-    return { ...tool, rules };
+    return { ...tool, rules, refusedBy: new Set(reaching.map(({ id }) => id)) };
   }
 }

@@ -29,9 +29,11 @@ export function rulesSchema(tools?: readonly Named[]): z.ZodType<Rule[]> {
   const matching = ruleSchema.superRefine((rule, context) => {
     if (rule.tool.length === 0)
       context.addIssue({ code: "custom", path: ["tool"], message: "an empty list matches no tool" });
-    for (const [index, selector] of rule.tool.entries()) {
-      const message = tools && selectorProblem(selector, tools);
-      if (message) context.addIssue({ code: "custom", path: ["tool", index], message });
+    for (const key of ["tool", "scope"] as const) {
+      for (const [index, selector] of (rule[key] ?? []).entries()) {
+        const message = tools && selectorProblem(selector, tools);
+        if (message) context.addIssue({ code: "custom", path: [key, index], message });
+      }
     }
   });
   return z.array(matching).superRefine((rules, context) => {

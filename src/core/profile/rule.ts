@@ -26,6 +26,8 @@ export interface Rule extends Disturbance {
   when?: string;
   /** On in a seeded half of the traces. */
   swarm?: boolean;
+  /** Further tools that a lasting fault refuses once it has begun. */
+  scope?: string[];
 }
 
 /** A fault as it hit a call, with nothing left to chance. */
@@ -46,12 +48,13 @@ const TRIGGERS = {
   times: count.optional(),
   when: expressionSchema.optional(),
   swarm: z.boolean().optional(),
+  scope: oneOrMore(z.string().min(1)).optional(),
 };
 
 const FIRING = { rule: z.string(), ongoing: z.literal(true).optional(), no_effect: z.literal(true).optional() };
 
 function variant(name: FaultName, shared: z.ZodRawShape): z.ZodObject {
-  const { phase, settings, check } = FAULTS[name];
+  const { phase, settings, check, linger } = FAULTS[name];
   const anyPhase = choice("phase", ["before", "after"]);
   const fixed = `${name} always comes ${phase} the effect, so leave "phase" out`;
   return exactly({
@@ -66,6 +69,8 @@ function variant(name: FaultName, shared: z.ZodRawShape): z.ZodObject {
   }).superRefine((value, context) => {
     const message = check?.(value);
     if (message) context.addIssue({ code: "custom", message });
+    if ("scope" in value && !linger)
+      context.addIssue({ code: "custom", path: ["scope"], message: `${name} does not last, so leave "scope" out` });
   });
 }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { compileExpression } from "../../core/contract/expression.js";
 import { choice, count, instant, jsonObject, mapping, oneOrMore, unlessThrows } from "../../core/fields.js";
-import { sameJson } from "../../core/json.js";
+import { type JsonObject, sameJson } from "../../core/json.js";
 import { inputVariantsSchema, interruptSchema, rulesSchema } from "../../core/profile/profile.js";
 import { mergeRules, type Rule } from "../../core/profile/rule.js";
 import type { Named } from "../../core/profile/selector.js";
@@ -12,7 +12,8 @@ import { REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
 
 /** A scenario as its file has it, before the files that it names are read. */
 export interface ScenarioFile extends Scenario {
-  contracts?: string[];
+  /** Paths, or the contracts themselves. */
+  contracts?: (string | JsonObject)[];
   profile?: string[];
 }
 
@@ -34,7 +35,7 @@ export function scenarioSchema(tools?: readonly Named[], extraChecks: readonly C
     description: z.string().optional(),
     tags: list(text),
     set: choice("set", SETS).default("development"),
-    contracts: oneOrMore(text).optional(),
+    contracts: oneOrMore(z.union([text, jsonObject])).optional(),
     tools: oneOrMore(text)
       .refine((names) => names.length > 0, "must not be empty")
       .optional(),
