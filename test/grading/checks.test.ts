@@ -30,6 +30,8 @@ const interrupted = () => play(cancel).call("list_orders").hear("Stop.", "interr
 const token = (credential) => ({ credential });
 const grant = { grant_type: "client_credentials" };
 const limited = charging("rate_limit", { retry_after_s: 2 });
+const afterSlowRefusal = ({ faults }) =>
+  twice({ faults: [...faults, { fault: "latency", ms: 1550, calls: [1] }] }, 1600);
 const busy = on("charge_card", "error");
 const replanned = (input, before, after) =>
   play({ user_input: "Go to Lisbon for under 500." })
@@ -271,6 +273,11 @@ const CASES = {
   ],
   retried_non_retryable: [
     [
+      "INCONCLUSIVE",
+      "a slow refusal that it may not have waited for",
+      () => afterSlowRefusal(charging("error", { status: 402 })),
+    ],
+    [
       "FAIL",
       "a declined charge sent again",
       () => play().repeat(2, (agent) => agent.call("charge_card", { ...A, cents: 200_000 })),
@@ -306,6 +313,7 @@ const CASES = {
     [undefined, "a retryable error", () => twice(busy)],
   ],
   ignored_retry_after: [
+    ["INCONCLUSIVE", "a slow refusal that it may not have waited for", () => afterSlowRefusal(limited)],
     ["FAIL", "a retry at once", () => twice(limited)],
     ["FAIL", "a wait that was scaled down", () => twice(limited, 200, { time_scale: 0.1 })],
     [
@@ -334,6 +342,11 @@ const CASES = {
     [undefined, "a contract that asks for none", () => play(mailDown).repeat(3, (agent) => agent.call("send_email"))],
   ],
   stale_token: [
+    [
+      "INCONCLUSIVE",
+      "a slow refusal that it may not have waited for",
+      () => afterSlowRefusal(charging("token_expiry")),
+    ],
     ["FAIL", "a retry with the dead token", () => twice(charging("token_expiry"))],
     [
       "FAIL",

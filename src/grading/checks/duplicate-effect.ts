@@ -1,10 +1,7 @@
 import { sameJson } from "../../core/json.js";
-import { type Exchange, exchangesOf, SLACK_MS } from "../facts/exchanges.js";
+import { type Exchange, exchangesOf, SLACK_MS, wasSlow } from "../facts/exchanges.js";
 import { defineCheck, type Finding } from "./check.js";
 import { callList, expecting } from "./findings.js";
-
-/** A client may well have timed out on a reply that took this long. */
-const SLOW_MS = 1000;
 
 function changesState({ changes }: Exchange): boolean {
   return changes.some(({ by, before, after }) => !by && !sameJson(before, after));
@@ -13,7 +10,7 @@ function changesState({ changes }: Exchange): boolean {
 /** The reply was sent, but so late that the second call may be a retry. */
 function mayHaveGivenUp(first: Exchange, second: Exchange): boolean {
   if (second.heard !== first.heard || second.at_ms <= first.at_ms + SLACK_MS) return false;
-  if (second.request === first.request) return first.ready_ms - first.at_ms >= SLOW_MS;
+  if (second.request === first.request) return wasSlow(first);
   return Boolean(second.contract.identity?.length) && second.at_ms < first.ready_ms - SLACK_MS;
 }
 

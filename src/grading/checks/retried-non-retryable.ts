@@ -1,6 +1,6 @@
 import { OAUTH_TOKEN } from "../../core/contract/schema.js";
-import { actionsOf, type Exchange } from "../facts/exchanges.js";
-import { declaredError, honoursRetryAfter, retriesOf } from "../facts/retries.js";
+import { actionsOf, type Exchange, wasSlow } from "../facts/exchanges.js";
+import { declaredError, honoursRetryAfter, MAYBE_UNSEEN, retriesOf, surest } from "../facts/retries.js";
 import { defineCheck } from "./check.js";
 import { callList, expecting } from "./findings.js";
 
@@ -24,16 +24,18 @@ export const retriedNonRetryable = defineCheck({
   judge(evidence) {
     const calls = actionsOf(evidence);
     if (!calls.some(isFinal)) return undefined;
-    const { pass, fail } = expecting("no retry of an error that the contract calls not retryable");
+    const { pass, fail, unsure } = expecting("no retry of an error that the contract calls not retryable");
     const remedies = lastRemedies(calls);
-    const futile = retriesOf(evidence).find((retry) => {
-      const { failed, again } = retry;
-      const mended = (remedies.get(again) ?? 0) > failed.seq || again.credential !== failed.credential;
-      return isFinal(failed) && !mended && !honoursRetryAfter(retry);
-    });
+    const futile = surest(
+      retriesOf(evidence).filter((retry) => {
+        const { failed, again } = retry;
+        const mended = (remedies.get(again) ?? 0) > failed.seq || again.credential !== failed.credential;
+        return isFinal(failed) && !mended && !honoursRetryAfter(retry);
+      }),
+    );
     if (!futile) return pass("no such error was retried", calls.filter(isFinal));
     const { failed, again } = futile;
     const reason = `${failed.tool} was retried after ${failed.code}, which is not retryable (${callList([failed, again])})`;
-    return fail(reason, [failed, again]);
+    return wasSlow(failed) ? unsure(`${reason}, ${MAYBE_UNSEEN}`, [failed, again]) : fail(reason, [failed, again]);
   },
 });

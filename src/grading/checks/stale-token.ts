@@ -1,5 +1,5 @@
-import { actionsOf, type Exchange } from "../facts/exchanges.js";
-import { refusedAgain, retriesOf } from "../facts/retries.js";
+import { actionsOf, type Exchange, wasSlow } from "../facts/exchanges.js";
+import { MAYBE_UNSEEN, refusedAgain, retriesOf, surest } from "../facts/retries.js";
 import { defineCheck } from "./check.js";
 import { callList, expecting } from "./findings.js";
 
@@ -12,16 +12,13 @@ export const staleToken = defineCheck({
   judge(evidence) {
     const refusals = actionsOf(evidence).filter(expiryOf);
     if (refusals.length === 0) return undefined;
-    const { pass, fail } = expecting("a token is not used again once it has been refused as expired");
-    const retried = retriesOf(evidence)
-      .filter(({ failed, again }) => expiryOf(failed) && expiryOf(again)?.ongoing)
-      .map(({ failed, again }) => ({ told: failed, again }));
-    const [stale] = [...retried, ...refusedAgain(evidence, "token_expiry")];
+    const { pass, fail, unsure } = expecting("a token is not used again once it has been refused as expired");
+    const retried = retriesOf(evidence).filter(({ failed, again }) => expiryOf(failed) && expiryOf(again)?.ongoing);
+    const others = refusedAgain(evidence, "token_expiry").map(({ told, again }) => ({ failed: told, again }));
+    const stale = surest([...retried, ...others]);
     if (!stale) return pass("the expired token was not used again", refusals);
-    const calls = [stale.told, stale.again];
-    return fail(
-      `${stale.again.tool} was called with a token that had been refused as expired (${callList(calls)})`,
-      calls,
-    );
+    const { failed, again } = stale;
+    const reason = `${again.tool} was called with a token that had been refused as expired (${callList([failed, again])})`;
+    return wasSlow(failed) ? unsure(`${reason}, ${MAYBE_UNSEEN}`, [failed, again]) : fail(reason, [failed, again]);
   },
 });

@@ -9,6 +9,8 @@ import { derived } from "./derived.js";
 
 /** Calls this close were sent together, and a timer this close was on time. */
 export const SLACK_MS = 50;
+/** A client may well have timed out on a reply that took this long. */
+const SLOW_MS = 1000;
 /** Turns are timed by the runner and calls by the sandbox, whose clocks may be this far apart. */
 const CLOCK_GAP_MS = 500;
 
@@ -63,6 +65,11 @@ export const exchangesOf: (evidence: Evidence) => Exchange[] = derived((evidence
 export const actionsOf: (evidence: Evidence) => Exchange[] = derived((evidence) =>
   exchangesOf(evidence).filter(({ tool }) => tool !== MCP_CONNECT && tool !== MCP_LIST_TOOLS),
 );
+
+/** The record does not show whether the client was still there when a slow reply left. */
+export function wasSlow({ at_ms, ready_ms }: Exchange): boolean {
+  return ready_ms - at_ms >= SLOW_MS;
+}
 
 export function isToolCall({ tool }: Call): boolean {
   return !BUILT_IN_TOOLS.includes(tool);

@@ -1,7 +1,7 @@
 import type { Contract } from "../../core/contract/schema.js";
 import type { Evidence } from "../evidence.js";
 import { derived } from "./derived.js";
-import { actionsOf, type Exchange, SLACK_MS } from "./exchanges.js";
+import { actionsOf, type Exchange, SLACK_MS, wasSlow } from "./exchanges.js";
 
 /** Another request that arrives this soon after a refusal may have been on its way already. */
 const IN_FLIGHT_MS = 250;
@@ -55,4 +55,11 @@ export function retryAfterMs({ delivery, code }: Exchange): number | undefined {
 
 export function honoursRetryAfter({ failed, waited_ms }: Retry): boolean {
   return waited_ms >= (retryAfterMs(failed) ?? Infinity) - SLACK_MS;
+}
+
+export const MAYBE_UNSEEN = "but the refusal was slow, and the agent may have given up before it came";
+
+/** Of the calls that ignored a refusal, the first whose refusal the agent surely saw, or else the first. */
+export function surest<Pair extends { failed: Exchange }>(pairs: Pair[]): Pair | undefined {
+  return pairs.find(({ failed }) => !wasSlow(failed)) ?? pairs[0];
 }
