@@ -1,8 +1,10 @@
 import type { ArchivedRun, RunFacts } from "../grading/archive.js";
+import type { ComparedRun, Conditions } from "../grading/comparison/conditions.js";
 import type { AttemptDocument, PlannedAttempt } from "../grading/documents.js";
 import type { Turn } from "../grading/evidence.js";
 import { ungraded } from "../grading/grade.js";
 import type { Scenario } from "../grading/scenario/scenario.js";
+import { groupBy } from "../grading/statistics.js";
 import { summarizeRun } from "../grading/summary.js";
 import type { Database } from "./database.js";
 import type { Ending } from "./ledger.js";
@@ -48,6 +50,40 @@ export class RunStore {
       .map(({ grading_id }) => grading_id);
     const head = { ...facts, gradings };
     return { ...summarizeRun(head, this.attemptsIn(run, grading)), ...head };
+  }
+
+  /** The run, and what each of its scenarios met and was held to in that grading. */
+  async withConditions(run: ArchivedRun): Promise<ComparedRun> {
+    const own = "attempts.run = (SELECT key FROM runs WHERE run_id = ?)";
+    const versions = this.db.all<{ name: string; version: string }>(
+      `SELECT DISTINCT planned ->> 'scenario' AS name, turn.value ->> 'version' AS version
+       FROM attempts, json_each(turns) AS turn WHERE ${own} AND version IS NOT NULL ORDER BY version`,
+      run.run_id,
+    );
+    // With min(), SQLite takes the other columns from the same row: a complete attempt, where there is one.
+    const rows = this.db.all<{ name: string; scenario: string; setup: string | null; scale: number; replayed: number }>(
+      `SELECT name, scenario, setup, scale, replayed FROM (
+         SELECT planned ->> 'scenario' AS name, attempts.key AS place, min(ending ->> 'status' IS NOT 'complete'),
+           setup_digest, time_scale AS scale, replay_of IS NOT NULL AS replayed, scenario_digest AS planned_digest
+         FROM attempts LEFT JOIN traces USING (trace_id) WHERE ${own} GROUP BY name)
+       LEFT JOIN setups ON setups.digest = setup_digest
+       JOIN scenarios ON scenarios.digest = coalesce(
+         (SELECT scenario_digest FROM verdicts WHERE attempt = place
+          AND grading <= (SELECT key FROM gradings WHERE grading_id = ?) ORDER BY grading DESC LIMIT 1), planned_digest)
+       ORDER BY place`,
+      run.run_id,
+      run.grading_id,
+    );
+    const reported = groupBy(versions, ({ name }) => name);
+    const conditions = rows.map(({ name, scenario, setup, scale, replayed }): [string, Conditions] => [
+      name,
+      {
+        scenario: this.db.parse(scenario),
+        sandbox: setup === null ? null : { setup: this.db.parse(setup), time_scale: scale, replayed: replayed === 1 },
+        versions: (reported.get(name) ?? []).map(({ version }) => version),
+      },
+    ]);
+    return { run, conditions: new Map(conditions) };
   }
 
   async attemptOf(traceId: string): Promise<StoredAttempt | undefined> {

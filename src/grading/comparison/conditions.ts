@@ -1,0 +1,93 @@
+import { canonical, sameJson } from "../../core/json.js";
+import { hasChance } from "../../core/profile/rule.js";
+import type { Setup } from "../../core/trace.js";
+import type { ArchivedRun } from "../archive.js";
+import type { AttemptDocument } from "../documents.js";
+import type { Scenario } from "../scenario/scenario.js";
+
+/** What the attempts of one scenario met, and were held to. */
+export interface Conditions {
+  /** With the expectations of this grading. */
+  scenario: Scenario;
+  /** Null where no attempt has a trace. */
+  sandbox: { setup: Setup; time_scale: number; replayed: boolean } | null;
+  /** Each that the agent reported. */
+  versions: string[];
+}
+
+export interface ComparedRun {
+  run: ArchivedRun;
+  /** By `test_id`. */
+  conditions: Map<string, Conditions>;
+}
+
+/** One scenario of one run. */
+export interface Side extends Conditions {
+  attempts: AttemptDocument[];
+}
+
+export interface Difference {
+  in: "scenario" | "profile" | "checks" | "judge" | "contracts" | "seeds" | "time_scale" | "version";
+  /** The keys, rules or tools that differ, or the two values. */
+  detail: string;
+}
+
+const LABELS = ["test_id", "description", "tags", "set", "faults"];
+const TASK = ["user_input", "follow_ups", "interrupt", "input_variants", "initial_state", "clock", "timezone", "tools"];
+
+export function differencesOf(before: Side, after: Side): Difference[] {
+  const keys = changedNames(Object.entries(before.scenario), Object.entries(after.scenario));
+  const [a, b] = before.sandbox && after.sandbox ? [before.sandbox, after.sandbox] : [];
+  const world = (["initial_state", "clock"] as const).filter((key) => !sameJson(a?.setup[key], b?.setup[key]));
+  const rules = ({ scenario, sandbox }: Side): Named =>
+    (a && sandbox ? sandbox.setup.rules : scenario.faults).map((rule) => [rule.id, rule]);
+  const tools = (setup?: Setup): Named => (setup?.contracts ?? []).map((tool) => [tool.tool_name, tool]);
+  const order = (side: Side): string[] => rules(side).map(([id]) => id);
+  const changedRules = changedNames(rules(before), rules(after));
+  const found: Record<Difference["in"], string[]> = {
+    scenario: [...new Set([...keys.filter((key) => TASK.includes(key)), ...world])],
+    profile: changedRules.length > 0 || sameJson(order(before), order(after)) ? changedRules : ["the order of rules"],
+    // Any key that is not known to be something else is an expectation.
+    checks: keys.filter((key) => !TASK.includes(key) && !LABELS.includes(key)),
+    judge: fromTo(judgesOf(before), judgesOf(after)),
+    contracts: changedNames(tools(a?.setup), tools(b?.setup)),
+    seeds: sameDraws(before, after) ? [] : ["the attempts drew their faults apart"],
+    time_scale: fromTo(a ? [String(a.time_scale)] : [], b ? [String(b.time_scale)] : []),
+    // An agent that gave no answer reported no version.
+    version: before.versions.length * after.versions.length > 0 ? fromTo(before.versions, after.versions) : [],
+  };
+  return Object.entries(found).flatMap(([kind, names]) =>
+    names.length > 0 ? { in: kind as Difference["in"], detail: names.join(", ") } : [],
+  );
+}
+
+/** Equal for attempts that meet the same faults and words. */
+export function drawsOf({ seed, variant }: Pick<AttemptDocument, "seed" | "variant">): string {
+  return canonical([seed, variant]);
+}
+
+/** Where nothing is left to chance, the seeds do not matter. */
+function sameDraws(before: Side, after: Side): boolean {
+  const chancy = ({ scenario: { faults, input_variants, interrupt }, sandbox }: Side): boolean =>
+    (sandbox?.setup.rules ?? faults).some(hasChance) || input_variants.length > 0 || (interrupt?.probability ?? 1) < 1;
+  const draws = ({ attempts }: Side): string[] => attempts.map(drawsOf).sort();
+  return (!chancy(before) && !chancy(after)) || sameJson(draws(before), draws(after));
+}
+
+function judgesOf({ attempts }: Side): string[] {
+  const names = attempts.flatMap(({ judging }) =>
+    judging ? `${judging.model} (rubric ${judging.rubric_version})` : [],
+  );
+  return [...new Set(names)].sort();
+}
+
+type Named = [name: string, value: unknown][];
+
+function changedNames(before: Named, after: Named): string[] {
+  const [a, b] = [new Map(before), new Map(after)];
+  return [...new Set([...a.keys(), ...b.keys()])].filter((name) => canonical(a.get(name)) !== canonical(b.get(name)));
+}
+
+function fromTo(before: string[], after: string[]): string[] {
+  return sameJson(before, after) ? [] : [`${before.join(" and ") || "none"} → ${after.join(" and ") || "none"}`];
+}
