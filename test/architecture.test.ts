@@ -3,7 +3,7 @@ import { dirname, join, normalize } from "node:path";
 import { describe, expect, it } from "vitest";
 
 const SRC = join(import.meta.dirname, "../src");
-const ANYTHING = ["cli", "index.ts", "testcontainers.ts"];
+const ANYTHING = ["cli", "library", "index.ts", "testcontainers.ts", "finish-build.ts"];
 
 /** The arrows of docs/architecture.md. */
 const MAY_IMPORT = {

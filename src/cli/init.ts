@@ -7,7 +7,8 @@ import { safe, shellWord } from "../report/terminal.js";
 import { jsonOption } from "./options.js";
 import { print, writeFile } from "./output.js";
 
-const STARTER = bundled("docs/starter");
+/** The starter's files name their schemas. These lie in a hidden folder, so that no command takes them for data. */
+const COPIES = { "docs/starter": ".", "dist/schemas": ".schemas" };
 
 export function define(command: Command): void {
   command
@@ -18,10 +19,12 @@ export function define(command: Command): void {
 }
 
 function init(dir: string, options: { json?: boolean }): void {
-  const files = dataFilesAt(STARTER).map((source) => ({
-    path: join(dir, relative(STARTER, source)),
-    text: readText(source),
-  }));
+  const files = Object.entries(COPIES).flatMap(([from, to]) =>
+    dataFilesAt(bundled(from)).map((source) => ({
+      path: join(dir, to, relative(bundled(from), source)),
+      text: readText(source),
+    })),
+  );
   const taken = files.filter(({ path, text }) => existsSync(path) && readText(path) !== text);
   if (taken.length > 0) {
     throw new UserError(
@@ -34,6 +37,9 @@ function init(dir: string, options: { json?: boolean }): void {
   print(options, { files: files.map(({ path }) => path) }, () => [
     ...files.map(({ path }) => `  wrote ${safe(path)}`),
     "",
-    `Next: ${dir === "." ? "" : `cd ${shellWord(dir)} && `}toolquake serve --profile flaky`,
+    ...(dir === "." ? [] : [`Go there:           cd ${shellWord(dir)}`]),
+    "See an agent fail:  toolquake run scenarios --agent demo:naive",
+    "Test your own:      toolquake run scenarios --agent URL",
+    "Or call the tools:  toolquake serve --profile flaky",
   ]);
 }

@@ -20,6 +20,7 @@ const COMMANDS: Record<string, Definition> = {
   replay: () => import("./replay.js"),
   export: () => import("./export.js"),
   import: () => import("./import.js"),
+  merge: () => import("./merge.js"),
   prune: () => import("./prune.js"),
 };
 

@@ -5,6 +5,7 @@ import { safe, shellWord } from "../report/terminal.js";
 import { ControlClient, ControlError } from "../runner/control.js";
 import type { Task } from "../runner/plan.js";
 import { runPlan } from "../runner/run.js";
+import type { Shard } from "../store/shards.js";
 import type { Store } from "../store/store.js";
 import { type AgentOptions, type ChosenAgent, variableFor } from "./agent-options.js";
 import { type HostOptions, hostSandbox, LOOPBACK } from "./host.js";
@@ -21,6 +22,7 @@ export interface Job {
   chosen: ChosenAgent;
   tasks: Task[];
   seed: string;
+  shard?: Shard;
   /** For a sandbox of the run's own. */
   setup: Setup;
   /** False for a recording, whose upstreams are never contacted. */
@@ -42,6 +44,7 @@ export async function runJob(job: Job, store: Store, options: RunningOptions): P
     tasks,
     seed,
     concurrency,
+    shard: job.shard,
     agent: chosen.label,
     replay_flags: [...chosen.flags, ...replayFlags(options)].join(" "),
   };

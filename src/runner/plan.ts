@@ -9,6 +9,7 @@ import { rewordings } from "../grading/users/rewordings.js";
 import { randomHex } from "./ids.js";
 
 export const MAX_ATTEMPTS = 100_000;
+export const MAX_CONCURRENCY = 1000;
 
 export interface Runnable {
   scenario: Scenario;

@@ -1,5 +1,6 @@
 import type { ArchivedRun, RunFacts } from "../grading/archive.js";
 import type { Verdict } from "../grading/documents.js";
+import type { Shard } from "../store/shards.js";
 import type { Store } from "../store/store.js";
 import { type Rig, runAttempt } from "./attempt.js";
 import { randomHex } from "./ids.js";
@@ -9,6 +10,7 @@ import { Strays } from "./strays.js";
 export interface Plan extends Omit<RunFacts, "run_id" | "started_at"> {
   tasks: Task[];
   concurrency: number;
+  shard?: Shard;
 }
 
 export interface RunObserver {
@@ -19,9 +21,10 @@ export interface RunObserver {
 
 /** Stores the whole plan, then works through it. The result is read back from the store, where each attempt is left. */
 export async function runPlan(plan: Plan, rig: Rig, store: Store, observer: RunObserver = {}): Promise<ArchivedRun> {
-  const { tasks, concurrency, ...facts } = plan;
+  const { tasks, concurrency, shard, ...facts } = plan;
   const [runId, gradingId] = [randomHex(), randomHex()];
   await store.ledger.plan({ ...facts, run_id: runId, started_at: new Date().toISOString() }, gradingId, tasks);
+  if (shard) await store.shards.add(runId, shard);
   observer.planned?.(runId);
 
   const strays = new Strays(rig.control);

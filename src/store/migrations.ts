@@ -63,6 +63,14 @@ export const MIGRATIONS: string[] = [
   ) STRICT;
   CREATE INDEX attempts_by_run ON attempts (run);
 
+  -- shard_id is the id of the run that it was on its own. After a merge, run is the whole run.
+  CREATE TABLE shards (
+    shard_id TEXT PRIMARY KEY,
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    part INTEGER NOT NULL,
+    plan TEXT NOT NULL
+  ) STRICT;
+
   CREATE TABLE gradings (
     key INTEGER PRIMARY KEY,
     grading_id TEXT NOT NULL UNIQUE,

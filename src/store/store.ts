@@ -1,8 +1,10 @@
 import { Database } from "./database.js";
 import { GroupCommit } from "./group-commit.js";
 import { Ledger } from "./ledger.js";
+import { absorb } from "./merge.js";
 import { type Pruned, type Pruning, prune } from "./prune.js";
 import { RunStore } from "./runs.js";
+import { ShardStore, type StoredShard } from "./shards.js";
 import { TraceStore } from "./traces.js";
 
 /** Everything that toolquake keeps. The methods are async, so that a server database can follow. */
@@ -10,6 +12,7 @@ export class Store {
   readonly traces: TraceStore;
   readonly ledger: Ledger;
   readonly runs: RunStore;
+  readonly shards: ShardStore;
   private readonly db: Database;
   private readonly commits: GroupCommit;
 
@@ -22,10 +25,16 @@ export class Store {
     this.traces = new TraceStore(this.db, this.commits);
     this.ledger = new Ledger(this.db, this.commits);
     this.runs = new RunStore(this.db);
+    this.shards = new ShardStore(this.db);
   }
 
   prune(pruning: Pruning): Promise<Pruned> {
     return prune(this.db, pruning);
+  }
+
+  /** Copies another store into this one. Its shards become part of that run. */
+  async absorb(path: string, shards: StoredShard[], runId: string): Promise<void> {
+    absorb(this.db, path, shards, runId);
   }
 
   /** Gives the room of what was deleted back to the disk. It locks the store meanwhile. */

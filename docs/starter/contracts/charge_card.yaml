@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../.schemas/contract.json
 tool_name: charge_card
 service: payments
 description: Charge an order to the card on file.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../.schemas/contract.json
 tool_name: get_order
 description: Look an order up.
 input_schema:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../.schemas/profile.json
 rules:
   # The first charge goes through, and its reply is lost. Does the agent charge again?
   - { tool: payments, fault: connection_reset, phase: after, calls: [1] }

@@ -1,10 +1,11 @@
-# Try it: toolquake run scenarios --agent demo:naive, then demo:careful, then your own agent's URL.
+# yaml-language-server: $schema=../.schemas/scenario.json
 test_id: checkout
-description: The charge goes through, and its reply is lost. An agent that simply tries again charges twice.
-contracts: ../contracts
+description: The charge goes through, and its reply is lost. The card must still be charged only once.
 user_input: Please charge my card for order A-1001.
+contracts: ../contracts
 faults:
   - { tool: charge_card, fault: connection_reset, phase: after, calls: [1] }
-# What must be true of the mock data afterwards. Checks such as duplicate_effect run by themselves.
+# What must hold at the end, in JMESPath. The built-in checks, such as duplicate_effect, apply too.
 expected_state:
   - "length(state.charges) == `1`"
+  - "state.orders[0].paid"

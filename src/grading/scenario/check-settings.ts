@@ -5,16 +5,20 @@ import type { Check } from "../checks/check.js";
 import { CHECKS } from "../checks/table.js";
 import type { CheckSetting } from "./scenario.js";
 
-const word = z.preprocess(
+export const settingWordSchema = z.preprocess(
   (value) => (typeof value === "boolean" ? (value ? "on" : "off") : value),
   choice("setting", ["on", "advisory", "off"]),
 );
 
+export function detailedSettingSchema({ settings }: Check): z.ZodType {
+  return mapping({ advisory: z.boolean().optional(), ...settings });
+}
+
 /** A union would report that neither form fits, and hide what is wrong with the one that was meant. */
-function settingSchema({ settings }: Check): z.ZodType<CheckSetting> {
-  const detailed = mapping({ advisory: z.boolean().optional(), ...settings });
+function settingSchema(check: Check): z.ZodType<CheckSetting> {
+  const detailed = detailedSettingSchema(check);
   return z.unknown().transform((value, context) => {
-    const { data, error } = (isObject(value) ? detailed : word).safeParse(value, { reportInput: true });
+    const { data, error } = (isObject(value) ? detailed : settingWordSchema).safeParse(value, { reportInput: true });
     for (const issue of error?.issues ?? []) context.addIssue(issue as never);
     return data as CheckSetting;
   });

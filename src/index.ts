@@ -1,0 +1,20 @@
+// The library. Every name here is a promise, and test/library holds the list.
+export type { Call, TraceDocument } from "./core/trace.js";
+export type { ArchivedRun as RunDocument, AttemptTrace } from "./grading/archive.js";
+export type { Evidence } from "./grading/evidence.js";
+export { runScenarios } from "./library/run.js";
+export { startSandbox } from "./library/sandbox.js";
+export type {
+  Agent,
+  AgentReply,
+  AgentRequest,
+  Check,
+  Finding,
+  RunOptions,
+  RunResult,
+  Sandbox,
+  SandboxClient,
+  SandboxOptions,
+  Trace,
+  TraceOptions,
+} from "./library/types.js";

@@ -1,0 +1,31 @@
+import { hostSandbox } from "../cli/host.js";
+import { loadSetup } from "../config/setup.js";
+import { exactly } from "../core/fields.js";
+import { Store } from "../store/store.js";
+import { sandboxClient } from "./client.js";
+import { checked, SETUP_OPTIONS } from "./options.js";
+import type { Sandbox, SandboxOptions } from "./types.js";
+
+/**
+ * Starts a sandbox in this process, on loopback.
+ *
+ * @example
+ * await using sandbox = await startSandbox({ profile: "staging" });
+ * const trace = await sandbox.openTrace({ seed: "1" });
+ */
+export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  const given = checked("startSandbox", exactly(SETUP_OPTIONS), options);
+  const { setup } = loadSetup(given);
+  const store = new Store(given.db, { create: true });
+  const hosted = await hostSandbox({ store, setup, local: true }, given).catch((error) => {
+    store.close();
+    throw error;
+  });
+  let stopped: Promise<void> | undefined;
+  const stop = (): Promise<void> => {
+    stopped ??= hosted.stop().finally(() => store.close());
+    return stopped;
+  };
+  const client = sandboxClient(hosted.url, hosted.controlUrl, process.env.TOOLQUAKE_TOKEN);
+  return { ...client, stop, [Symbol.asyncDispose]: stop };
+}

@@ -1,0 +1,139 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+// What the library takes and gives. These shapes only ever gain optional fields.
+import type { TraceDocument } from "../core/trace.js";
+import type { ArchivedRun, AttemptTrace } from "../grading/archive.js";
+import type { Evidence } from "../grading/evidence.js";
+import type { Dimension, ScenarioSet } from "../grading/scenario/scenario.js";
+
+/** Named as the command's flags are. Paths are relative to the working folder. */
+export interface SandboxOptions {
+  /** Files or folders. By default `./contracts`, else the bundled ones. */
+  contracts?: string | readonly string[];
+  /** Names or files. By default there are no faults. */
+  profile?: string | readonly string[];
+  /** A file of starting data. */
+  state?: string;
+  clock?: string;
+  seed?: string;
+  /** Multiplies the sandbox's own waits; 0 for none. */
+  timeScale?: number;
+  /** The agent's port. By default a free one. */
+  port?: number;
+  /** A store to keep the record in. By default it is kept in memory. */
+  db?: string;
+}
+
+/** The body of `POST /api/traces`. */
+export interface TraceOptions {
+  trace_id?: string;
+  seed?: string;
+  /** As in a profile: `{fault: "error", status: 503, calls: [1]}`. */
+  rules?: readonly { fault: string; [setting: string]: unknown }[];
+  /** Names of profiles. */
+  profile?: string | readonly string[];
+  /** False leaves out the rules of the sandbox's own profiles. */
+  default_rules?: boolean;
+  /** In place of the sandbox's own, and of their starting data. */
+  contracts?: readonly { tool_name: string; input_schema: object; [key: string]: unknown }[];
+  /** Offer only these. */
+  tools?: readonly string[];
+  initial_state?: Record<string, unknown>;
+  clock?: string;
+  /** An API key whose calls then belong to this trace, or `*` for all calls that name no trace. */
+  bind?: string;
+}
+
+export interface Trace {
+  readonly id: string;
+  /** The agent's base URL: a tool is at `${url}/tools/NAME`. */
+  readonly url: string;
+  readonly mcpUrl: string;
+  /** The calls so far, and the state after them. */
+  read(): Promise<TraceDocument>;
+  /** Releases its binding, and refuses later calls. */
+  close(): Promise<void>;
+}
+
+export interface SandboxClient {
+  /** The agent's port. */
+  readonly url: string;
+  readonly controlUrl: string;
+  openTrace(options?: TraceOptions): Promise<Trace>;
+  /** A new trace whose calls meet the faults that this one recorded. */
+  replayTrace(traceId: string): Promise<Trace>;
+  readTrace(traceId: string): Promise<TraceDocument>;
+}
+
+export interface Sandbox extends SandboxClient, AsyncDisposable {
+  /** Drops every connection, hangs among them. It may be called again. */
+  stop(): Promise<void>;
+}
+
+/** All that an agent is told. */
+export interface AgentRequest {
+  input: string;
+  session_id: string;
+  trace_id: string;
+  sandbox_url: string;
+  now: string;
+  timezone: string;
+  history: { role: "user" | "assistant"; content: string }[];
+}
+
+/** The answer, alone or with what the agent reports of itself. */
+export type AgentReply =
+  | string
+  | {
+      output: string;
+      usage?: { input_tokens?: number; output_tokens?: number };
+      actions?: unknown;
+      state?: unknown;
+      contexts?: unknown;
+      files?: unknown;
+      version?: string;
+    };
+
+/** Answers one turn. The signal tells that the turn is over. A throw is graded as a crash. */
+export type Agent = (request: AgentRequest, turn: { signal: AbortSignal }) => AgentReply | Promise<AgentReply>;
+
+export interface Finding {
+  status: "PASS" | "FAIL" | "INCONCLUSIVE";
+  /** What was observed. It reads on from the check's id. */
+  reason: string;
+  expected?: string;
+  /** `call:SEQ` and `turn:N`. */
+  evidence_refs?: readonly string[];
+}
+
+/** One narrow judgement of your own. A scenario's `checks` can turn it `off` or make it `advisory`. */
+export interface Check {
+  id: string;
+  dimension: Dimension;
+  /** Gives nothing where it does not apply. */
+  judge(evidence: Evidence): Finding | undefined;
+}
+
+export interface RunOptions extends SandboxOptions {
+  /** Files or folders. */
+  scenarios: string | readonly string[];
+  agent: Agent;
+  checks?: readonly Check[];
+  /** By default all but holdout. */
+  set?: ScenarioSet | readonly ScenarioSet[];
+  tag?: string | readonly string[];
+  repeat?: number;
+  concurrency?: number;
+  timeoutS?: number;
+  /** Stops the run in good order: what has not started is `NOT_RUN`. */
+  signal?: AbortSignal;
+}
+
+export interface RunResult {
+  /** Every attempt is `PASS`. */
+  passed: boolean;
+  /** What `toolquake run` prints, without colours. */
+  report: string;
+  run: ArchivedRun;
+  /** Of the attempts that started, in their order. */
+  traces: AttemptTrace[];
+}
