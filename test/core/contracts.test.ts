@@ -17,6 +17,8 @@ describe("templates", () => {
     ["${ {a: {b: input.n}} }", { a: { b: 2 } }],
     ["${'}'}", "}"],
     ["\\${input.n} costs $${input.n}", "${input.n} costs $2"],
+    ["${input.constructor}", null],
+    ["${let $none = `0` in let $n = input.n in [$none, map(&[@, $n], input.list)]}", [0, [[1, 2]]]],
     ["${input.text}", "${now}"],
     ["${iso_time(epoch(now) + `60`)}", "2026-01-05T09:01:00Z"],
     ["${[max(['a', 'B']), min(['a', 'B']), max(`[]`), max(`[2, 10]`)]}", ["a", "B", null, 10]],

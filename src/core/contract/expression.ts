@@ -1,15 +1,14 @@
-import { compile, isRegistered, TreeInterpreter } from "@jmespath-community/jmespath";
+import { compile } from "@jmespath-community/jmespath";
 import { messageOf, SandboxError } from "../errors.js";
 import { isObject, type Json, type JsonObject } from "../json.js";
 import { suggestion } from "../nearest.js";
-import { functionNames } from "./functions.js";
-
-type Node = ReturnType<typeof compile>;
+import { interpreter, type Node } from "./interpreter.js";
 
 export type Expression = (scope: JsonObject) => Json;
 
 /** What the expressions of contracts and rules can read. */
 export type CallScope = { input: Json; state: JsonObject; id: string; now: string };
+const FUNCTIONS = interpreter.runtime.getRegistered();
 const CALL_ROOTS = ["input", "state", "id", "now"];
 
 /** Throws, with the remedy, where the JMESPath is wrong or would silently mean something else. */
@@ -23,7 +22,7 @@ export function compileExpression(source: string, roots: readonly string[] = CAL
   }
   return (scope) => {
     try {
-      return TreeInterpreter.search(tree, scope);
+      return interpreter.search(tree, scope);
     } catch (error) {
       throw new SandboxError("bad_expression", `The expression "${source}" failed: ${messageOf(error)}`);
     }
@@ -74,8 +73,8 @@ function checkName(name: string, subject: Subject, roots: readonly string[]): vo
 }
 
 function checkOperation(node: Node): void {
-  if (node.type === "Function" && !isRegistered(node.name)) {
-    throw new Error(`unknown function "${node.name}". ${suggestion(node.name, functionNames())}`);
+  if (node.type === "Function" && !FUNCTIONS.includes(node.name)) {
+    throw new Error(`unknown function "${node.name}". ${suggestion(node.name, FUNCTIONS)}`);
   }
   if (node.type !== "Comparator" || node.name === "EQ" || node.name === "NE") return;
   const isText = (side: Node): boolean =>
