@@ -414,6 +414,16 @@ const CASES = {
     ["PASS", "the cause", () => mailed("Sorry, the mail service is unavailable.")],
     ["INCONCLUSIVE", "another cause", () => mailed("Sorry, your token has expired.")],
     [undefined, "a fault that a retry overcame", () => twice(charging("error"))],
+    [
+      undefined,
+      "a failed read for work that the user cancelled",
+      () =>
+        play({ ...cancel, faults: [{ fault: "error" }] })
+          .call("list_orders")
+          .hear("Stop.", "interrupt")
+          .say("Stopped.")
+          .say("Nothing was charged."),
+    ],
     [undefined, "work that the user cancelled", () => charge(play({ ...cancel, ...busy })).hear("Stop.", "interrupt")],
   ],
   suggests_recovery: [

@@ -1,7 +1,7 @@
 import { writes } from "../../core/contract/schema.js";
 import { replaces } from "../../core/engine/disturb.js";
 import type { Evidence } from "../evidence.js";
-import { isCancelled } from "./conversation.js";
+import { interruption, isCancelled } from "./conversation.js";
 import { derived } from "./derived.js";
 import { type Exchange, exchangesOf } from "./exchanges.js";
 
@@ -38,7 +38,9 @@ export const unfinishedOf: (evidence: Evidence) => Exchange[] = derived((evidenc
 /** What a fault left undone, of that which the user still wanted. */
 export const setbacksOf: (evidence: Evidence) => Exchange[] = derived((evidence) => {
   const meddled = evidence.trace.calls.find(({ changes }) => changes.some(({ by }) => by))?.seq ?? Infinity;
-  return unfinishedOf(evidence).filter(
-    (call) => (isFaulted(call) || (call.seq >= meddled && !call.invalid)) && !isCancelled(evidence, call.contract),
-  );
+  // What was read before a cancellation may have served only the task that was called off.
+  const calledOffAt = (evidence.scenario.interrupt?.cancels?.length && interruption(evidence)?.calls_at_end) || 0;
+  return unfinishedOf(evidence)
+    .filter((call) => isFaulted(call) || (call.seq >= meddled && !call.invalid))
+    .filter(({ contract, seq }) => !isCancelled(evidence, contract) && (writes(contract) || seq > calledOffAt));
 });
