@@ -18,7 +18,7 @@ const MAY_IMPORT = {
   search: ["core", "grading"],
   judge: ["core", "grading"],
   views: [],
-  report: ["core", "grading", "views"],
+  report: ["core", "grading", "search", "views"],
   demo: [],
 };
 
@@ -46,10 +46,10 @@ describe("the layout", () => {
     expect(files.flatMap(importsOf).length).toBeGreaterThan(files.length);
   });
 
-  it("keeps clocks, timers, chance, I/O and the locale out of core and grading", () => {
+  it("keeps clocks, timers, chance, I/O and the locale out of core, grading and search", () => {
     const impure =
       /Math\.random|Date\.now|new Date\(\)|performance\.|set(Timeout|Interval|Immediate)|random(UUID|Bytes|Int)|\.localeCompare|\.toLocale|process\.|fetch\(|from "node:(?!crypto")/;
-    const pure = files.filter(({ folder }) => folder === "core" || folder === "grading");
+    const pure = files.filter(({ folder }) => ["core", "grading", "search"].includes(folder));
     expect(pure.length).toBeGreaterThan(0);
     expect(pure.filter(({ text }) => impure.test(text)).map(({ path }) => path)).toEqual([]);
   });

@@ -27,8 +27,9 @@ export interface ChosenAgent {
   flags: string[];
 }
 
-export function addAgentOptions(command: Command): Command {
-  const timeout = `the longest that an attempt may take (default: its budget.seconds, else ${DEFAULT_TIMEOUT_S})`;
+const TIMEOUT = `the longest that an attempt may take (default: its budget.seconds, else ${DEFAULT_TIMEOUT_S})`;
+
+export function addAgentOptions(command: Command, timeout = TIMEOUT): Command {
   return command
     .option("--agent <url>", "the agent's URL, or demo:naive or demo:careful")
     .addOption(

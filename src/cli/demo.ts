@@ -8,6 +8,7 @@ import { setupFor } from "../runner/opening.js";
 import { planRun } from "../runner/plan.js";
 import type { Store } from "../store/store.js";
 import { chooseAgent } from "./agent-options.js";
+import { stormAndShrink } from "./demo-search.js";
 import { type DemoServerOptions, serveDemoAgent } from "./demo-server.js";
 import { LOOPBACK } from "./host.js";
 import { withStore } from "./lookup.js";
@@ -82,6 +83,9 @@ async function tour(store: Store, options: DemoOptions): Promise<void> {
   say(colors.bold("3. A careful agent meets that very fault."));
   const careful = await tell(await rerun(trace, store, { agent: "demo:careful", quiet: true }));
 
+  say(colors.bold("4. Random faults make the naive agent charge twice. Which of them did it?"));
+  const finding = scenarios[0] && (await stormAndShrink(scenarios[0], job, store, say, colors));
+
   const prefix = process.env.npm_lifecycle_event === "demo" ? ["In this checkout, put npx before each command."] : [];
   say(
     colors.dim("Both agents are rule-based programs, not language models."),
@@ -89,6 +93,7 @@ async function tour(store: Store, options: DemoOptions): Promise<void> {
     "Test your agent:  toolquake init, then toolquake run scenarios --agent URL",
     ...prefix.map(colors.dim),
   );
-  if (options.json) print(options, { naive, replay, careful }, () => []);
-  if (replay.counts.FAIL !== 1 || careful.counts.PASS !== 1) process.exitCode = EXIT.failed;
+  if (options.json) print(options, { naive, replay, careful, finding }, () => []);
+  if (replay.counts.FAIL !== 1 || careful.counts.PASS !== 1 || finding?.status !== "confirmed")
+    process.exitCode = EXIT.failed;
 }

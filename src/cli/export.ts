@@ -11,7 +11,8 @@ import { RUN_FORMATS, sourcesOf } from "./reports.js";
 
 interface ExportOptions {
   db: string;
-  format: keyof typeof RUN_FORMATS;
+  format: keyof typeof RUN_FORMATS | "scenario";
+  input?: string;
   out?: string;
   json?: boolean;
 }
@@ -21,10 +22,11 @@ export function define(command: Command): void {
     .description("write a trace or a run as a file that stands alone")
     .argument("<id>", "an id, or the start of one")
     .addOption(
-      new Option("--format <format>", "what to write; junit is for runs")
-        .choices(Object.keys(RUN_FORMATS))
+      new Option("--format <format>", "what to write; junit is for runs, and scenario for traces")
+        .choices([...Object.keys(RUN_FORMATS), "scenario"])
         .default("json"),
     )
+    .option("--input <text>", "with --format scenario, what the user asked, for a trace that no run made")
     .option("--out <file>", "where to write it (default: stdout)")
     .addOption(dbOption())
     .addOption(jsonOption())
@@ -35,6 +37,8 @@ async function exportOne(id: string, options: ExportOptions): Promise<void> {
   const { db, format, out, json } = options;
   if (json && format !== "json" && out === undefined)
     throw new UserError(`with --json, stdout cannot hold ${format}. Add --out FILE`);
+  if (format === "scenario") return (await import("./export-scenario.js")).exportScenario(id, options);
+  if (options.input !== undefined) throw new UserError("--input goes with --format scenario");
   const text = await lookUp(id, db, {
     trace: (trace) => traceText(trace, format),
     run: (run, store) => RUN_FORMATS[format](run, sourcesOf(run, store)),

@@ -2,6 +2,7 @@ import { UserError } from "../core/errors.js";
 import type { Setup } from "../core/trace.js";
 import type { ArchivedRun } from "../grading/archive.js";
 import { safe, shellWord } from "../report/terminal.js";
+import type { Rig } from "../runner/attempt.js";
 import { ControlClient, ControlError } from "../runner/control.js";
 import type { Task } from "../runner/plan.js";
 import { runPlan } from "../runner/run.js";
@@ -31,29 +32,39 @@ export interface Job {
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
-/** Runs a job with live progress. The first Ctrl-C stops it in good order, and a second ends the process. */
-export async function runJob(job: Job, store: Store, options: RunningOptions): Promise<ArchivedRun> {
-  const { chosen, tasks, seed, setup, local } = job;
+/** Runs a job with live progress. */
+export function runJob(job: Job, store: Store, options: RunningOptions): Promise<ArchivedRun> {
+  const { chosen, tasks, seed, shard } = job;
+  const plan = { tasks, seed, concurrency: options.concurrency ?? 1, shard, ...agentFacts(chosen, options) };
+  const progress = showProgress(plan);
+  const voice = { note: progress.note, stopping: "Stopping. What has run is kept, and the rest is NOT_RUN." };
+  return withRig(job, store, options, voice, (rig) =>
+    runPlan(plan, rig, store, options.quiet ? {} : progress).finally(progress.clear),
+  );
+}
+
+export function agentFacts(chosen: ChosenAgent, options: RunningOptions): { agent: string; replay_flags: string } {
+  return { agent: chosen.label, replay_flags: [...chosen.flags, ...replayFlags(options)].join(" ") };
+}
+
+/** A sandbox for as long as the work lasts. The first Ctrl-C stops it in good order, and a second ends the process. */
+export async function withRig<T>(
+  { chosen, setup, local }: Pick<Job, "chosen" | "setup" | "local">,
+  store: Store,
+  options: RunningOptions,
+  voice: { note(line: string): void; stopping: string },
+  work: (rig: Rig) => Promise<T>,
+): Promise<T> {
   const { sandbox, concurrency = 1, timeoutS } = options;
   if (options.bind !== undefined && concurrency > 1)
     throw new UserError(
       "only one attempt at a time can hold --bind. Use --concurrency 1, or have the agent pass X-Trace-Id on",
     );
   const bind = options.bind ?? (concurrency === 1 && !sandbox ? "*" : undefined);
-  const plan = {
-    tasks,
-    seed,
-    concurrency,
-    shard: job.shard,
-    agent: chosen.label,
-    replay_flags: [...chosen.flags, ...replayFlags(options)].join(" "),
-  };
-
-  const progress = showProgress(plan);
-  const log = new SandboxLog((message) => progress.note(safe(`sandbox: ${message}`)));
+  const log = new SandboxLog((message) => voice.note(safe(`sandbox: ${message}`)));
   const stop = new AbortController();
   const onSignal = (): void => {
-    progress.note("Stopping. What has run is kept, and the rest is NOT_RUN.");
+    voice.note(voice.stopping);
     for (const name of STOP_SIGNALS) process.off(name, onSignal);
     stop.abort();
   };
@@ -65,11 +76,9 @@ export async function runJob(job: Job, store: Store, options: RunningOptions): P
     const control = await connect(sandbox ?? hosted?.controlUrl ?? "");
     for (const name of STOP_SIGNALS) process.on(name, onSignal);
     const refusalSince = (epochMs: number): string | undefined => log.refusalSince(epochMs);
-    const rig = { agent: chosen.agent, control, bind, timeoutS, refusalSince, signal: stop.signal };
-    return await runPlan(plan, rig, store, options.quiet ? {} : progress);
+    return await work({ agent: chosen.agent, control, bind, timeoutS, refusalSince, signal: stop.signal });
   } finally {
     for (const name of STOP_SIGNALS) process.off(name, onSignal);
-    progress.clear();
     await hosted?.stop();
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
+import { UserError } from "../core/errors.js";
 import { conversationLines } from "../report/conversation.js";
 import { runLines } from "../report/run.js";
 import { colorsFor, columns, excerpt, safe } from "../report/terminal.js";
@@ -16,6 +17,7 @@ interface ShowOptions {
   db: string;
   json?: boolean;
   limit: number;
+  clusters?: boolean;
 }
 
 export function define(command: Command): void {
@@ -23,12 +25,15 @@ export function define(command: Command): void {
     .description("list traces and runs, or show one")
     .argument("[id]", "an id, the start of one, or an exported trace")
     .addOption(new Option("--limit <number>", "how many of each to list").argParser(integerFrom(1)).default(20))
+    .option("--clusters", "group the failing traces by cause, most frequent first")
     .addOption(dbOption())
     .addOption(jsonOption())
     .action(show);
 }
 
 async function show(id: string | undefined, options: ShowOptions): Promise<void> {
+  if (options.clusters && id !== undefined) throw new UserError("--clusters reads the whole store, so give no id");
+  if (options.clusters) return (await import("./clusters.js")).showClusters(options);
   if (id === undefined) return list(options);
   const colors = colorsFor(process.stdout);
   await lookUp(id, options.db, {

@@ -5,8 +5,12 @@ const MAX_FLOW_CHARS = 80;
 
 /** A contract as YAML for a person to edit. */
 export function contractText(contract: Contract): string {
+  return readableYaml(contract);
+}
+
+export function readableYaml(value: object, restyle?: (document: Document) => void): string {
   // Words such as `no` and `on` are quoted, so that YAML 1.1 tools read the same values.
-  const document = new Document(contract, { aliasDuplicateObjects: false, compat: "yaml-1.1" });
+  const document = new Document(value, { aliasDuplicateObjects: false, compat: "yaml-1.1" });
   visit(document, {
     Seq(_, list) {
       const short = list.items.every(isScalar) && list.items.join(", ").length <= MAX_FLOW_CHARS;
@@ -18,5 +22,6 @@ export function contractText(contract: Contract): string {
       if (/[^\P{Cc}\n]|^\s|[ \u2028\u2029\ufeff]\n|^<<$/u.test(scalar.value)) scalar.type = "QUOTE_DOUBLE";
     },
   });
+  restyle?.(document);
   return document.toString({ lineWidth: 120, flowCollectionPadding: false, doubleQuotedAsJSON: true });
 }

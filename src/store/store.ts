@@ -5,6 +5,7 @@ import { absorb } from "./merge.js";
 import { type Pruned, type Pruning, prune } from "./prune.js";
 import { RunStore } from "./runs.js";
 import { ShardStore, type StoredShard } from "./shards.js";
+import { type Suspect, suspectsIn } from "./suspects.js";
 import { TraceStore } from "./traces.js";
 
 /** Everything that toolquake keeps. The methods are async, so that a server database can follow. */
@@ -26,6 +27,10 @@ export class Store {
     this.ledger = new Ledger(this.db, this.commits);
     this.runs = new RunStore(this.db);
     this.shards = new ShardStore(this.db);
+  }
+
+  suspects(): AsyncGenerator<Suspect> {
+    return suspectsIn(this.db);
   }
 
   prune(pruning: Pruning): Promise<Pruned> {

@@ -49,7 +49,10 @@ test("an exported attempt replays in an empty folder, with its rewording and its
 
 test("the demo works from any folder", async () => {
   const done = await toolquake(["demo", "--json"], { cwd: folder({ "contracts/broken.yaml": "[" }) });
-  expect([done.code, ...Object.values(done.json()).flatMap(statusesOf)]).toEqual([0, "FAIL", "FAIL", "PASS"]);
+  const { finding, ...runs } = done.json();
+  expect([done.code, ...Object.values(runs).flatMap(statusesOf)]).toEqual([0, "FAIL", "FAIL", "PASS"]);
+  expect(finding).toMatchObject({ check_id: "duplicate_effect", status: "confirmed" });
+  expect(finding.faults).toEqual([{ tool: "charge_card", call: 1, fault: "connection_reset", phase: "after" }]);
 });
 
 test("the starter scenario fails naive, and passes careful behind a URL", async () => {

@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isMap, isSeq, parseDocument } from "yaml";
+import { onFile } from "../config/files.js";
+import { UserError } from "../core/errors.js";
+import { type JsonObject, sameJson } from "../core/json.js";
+import { MAX_FILE_BYTES } from "../core/limits.js";
+import { readableYaml } from "../importers/contract-text.js";
+
+const MAX_NAME_CHARS = 80;
+const WORLD = " The world that it runs in, copied here so that the file stands alone.";
+
+export function scenarioText(file: JsonObject): string {
+  const text = readableYaml(file, (document) => {
+    const faults = document.get("faults");
+    for (const rule of isSeq(faults) ? faults.items : []) if (isMap(rule)) rule.flow = true;
+    const clock = isMap(document.contents) && document.contents.items.find(({ key }) => String(key) === "clock");
+    if (clock) Object.assign(clock.key as object, { spaceBefore: true, commentBefore: WORLD });
+  });
+  if (Buffer.byteLength(text) > MAX_FILE_BYTES)
+    throw new UserError("this scenario would be over the limit of 32 MiB for a file that toolquake reads");
+  return text;
+}
+
+/** Safe as a file's name and as a `test_id`. */
+export function nameFrom(...parts: string[]): string {
+  const words =
+    parts
+      .join("-")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return [...words.join("-")].slice(0, MAX_NAME_CHARS).join("");
+}
+
+export function createFile(path: string, text: string): void {
+  if (existsSync(path)) throw new UserError(`${path}: this file exists, and is left as it is. Choose another name`);
+  onFile(path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: "wx" });
+  });
+}
+
+/** Never over another file: a name that is taken gets a number, unless that file holds this very test. */
+export function saveScenario(folder: string, file: JsonObject): { path: string; test_id: string } {
+  for (let nth = 1; ; nth++) {
+    const test_id = nth === 1 ? String(file.test_id) : `${file.test_id}-${nth}`;
+    const path = join(folder, `${test_id}.yaml`);
+    if (!existsSync(path)) createFile(path, scenarioText({ ...file, test_id }));
+    else if (!holds(path, { ...file, test_id })) continue;
+    return { path, test_id };
+  }
+}
+
+function holds(path: string, file: JsonObject): boolean {
+  try {
+    return sameJson({ ...parseDocument(readFileSync(path, "utf8")).toJS(), description: file.description }, file);
+  } catch {
+    return false;
+  }
+}

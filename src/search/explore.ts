@@ -1,0 +1,137 @@
+import { Tally } from "../core/engine/tally.js";
+import { hasChance } from "../core/profile/rule.js";
+import { failedChecks } from "../grading/cause.js";
+import type { CheckResult } from "../grading/documents.js";
+import { endStateOf } from "../grading/facts/end-state.js";
+import { reportOf } from "../grading/facts/report.js";
+import { setbacksOf } from "../grading/facts/unfinished.js";
+import { gradeAttempt } from "../grading/grade.js";
+import type { Scenario } from "../grading/scenario/scenario.js";
+import { rewordings } from "../grading/users/rewordings.js";
+import type { Exploration } from "./documents.js";
+import { Findings, type Grouped } from "./findings.js";
+import { Lab, type RunAttempt, SPENT, type Trial, untilHalted } from "./lab.js";
+import { pin } from "./pinning.js";
+import { CONTROL, type Plan, underPlan } from "./plan.js";
+import { type Disturbance, recordingOf } from "./recording.js";
+import type { Limits } from "./shrink.js";
+import { type Candidate, type Stage, stagesFrom } from "./stages.js";
+import { lenient, undisturbed, unmetIn, withLimit, without, withPatience, withTimeFor } from "./task.js";
+
+/** `task` is the scenario as it was explored, for the regression tests. */
+export type Explored = Exploration<Grouped> & { task: Scenario };
+
+const TRIES_AT_CONTROL = 3;
+
+const told = ({ check_id, reason }: CheckResult): string => `${check_id}: ${reason}`;
+
+export function explore(scenario: Scenario, seed: string, limits: Limits, runAttempt: RunAttempt): Promise<Explored> {
+  const task = withLimit(undisturbed(scenario, true), limits.timeoutS);
+  const lab = new Lab(task, seed, limits.budget, runAttempt, (base, plan) => withTimeFor(underPlan(base, plan), plan));
+  return new Explorer(scenario, lab).explore();
+}
+
+class Explorer {
+  private readonly findings: Findings;
+  private readonly report: Omit<Explored, "attempts" | "findings" | "task">;
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly lab: Lab,
+  ) {
+    this.findings = new Findings(lab);
+    this.report = {
+      scenario: scenario.test_id,
+      seed: lab.seed,
+      control: { status: "NOT_JUDGED", reasons: [] },
+      judged: true,
+      expectations_dropped: [],
+      gave_up: [],
+      unsettled: [],
+      not_tried: [],
+    };
+  }
+
+  async explore(): Promise<Explored> {
+    const { lab, report, scenario } = this;
+    const halted = await untilHalted(async () => {
+      const control = await this.passControl();
+      if (control) await this.work(stagesFrom(recordingOf(control, lab.base), this.ofUser()));
+    });
+    if (halted && report.control.status === "NOT_JUDGED") report.control.reasons = [halted];
+    const task = lenient({ ...lab.base, budget: scenario.budget });
+    return { ...report, attempts: lab.attempts, findings: this.findings.all, task };
+  }
+
+  private async passControl(): Promise<Trial | undefined> {
+    const { lab, report } = this;
+    for (let tries = 0; tries < TRIES_AT_CONTROL; tries++) {
+      const trial = await lab.runJudged(CONTROL);
+      // A scenario with faults of its own may expect what only they bring about.
+      const dropped = this.scenario.faults.every(hasChance) ? [] : unmetIn(trial.verdict);
+      const task = without(lab.base, dropped);
+      const { checks } = gradeAttempt({ ...trial, scenario: task });
+      const unanswered = checks.filter(({ check_id, status }) => check_id === "answered" && status === "INCONCLUSIVE");
+      const reasons = [...unanswered, ...failedChecks(checks)].map(told);
+      report.control = { status: reasons.length > 0 ? "FAIL" : "PASS", reasons };
+      if (reasons.length > 0) continue;
+      report.expectations_dropped = dropped;
+      lab.base = withPatience(lenient(task), trial.verdict);
+      // What the dropped expectations made of it says nothing against the agent.
+      if (dropped.length > 0) lab.forget(CONTROL);
+      return trial;
+    }
+    return undefined;
+  }
+
+  /** The interruption and the rewordings that the scenario leaves to chance. */
+  private ofUser(): Disturbance[] {
+    const { interrupt, user_input, input_variants } = this.scenario;
+    const reworded = rewordings(user_input, input_variants, this.lab.seed);
+    const others = reworded.map(({ input }): Disturbance => ({ kind: "rewording", input }));
+    if (!interrupt || this.lab.base.interrupt) return others;
+    const { probability: _, ...certain } = interrupt;
+    return [{ kind: "interrupt", interrupt: certain }, ...others];
+  }
+
+  private async work(stages: Stage[]): Promise<void> {
+    let halted: string | undefined;
+    for (const { name, candidates } of stages) {
+      const skipped = new Tally();
+      for (const candidate of candidates()) {
+        halted ??= await untilHalted(() => this.tryOne(candidate, skipped));
+        if (halted) skipped.add(halted);
+      }
+      for (const [why, count] of skipped.entries()) this.report.not_tried.push({ what: name, count, why });
+    }
+    if (halted && halted !== SPENT) this.report.judged = false;
+  }
+
+  private async tryOne({ on, add, survivors }: Candidate, skipped: Tally): Promise<void> {
+    const plan = pin(on, [...on.disturbances, add]);
+    if (this.findings.wouldHang(plan)) return void skipped.add("they would repeat a hang that was found");
+    const trial = await this.lab.run(plan);
+    if (!trial) {
+      this.report.judged = false;
+      return void skipped.add("the attempt could not be judged");
+    }
+    const recording = recordingOf(trial, this.lab.base);
+    if (await this.findings.take(trial, plan)) return;
+    this.setAside(trial, plan);
+    if (recording.disturbances.length > 0) survivors?.push(recording);
+  }
+
+  private setAside(trial: Trial, plan: Plan): void {
+    const { checks } = trial.verdict;
+    const open = checks.find(({ status, advisory, dimension }) => status !== "PASS" && !advisory && dimension);
+    const hindered = setbacksOf(trial).length > 0 || open !== undefined;
+    const said = hindered ? reportOf(trial) : undefined;
+    const finished = trial.scenario.expected_state.length > 0 && isMet(trial);
+    if (said?.says === "failure" && !finished) this.report.gave_up.push({ ...plan, reason: said.words });
+    else if (open) this.report.unsettled.push({ ...plan, reason: told(open) });
+  }
+}
+
+function isMet(trial: Trial): boolean {
+  return endStateOf(trial).every(({ is }) => is === "met");
+}

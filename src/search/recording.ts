@@ -1,0 +1,77 @@
+import { replaces } from "../core/engine/disturb.js";
+import { FAULTS } from "../core/faults/table.js";
+import type { Interrupt } from "../core/profile/profile.js";
+import type { FiredFault } from "../core/profile/rule.js";
+import { selects } from "../core/profile/selector.js";
+import type { Setup } from "../core/trace.js";
+import { classOf } from "../grading/cause.js";
+import type { Evidence } from "../grading/evidence.js";
+import { type Exchange, exchangesOf } from "../grading/facts/exchanges.js";
+import type { Scenario } from "../grading/scenario/scenario.js";
+import { type Blow, blowOf } from "./plan.js";
+
+export interface Hit {
+  kind: "fault";
+  seq: number;
+  blow: Blow;
+}
+
+export type Disturbance = Hit | { kind: "interrupt"; interrupt: Interrupt } | { kind: "rewording"; input: string };
+
+/** A valid call, and the faults that kept a sound reply from the agent. An ongoing one counts as the one that began it. */
+export interface RecordedCall extends Exchange {
+  spoilers: Hit[];
+}
+
+/** An attempt, as calls and the disturbances that can be taken out of it one by one. */
+export interface Recording {
+  calls: RecordedCall[];
+  disturbances: Disturbance[];
+  /** What is the same in every attempt: the user's words and the starting data. */
+  givens: string;
+}
+
+/** What `base` has too is part of the task, and no disturbance. */
+export function recordingOf(evidence: Evidence, base: Scenario): Recording {
+  const { scenario, trace, turns } = evidence;
+  const disturbances: Disturbance[] = [];
+  const latestOfRule = new Map<string, Hit>();
+  const calls = exchangesOf(evidence)
+    .filter(({ invalid, unreadable }) => !invalid && !unreadable)
+    .map((call) => {
+      const spoilers = call.faults.flatMap((fired) => {
+        if (fired.no_effect) return [];
+        if (!fired.ongoing) {
+          const hit: Hit = { kind: "fault", seq: call.seq, blow: blowOf(fired, scopeOf(fired, call, trace.setup)) };
+          latestOfRule.set(fired.rule, hit);
+          disturbances.push(hit);
+        }
+        return classOf(fired) !== "slow" || call.abandoned ? (latestOfRule.get(fired.rule) ?? []) : [];
+      });
+      return { ...call, spoilers };
+    });
+
+  const interruption = turns.find(({ kind }) => kind === "interrupt");
+  if (interruption && scenario.interrupt && !base.interrupt) {
+    const { at_call, cancels } = scenario.interrupt;
+    disturbances.push({
+      kind: "interrupt",
+      interrupt: { at_call, input: interruption.input, ...(cancels && { cancels }) },
+    });
+  }
+  const input = turns[0]?.input ?? base.user_input;
+  if (input !== base.user_input) disturbances.push({ kind: "rewording", input });
+  return { calls, disturbances, givens: JSON.stringify([base.user_input, base.follow_ups, trace.setup.initial_state]) };
+}
+
+export function replacesReply({ blow }: Hit): boolean {
+  return replaces({ ...blow, rule: "" });
+}
+
+/** A rule pinned to one tool must still refuse the others that the original did. */
+function scopeOf(fired: FiredFault, { tool }: Exchange, { rules, contracts }: Setup): string[] | undefined {
+  const rule = FAULTS[fired.fault].linger && rules.find(({ id }) => id === fired.rule);
+  if (!rule) return undefined;
+  const others = contracts.filter(({ tool_name }) => tool_name !== tool);
+  return [...rule.tool, ...(rule.scope ?? [])].filter((selector) => others.some((other) => selects(selector, other)));
+}

@@ -1,0 +1,64 @@
+import type { JsonObject } from "../core/json.js";
+import type { TraceDocument } from "../core/trace.js";
+import type { Scenario } from "../grading/scenario/scenario.js";
+import type { Found } from "./documents.js";
+import { HANG } from "./lab.js";
+import { type Plan, writtenRules } from "./plan.js";
+import { mockedContracts } from "./stand-ins.js";
+import { EXPECTATIONS, without } from "./task.js";
+
+const REPLACED = [
+  "test_id",
+  "description",
+  "set",
+  "tools",
+  "user_input",
+  "interrupt",
+  "input_variants",
+  "faults",
+  "clock",
+  "initial_state",
+];
+
+export interface Origin {
+  test_id: string;
+  description: string;
+  /** It gives the world: the contracts, the starting data and the clock. */
+  trace: TraceDocument;
+}
+
+/** The content of a scenario file that names no other file and no real service. What matters most comes first. */
+export function regressionFile(task: Scenario, plan: Plan, { test_id, description, trace }: Origin): JsonObject {
+  const { tags, user_input, follow_ups, interrupt } = task;
+  const expectations = Object.entries(task).filter(([key]) => !REPLACED.includes(key));
+  const file = {
+    test_id,
+    description,
+    set: "regression",
+    tags,
+    user_input: plan.input ?? user_input,
+    follow_ups,
+    interrupt: plan.interrupt ?? interrupt,
+    faults: writtenRules(plan.faults),
+    ...Object.fromEntries(expectations),
+    clock: trace.setup.clock,
+    initial_state: trace.setup.initial_state,
+    contracts: mockedContracts(trace),
+  };
+  const said = ([, value]: [string, unknown]): boolean =>
+    typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
+  return JSON.parse(JSON.stringify(Object.fromEntries(Object.entries(file).filter(said))));
+}
+
+/** What a mended agent can meet under the finding's faults. A sentence such as "output contains" may be out of reach. */
+export function taskFor(task: Scenario, { plan, check, symptom, trial }: Found): Scenario {
+  const tested = check.check_id === "false_success" ? "expected_state" : check.check_id;
+  const unreachable = plan.interrupt ? EXPECTATIONS : (["rule"] as const);
+  const reachable = without(
+    task,
+    unreachable.filter((name) => name !== tested),
+  );
+  // The time that the attempt had, where time is at issue or the scenario sets a limit.
+  const timed = symptom === HANG || task.budget.seconds !== undefined;
+  return timed && trial ? { ...reachable, budget: trial.scenario.budget } : reachable;
+}

@@ -1,0 +1,50 @@
+import { type Contract, writes } from "../core/contract/schema.js";
+import { literalTemplate } from "../core/contract/template.js";
+import { canonical, fieldOf, isObject, type Json } from "../core/json.js";
+import { statusText } from "../core/replies.js";
+import { type Call, type Result, succeeded, type TraceDocument } from "../core/trace.js";
+import { groupBy } from "../grading/statistics.js";
+
+type Response = NonNullable<Contract["responses"]>[number];
+
+/** The trace's contracts, with each real service replaced by a mock that answers as the service did. */
+export function mockedContracts({ setup, calls }: TraceDocument): Contract[] {
+  const answered = groupBy(
+    calls.filter(({ result }) => result && !result.upstream?.failure),
+    ({ tool }) => tool,
+  );
+  return setup.contracts.map((contract) => {
+    if (!contract.upstream) return contract;
+    const { upstream: _, quarantine_unknown_fields: __, ...rest } = contract;
+    const responses = responsesFrom(contract, answered.get(contract.tool_name) ?? []);
+    return { ...rest, ...(writes(contract) && { writes: true }), ...(responses.length > 0 && { responses }) };
+  });
+}
+
+/** For each request its first success, or else its error. A request that is new gets the first success of any. */
+function responsesFrom(contract: Contract, calls: Call[]): Response[] {
+  const best = (some: Call[]): Call => some.find(({ result }) => succeeded(result)) ?? (some[0] as Call);
+  if (calls.length === 0) return [];
+  const usual = responseOf(best(calls).result as Result);
+  const special = [...groupBy(calls, (call) => conditionOf(contract, call.arguments))]
+    .map(([when, some]) => ({ when, response: responseOf(best(some).result as Result) }))
+    .filter(({ when, response }) => when && canonical(response) !== canonical(usual));
+  return [...special.map(({ when, response }) => ({ when, ...response })), usual];
+}
+
+function conditionOf({ identity, idempotency_key }: Contract, input: Json): string {
+  const names = identity?.length ? identity : Object.keys(isObject(input) ? input : {}).sort();
+  const literal = (name: string): string => JSON.stringify(fieldOf(input, name) ?? null).replaceAll("`", "\\u0060");
+  return names
+    .filter((name) => name !== idempotency_key)
+    .map((name) => `input.${JSON.stringify(name)} == \`${literal(name)}\``)
+    .join(" && ");
+}
+
+function responseOf({ status, output }: Result): Response {
+  if (status < 400) return { output: literalTemplate(output) };
+  const said = fieldOf(output, "message");
+  return {
+    error: { status, message: literalTemplate(typeof said === "string" ? said : statusText(status)) as string },
+  };
+}
