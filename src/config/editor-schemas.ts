@@ -1,7 +1,8 @@
 // JSON Schemas of our files, for editors. They know keys, types and ranges; `check` knows the rest.
 import { z } from "zod";
 import { contractSchema } from "../core/contract/schema.js";
-import { withoutField } from "../core/json.js";
+import { FAULT_NAMES } from "../core/faults/table.js";
+import { sameJson, withoutField } from "../core/json.js";
 import { longFormSchema } from "../core/profile/profile.js";
 import { ruleSchema } from "../core/profile/rule.js";
 import { shortEntrySchema } from "../core/profile/short-form.js";
@@ -18,11 +19,13 @@ const either = (...anyOf: Schema[]): Schema => ({ anyOf });
 const defined = (name: string): Schema => ({ $ref: `#/definitions/${name}` });
 
 export function editorSchemas(): Record<"contract" | "profile" | "scenario", Schema> {
-  const rule = convert(ruleSchema);
+  const rule = ruleNamedBy("fault");
+  // In a step, `fault_type` may stand for `fault`.
+  const injected_rule = either(defined("rule"), ruleNamedBy("fault_type"));
   return {
     contract: file("contract", contract()),
     profile: file("profile", profile(), { rule }, defined("rule")),
-    scenario: file("scenario", scenario(), { rule, injected_rule: injected(rule) }),
+    scenario: file("scenario", scenario(), { rule, injected_rule }),
   };
 }
 
@@ -61,14 +64,22 @@ function scenario(): Schema {
   });
 }
 
-/** In a step, `fault_type` may stand for `fault`. */
-function injected(rule: Schema): Schema {
-  const respelled = (rule.oneOf ?? []).map(({ properties: { fault = {}, ...others } = {}, ...variant }) => ({
-    ...variant,
-    properties: { fault_type: fault, ...others },
-    required: ["fault_type"],
-  }));
-  return either(defined("rule"), ...respelled);
+/** What all faults share is said once, beside the names of the faults, where an editor offers it from the start. */
+function ruleNamedBy(key: string): Schema {
+  const variants = (convert(ruleSchema).oneOf ?? []).map(({ properties = {} }) => properties);
+  const shared = Object.entries(variants[0] ?? {}).filter(([name, field]) =>
+    variants.every((variant) => sameJson(variant[name], field)),
+  );
+  const allowed = Object.fromEntries(shared.map(([name]) => [name, true]));
+  return {
+    type: "object",
+    required: [key],
+    properties: { [key]: { enum: [...FAULT_NAMES] }, ...Object.fromEntries(shared) },
+    oneOf: variants.map(({ fault = {}, ...own }) => ({
+      properties: { [key]: fault, ...own, ...allowed },
+      additionalProperties: false,
+    })),
+  };
 }
 
 function withKeys(object: Schema, keys: Record<string, Schema>): Schema {
