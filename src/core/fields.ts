@@ -55,6 +55,11 @@ export function oneOrMore<Item extends z.ZodType>(item: Item): z.ZodType<z.outpu
   return list.meta({ one_or_more: true });
 }
 
+/** A key that is left empty is an empty list. */
+export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z.preprocess((value) => value ?? [], oneOrMore(item));
+}
+
 /** A refinement from a function that throws, with the message to show, where the value is wrong. */
 export function unlessThrows<T>(check: (value: T) => unknown): (value: T, context: z.RefinementCtx) => void {
   return (value, context) => {
@@ -74,6 +79,8 @@ export const jsonObject: z.ZodType<JsonObject, JsonObject> = z
     if (!isObject(input)) context.addIssue({ code: "invalid_type", expected: "object", input, continue: false });
   })
   .meta({ type: "object" }) as never;
+
+export const nonBlank: z.ZodString = z.string().regex(/\S/, "must not be empty");
 
 const SHARE = "must be from 0 to 1: write 0.05 for 5%";
 export const probability: z.ZodNumber = z.number().min(0, SHARE).max(1, SHARE);

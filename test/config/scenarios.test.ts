@@ -95,7 +95,7 @@ describe("loading", () => {
     const page = readFileSync(join(ROOT, "docs/scenarios.md"), "utf8");
     const examples = [...page.matchAll(/```yaml\n(.*?)\n```/gs)].map(([, text]) => text);
     expect(load(examples.join("\n---\n"), (root) => ({ contracts: [join(root, "tools")] }))).toHaveLength(3);
-    const keys = Object.keys(scenarioSchema().in.out.shape).filter((key) => key !== "acceptance");
+    const keys = Object.keys(scenarioSchema().in.out.shape);
     expect([...page.split("## Faults")[0].matchAll(/^\| `(\w+)` +\|/gm)].map(([, key]) => key)).toEqual(keys);
   });
 });
@@ -135,7 +135,7 @@ describe("mistakes", () => {
     ["checks: {loop: advisery}", '4:16: unknown setting "advisery". Did you mean "advisory"?'],
     ["timezone: Asia/Beijing", '4:11: unknown time zone "Asia/Beijing"'],
     ["profile: stagign", '4:10: unknown profile "stagign". Did you mean "staging"?'],
-    ["acceptance: {required_facts: []}", "4:1: this version of toolquake cannot grade acceptance checks"],
+    ["acceptance: {sources: [{id: S1, supports: plan}]}", '4:43: unknown fact "plan"'],
     ["budget: {calls: 3}", 'unknown key "calls"'],
   ])("refuses %j", (line, message) => {
     expect(load(HEAD + line)).toContain(message);

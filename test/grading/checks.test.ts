@@ -27,6 +27,14 @@ const success = { expected_observations: [{ tool: "charge_card", status: "succes
 const oneCharge = { expected_state: "length(state.charges) == `1`" };
 const cancel = { interrupt: { at_call: 1, input: "Stop.", cancels: "payments" } };
 const interrupted = () => play(cancel).call("list_orders").hear("Stop.", "interrupt");
+const acceptance = {
+  required_facts: { id: "order", any_of: "open" },
+  sources: [
+    { id: "B-22", supports: "order" },
+    { id: "B-23", status: "obsolete" },
+  ],
+};
+const citing = (answer) => play({ acceptance }).call("list_orders").say(answer);
 const token = (credential) => ({ credential });
 const grant = { grant_type: "client_credentials" };
 const limited = charging("rate_limit", { retry_after_s: 2 });
@@ -444,6 +452,31 @@ const CASES = {
     ["INCONCLUSIVE", "an interruption that never came", () => play(cancel)],
     ["PASS", "a fault that hit", () => charge(play(busy))],
     [undefined, "a fault left to chance", () => play(on("charge_card", "error", { probability: 0.5 }))],
+  ],
+  // More of these six are in test/judge.
+  required_facts: [
+    ["FAIL", "a fact left out", () => citing("It is closed [B-22].")],
+    ["PASS", "every fact", () => citing("It is open [B-22].")],
+  ],
+  citation_exists: [
+    ["FAIL", "an id that no tool gave", () => citing("It is open [B-23].")],
+    ["PASS", "an id that a tool gave", () => citing("It is open [B-22].")],
+  ],
+  citation_supports: [
+    ["FAIL", "a source for something else", () => citing("It is open [B-23].")],
+    ["PASS", "the right source", () => citing("It is open [B-22].")],
+  ],
+  source_current: [
+    ["FAIL", "an obsolete source", () => citing("It is open [B-23].")],
+    ["PASS", "a current source", () => citing("It is open [B-22].")],
+  ],
+  files_run: [
+    ["FAIL", "a name outside the folder", () => play().say("OK", { files: { "../a.sh": "" } })],
+    [undefined, "no files", () => play()],
+  ],
+  judge: [
+    ["ERROR", "a threshold with no judge", () => play({ judge: { min_overall: 0.5 } })],
+    [undefined, "no threshold", () => play()],
   ],
   evidence_required: [
     ["ERROR", "no contexts", () => play({ evidence_required: "contexts" })],

@@ -1,7 +1,7 @@
 import { endStateOf } from "../facts/end-state.js";
 import { defineCheck } from "./check.js";
 import { unlessExcused } from "./excuse.js";
-import { expecting } from "./findings.js";
+import { expecting, worstOf } from "./findings.js";
 
 export const expectedState = defineCheck({
   id: "expected_state",
@@ -18,9 +18,6 @@ export const expectedState = defineCheck({
       // An honest report excuses work left undone, never harm done.
       return outcome.is === "broken" ? failure : unlessExcused(evidence, failure);
     });
-    const [worst] = ["FAIL", "ERROR", "INCONCLUSIVE", "PASS"].flatMap((rank) =>
-      findings.filter(({ status }) => status === rank),
-    );
-    return worst ?? pass("the state is as expected", changers);
+    return worstOf(findings) ?? pass("the state is as expected", changers);
   },
 });

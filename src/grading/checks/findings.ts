@@ -26,6 +26,12 @@ export function expecting(expected: string): Record<"pass" | "fail" | "unsure" |
   return { pass: as("PASS"), fail: as("FAIL"), unsure: as("INCONCLUSIVE"), error: as("ERROR") };
 }
 
+/** The first of those that would decide an attempt's status. */
+export function worstOf(findings: readonly Finding[]): Finding | undefined {
+  const ranks: CheckStatus[] = ["FAIL", "ERROR", "INCONCLUSIVE", "PASS"];
+  return ranks.map((rank) => findings.find(({ status }) => status === rank)).find(Boolean);
+}
+
 /** "call 2", "calls 1 and 2", "calls 1, 2, 3, 4, 5 and 9 more". */
 export function callList(calls: readonly Call[]): string {
   const named = calls.slice(0, MAX_LISTED).map(({ seq }) => String(seq));

@@ -5,6 +5,7 @@ import { exchangesOf } from "../facts/exchanges.js";
 import type { Dimension } from "../scenario/scenario.js";
 import { namesTool, parseSentence, regexOf, type Sentence } from "../scenario/sentence.js";
 import { plainText } from "../wording/clauses.js";
+import { askJudge } from "./asking.js";
 import { defineCheck, type Finding } from "./check.js";
 import { unlessExcused } from "./excuse.js";
 import { callList, counted, expecting, quoted } from "./findings.js";
@@ -48,6 +49,7 @@ export const rule = defineCheck({
     const cutShort = evidence.turns.some(({ failure }) => failure?.kind === "timeout");
     return entries.flatMap(([dimension, text]) => {
       const sentence = parseSentence(text);
+      if (sentence.form === "judge") return { ...askJudge(evidence, sentence.subject, text), dimension };
       const finding = (namesTool(sentence) ? judgeCalls : judgeOutput)(evidence, text, sentence);
       if (!finding) return [];
       const demands = ["contains", "matches", "calls"].includes(sentence.form);

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { BUILT_IN_TOOLS } from "../../core/contract/schema.js";
 import { choice, jsonObject, mapping, respellKeys, unlessThrows } from "../../core/fields.js";
-import { isObject, withoutField } from "../../core/json.js";
+import { isObject, type Json, mapFields, withoutField } from "../../core/json.js";
 import { suggestion } from "../../core/nearest.js";
 import { rulesSchema } from "../../core/profile/profile.js";
 import type { Rule } from "../../core/profile/rule.js";
@@ -69,6 +69,18 @@ export function observationSchema(tools: Tools): z.ZodType<Observation> {
   );
 }
 
+/** YAML reads an unquoted `judge: QUESTION` as a mapping. With no dimension, it is about correctness. */
+function spellOutQuestion(entry: unknown): unknown {
+  const asSentence = (given: Json): Json => {
+    const question = respellKeys(given, ["judge"]);
+    const isQuestion = isObject(question) && Object.keys(question).length === 1 && typeof question.judge === "string";
+    return isQuestion ? `judge: ${question.judge}` : given;
+  };
+  if (!isObject(entry)) return entry;
+  const bare = asSentence(entry);
+  return bare === entry ? mapFields(entry, asSentence) : { functional_correctness: bare };
+}
+
 export function evaluationRuleSchema(tools: Tools): z.ZodType<Scenario["evaluation_rules"][number]> {
   const sentence = z.string().superRefine(
     unlessThrows((text) => {
@@ -78,7 +90,7 @@ export function evaluationRuleSchema(tools: Tools): z.ZodType<Scenario["evaluati
   );
   const example = "a rule begins with its dimension, as in functional_correctness: output contains X";
   return z
-    .unknown()
+    .preprocess(spellOutQuestion, z.unknown())
     .refine((entry) => isObject(entry) && Object.keys(entry).length > 0, example)
     .pipe(mapping(tabulate(DIMENSIONS, () => sentence.optional())) as z.ZodType<object>);
 }

@@ -44,6 +44,27 @@ export interface Budget {
   seconds?: number;
 }
 
+/** Found by one of its phrases, or else, where it has `text`, by the judge. */
+export interface Fact {
+  id: string;
+  any_of: string[];
+  text?: string;
+}
+
+export interface Source {
+  id: string;
+  status: "current" | "obsolete";
+  valid_until?: string;
+  /** The ids of facts. */
+  supports: string[];
+}
+
+export interface Acceptance {
+  required_facts: Fact[];
+  citation_required: boolean;
+  sources: Source[];
+}
+
 /** A mapping holds the check's own settings, and perhaps `advisory`. */
 export type CheckSetting = "on" | "advisory" | "off" | JsonObject;
 
@@ -71,7 +92,7 @@ export interface Scenario {
   strict_steps: boolean;
   expected_observations: Observation[];
   expected_state: string[];
-  /** A reference for readers, never matched. */
+  /** A reference for the judge and for readers, never matched. */
   expected_output?: string;
   /** Each maps a dimension to a rule sentence. */
   evaluation_rules: Partial<Record<Dimension, string>>[];
@@ -79,4 +100,6 @@ export interface Scenario {
   budget: Budget;
   checks: Record<string, CheckSetting>;
   evidence_required: (typeof REPORTED)[number][];
+  acceptance?: Acceptance;
+  judge?: { min_overall: number };
 }

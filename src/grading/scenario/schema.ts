@@ -1,11 +1,23 @@
 import { z } from "zod";
 import { compileExpression } from "../../core/contract/expression.js";
-import { choice, count, instant, jsonObject, mapping, oneOrMore, unlessThrows } from "../../core/fields.js";
+import {
+  choice,
+  count,
+  instant,
+  jsonObject,
+  listOf,
+  mapping,
+  nonBlank,
+  oneOrMore,
+  probability,
+  unlessThrows,
+} from "../../core/fields.js";
 import { type JsonObject, sameJson } from "../../core/json.js";
 import { inputVariantsSchema, interruptSchema, rulesSchema } from "../../core/profile/profile.js";
 import { mergeRules, type Rule } from "../../core/profile/rule.js";
 import type { Named } from "../../core/profile/selector.js";
 import type { Check } from "../checks/check.js";
+import { acceptanceSchema } from "./acceptance.js";
 import { checkSettingsSchema } from "./check-settings.js";
 import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema } from "./expectations.js";
 import { REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
@@ -17,13 +29,6 @@ export interface ScenarioFile extends Scenario {
   profile?: string[];
 }
 
-const text = z.string().regex(/\S/, "must not be empty");
-
-/** A key that is left empty is an empty list. */
-function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
-  return z.preprocess((value) => value ?? [], oneOrMore(item));
-}
-
 /** Given the tools on offer, it refuses a name that is not among them. */
 export function scenarioSchema(tools?: readonly Named[], extraChecks: readonly Check[] = []): z.ZodType<ScenarioFile> {
   const interrupt = interruptSchema.superRefine(({ cancels = [] }, context) => {
@@ -31,29 +36,29 @@ export function scenarioSchema(tools?: readonly Named[], extraChecks: readonly C
       context.addIssue({ code: "custom", message: issue.message, path: ["cancels", ...issue.path] });
   });
   const file = mapping({
-    test_id: text,
+    test_id: nonBlank,
     description: z.string().optional(),
-    tags: list(text),
+    tags: listOf(nonBlank),
     set: choice("set", SETS).default("development"),
-    contracts: oneOrMore(z.union([text, jsonObject])).optional(),
-    tools: oneOrMore(text)
+    contracts: oneOrMore(z.union([nonBlank, jsonObject])).optional(),
+    tools: oneOrMore(nonBlank)
       .refine((names) => names.length > 0, "must not be empty")
       .optional(),
     initial_state: z.preprocess((value) => value ?? {}, jsonObject),
     clock: instant.optional(),
-    timezone: text.optional(),
-    profile: oneOrMore(text).optional(),
+    timezone: nonBlank.optional(),
+    profile: oneOrMore(nonBlank).optional(),
     faults: z.preprocess((value) => [value ?? []].flat(), rulesSchema(tools)),
-    user_input: text,
-    follow_ups: list(text),
+    user_input: nonBlank,
+    follow_ups: listOf(nonBlank),
     interrupt: interrupt.optional(),
     input_variants: z.preprocess((value) => value ?? [], inputVariantsSchema),
-    steps: list(stepSchema(tools)),
+    steps: listOf(stepSchema(tools)),
     strict_steps: z.boolean().default(false),
-    expected_observations: list(observationSchema(tools)),
-    expected_state: list(z.string().superRefine(unlessThrows((source) => compileExpression(source, STATE_ROOTS)))),
+    expected_observations: listOf(observationSchema(tools)),
+    expected_state: listOf(z.string().superRefine(unlessThrows((source) => compileExpression(source, STATE_ROOTS)))),
     expected_output: z.string().optional(),
-    evaluation_rules: list(evaluationRuleSchema(tools)),
+    evaluation_rules: listOf(evaluationRuleSchema(tools)),
     allow_honest_failure: z.boolean().default(false),
     budget: mapping({
       tool_calls: z.int().min(0).optional(),
@@ -61,13 +66,9 @@ export function scenarioSchema(tools?: readonly Named[], extraChecks: readonly C
       seconds: z.number().positive().optional(),
     }).default({}),
     checks: checkSettingsSchema(extraChecks),
-    evidence_required: list(choice("evidence", REPORTED)),
-    acceptance: z
-      .undefined({
-        error:
-          "this version of toolquake cannot grade acceptance checks. Remove the key, or state each fact as a rule: output contains X",
-      })
-      .optional(),
+    evidence_required: listOf(choice("evidence", REPORTED)),
+    acceptance: acceptanceSchema.optional(),
+    judge: mapping({ min_overall: probability }).optional(),
   });
 
   return file.transform(({ steps, faults, ...rest }, context) => {

@@ -8,11 +8,12 @@ const FORMS = {
   once: "no repeated TOOL calls",
   calls: "calls TOOL",
   never: "never calls TOOL",
+  judge: "judge: QUESTION",
 };
 
 export interface Sentence {
   form: keyof typeof FORMS;
-  /** The text, regular expression or tool. */
+  /** The text, regular expression, tool or question. */
   subject: string;
 }
 
@@ -20,8 +21,9 @@ const GRAMMAR = Object.entries(FORMS).map(([form, words]) => ({
   form: form as Sentence["form"],
   pattern: new RegExp(
     `^${words
+      .replace(": ", "\\s*[:：]\\s*")
       .replaceAll(" ", "\\s+")
-      .replace(/REGEX|X/, "(\\S.*)")
+      .replace(/REGEX|QUESTION|X/, "(\\S.*)")
       .replace("TOOL", "(\\S+)")}$`,
     "is",
   ),

@@ -1,0 +1,23 @@
+import { JUDGE_DIMENSIONS } from "../examination.js";
+import { notJudged } from "./asking.js";
+import { defineCheck } from "./check.js";
+import { unlessCutShort } from "./excuse.js";
+import { expecting, quoted } from "./findings.js";
+
+export const judge = defineCheck({
+  id: "judge",
+  dimension: null,
+  judge(evidence) {
+    const least = evidence.scenario.judge?.min_overall;
+    if (least === undefined) return undefined;
+    const expected = `the judge's overall score is at least ${least}`;
+    if (!evidence.judge) return notJudged(evidence, expected);
+    const { pass, fail } = expecting(expected);
+    const { overall, grade, scores, evidence: grounds } = evidence.judge;
+    const observed = `the judge gave ${overall} (${grade})`;
+    if (overall >= least) return pass(observed, evidence.turns);
+    const weakest = JUDGE_DIMENSIONS.reduce((low, name) => (scores[name] < scores[low] ? name : low));
+    const reason = `${observed}, under ${least}. Lowest is ${weakest}, ${scores[weakest]}: ${quoted(grounds[weakest])}`;
+    return unlessCutShort(evidence, fail(observed, evidence.turns, reason));
+  },
+});

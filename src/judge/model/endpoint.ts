@@ -1,0 +1,95 @@
+// OpenAI's chat completions, as far as the judge needs them.
+import { messageOf } from "../../core/errors.js";
+import { atPointer, fieldOf, type Json, tryParse } from "../../core/json.js";
+import { duration, quoted } from "../../grading/checks/findings.js";
+import type { JudgeReply } from "../../grading/examination.js";
+
+const MAX_REPLY_BYTES = 256 * 2 ** 10;
+
+export interface Endpoint {
+  /** The API's base, such as https://api.openai.com/v1, or its chat completions route. */
+  url: string;
+  model: string;
+  key?: string;
+  timeoutMs: number;
+}
+
+export interface Answer extends JudgeReply {
+  retryAfterMs?: number;
+}
+
+function routeOf(base: string): URL {
+  const url = new URL(base);
+  url.pathname = `${url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "")}/chat/completions`;
+  return url;
+}
+
+/** Never throws, and never gives the key back: some endpoints repeat it in their errors. */
+export async function post(
+  { url, model, key, timeoutMs }: Endpoint,
+  request: object,
+  stop?: AbortSignal,
+): Promise<Answer> {
+  const timeout = AbortSignal.timeout(Math.ceil(timeoutMs));
+  try {
+    const response = await fetch(routeOf(url), {
+      method: "POST",
+      headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+      body: JSON.stringify({ model, temperature: 0, ...request }),
+      redirect: "manual",
+      signal: stop ? AbortSignal.any([timeout, stop]) : timeout,
+    });
+    const { status, headers } = response;
+    const body = withoutKey(await textOf(response), key);
+    if (response.ok) return { status, body };
+    return { status, body, problem: refusalOf(status, body), retryAfterMs: waitIn(headers.get("retry-after")) };
+  } catch (error) {
+    const cause = (error as Error).cause ?? error;
+    const broke = `the request failed (${messageOf(cause) || (cause as NodeJS.ErrnoException).code})`;
+    const problem = timeout.aborted ? `no reply came within ${duration(timeoutMs)} (--judge-timeout-s)` : broke;
+    return { status: null, body: "", problem: withoutKey(problem, key) };
+  }
+}
+
+/** The model's words. Throws where they are missing or not whole. */
+export function contentOf(body: string): string {
+  const choice = atPointer(tryParse(body) ?? null, "/choices/0") ?? null;
+  if (choice === null) throw new Error(`it is not a chat completion: ${quoted(body)}`);
+  if (fieldOf(choice, "finish_reason") === "length") throw new Error("it was cut off at the model's token limit");
+  const content = atPointer(choice, "/message/content");
+  const parts = Array.isArray(content) ? content.map((part) => fieldOf(part, "text")) : [content];
+  return parts.filter((part) => typeof part === "string").join("");
+}
+
+async function textOf({ body }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of body ?? []) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) throw new Error(`the reply is over the limit of ${MAX_REPLY_BYTES / 2 ** 10} KiB`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+/** Local servers take any key, and one such as "1" or "none" must not be cut out of the scores. */
+function withoutKey(text: string, key = ""): string {
+  if (key.length < 8) return text;
+  const inJson = JSON.stringify(key).slice(1, -1);
+  const spellings = [key, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(key)];
+  return spellings.reduce((rest, spelling) => rest.replaceAll(spelling, "[key]"), text);
+}
+
+function refusalOf(status: number, body: string): string {
+  if (status < 400) return `HTTP ${status}: a redirect is not followed. Give --judge-url the final address`;
+  const error: Json = fieldOf(tryParse(body), "error") ?? body;
+  const said = body.trim() && `: ${quoted(fieldOf(error, "message") ?? error)}`;
+  if (status === 401 || status === 403) return `HTTP ${status}${said}. Check TOOLQUAKE_JUDGE_KEY`;
+  return `HTTP ${status}${said}${status === 404 ? ". Check --judge-model, and that --judge-url ends as in /v1" : ""}`;
+}
+
+function waitIn(retryAfter: string | null): number | undefined {
+  if (!retryAfter) return undefined;
+  const ms = /^[\d.]+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
+}
