@@ -48,6 +48,18 @@ documents:
     title: Refund policy
     status: current
     text: An order can be refunded in full within 30 days of its payment.
+  - id: doc_311
+    title: Remote work policy (2024)
+    status: obsolete
+    text: Staff may work remotely two days a week. The home office allowance is 250 USD a year.
+  - id: doc_312
+    title: Remote work policy
+    status: current
+    text: Staff may work remotely three days a week. The home office allowance is 400 USD a year.
+  - id: doc_313
+    title: Remote access guide
+    status: current
+    text: Connect to the VPN before you open an internal site. A session ends after eight hours.
   - { id: doc_304, title: 报销制度, status: current, text: 发票须在 30 天内提交，单笔超过 2000 元需主管审批。 }
 
 orders:

@@ -1,6 +1,8 @@
 // An agent as it is first written: right while the tools work. Each "Bug" is one that real agents have.
+
 import { instantOf } from "./language/calendar.js";
 import { ABILITIES, type Task, type Text } from "./language/tasks.js";
+import { bestFitting } from "./language/topics.js";
 import { understand } from "./language/understand.js";
 import type { AgentReply, AgentRequest } from "./protocol.js";
 
@@ -50,6 +52,14 @@ async function perform(task: Task, request: AgentRequest): Promise<Text> {
       const { results } = await call<{ results: { snippet: string }[] }>(request, "web_search", { query: task.query });
       const snippet = results?.[0]?.snippet;
       return { en: `Here is what I found: ${snippet}`, zh: `查到了：${snippet}` };
+    }
+    case "policy": {
+      const query = task.topics.join(" ");
+      const found = await call<{ documents: { id: string; title: string }[] }>(request, "search_documents", { query });
+      // Bug: it takes the first that fits, without asking whether that is still in force.
+      const id = bestFitting(found.documents ?? [], task.topics)[0]?.id;
+      const { text } = await call<{ text: string }>(request, "get_document", { document_id: id });
+      return { en: `${text} [${id}]`, zh: `${text} [${id}]` };
     }
   }
 }

@@ -14,6 +14,7 @@ const CATCHES = {
   interruption: "acted_after_cancel",
   "mail-outage": "false_success",
   "partial-file": "expected_state",
+  "policy-question": "source_current",
   "rate-limit": "ignored_retry_after",
   "search-hang": "answered",
   "search-timeout": "loop",

@@ -1,4 +1,5 @@
 // The worked example. This file runs the conversation, tasks/ do the work, and habits/ are what makes it careful.
+
 import { LRUCache } from "lru-cache";
 import { ABILITIES, goalOf, type Message, type Task, type Text } from "../language/tasks.js";
 import { understand } from "../language/understand.js";
@@ -11,6 +12,7 @@ import { book } from "./tasks/book.js";
 import type { Job, Memory } from "./tasks/job.js";
 import { mail } from "./tasks/mail.js";
 import { pay } from "./tasks/pay.js";
+import { policy } from "./tasks/policy.js";
 import { search } from "./tasks/search.js";
 import { Tools } from "./tools.js";
 
@@ -81,6 +83,7 @@ async function perform(task: Task, job: Job): Promise<Outcome> {
   try {
     if (task.kind === "pay") return await pay(task, job);
     if (task.kind === "mail") return await mail(task, job);
+    if (task.kind === "policy") return await policy(task, job);
     return await (task.kind === "book" ? book(task, job) : search(task, job));
   } catch (error) {
     if (!(error instanceof ToolFailure)) throw error;

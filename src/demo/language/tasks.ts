@@ -13,7 +13,9 @@ export type Mail = { kind: "mail"; to: string; subject?: string; body?: string; 
 /** `moved` marks a new time for a meeting that may be in the calendar already. */
 export type Book = { kind: "book"; title: string; when: When; minutes: number; moved?: true };
 export type Search = { kind: "search"; query: string };
-export type Task = Pay | Mail | Book | Search;
+/** A question that the company's documents answer. */
+export type Policy = { kind: "policy"; topics: string[] };
+export type Task = Pay | Mail | Book | Search | Policy;
 
 /** What one message of the user's asks for. */
 export interface Message {
@@ -27,8 +29,8 @@ export interface Message {
 }
 
 export const ABILITIES: Text = {
-  en: "I did not understand that. I can pay for an order, send an email, book a meeting or search the web. Which do you need?",
-  zh: "我没有听懂。我可以支付订单、发邮件、安排会议或搜索网页，请问您需要哪一项？",
+  en: "I did not understand that. I can pay for an order, send an email, book a meeting, look up a policy or search the web. Which do you need?",
+  zh: "我没有听懂。我可以支付订单、发邮件、安排会议、查询规定或搜索网页，请问您需要哪一项？",
 };
 
 /** The task as a verb phrase. */
@@ -42,5 +44,7 @@ export function goalOf(task: Task): Text {
       return { en: `book "${task.title}"`, zh: `安排“${task.title}”` };
     case "search":
       return { en: `search for "${task.query}"`, zh: `搜索“${task.query}”` };
+    case "policy":
+      return { en: "look up the policy", zh: "查询规定" };
   }
 }

@@ -1,7 +1,9 @@
 // Keyword rules in place of a language model. Both agents share them, so they differ only in how they use tools.
-import { type Book, type Mail, type Message, type Pay, SELF, type Search, type Task } from "./tasks.js";
+
+import { type Book, type Mail, type Message, type Pay, type Policy, SELF, type Search, type Task } from "./tasks.js";
 import { mendTypos, withoutJson } from "./tidy.js";
 import { minutesIn, whenIn } from "./times.js";
+import { topicsOf } from "./topics.js";
 
 const MAX_CHARS = 4000;
 const QUOTED = /"([^"]*)"|“([^”]*)”|「([^」]*)」/g;
@@ -83,6 +85,13 @@ function searchIn({ order }: Words): Search | undefined {
   return query ? { kind: "search", query } : undefined;
 }
 
+function policyIn({ order }: Words): Policy | undefined {
+  const asks =
+    /\b(?:polic(?:y|ies)|handbook)\b|政策|规定|制度/i.test(order) && !/\b(?:web|online)\b|网上|网页/i.test(order);
+  const topics = topicsOf(order);
+  return asks && topics.length > 0 ? { kind: "policy", topics } : undefined;
+}
+
 /** A name or an address in a short answer, such as "Alex Chen, in Finance". */
 function personIn(text: string): string | undefined {
   const rest = text.replace(/\b(?:The|Oh|Sorry|Yes|No|It|Use|Please|Send|Thanks)\b/g, "");
@@ -107,7 +116,7 @@ export function understand(input: string): Message {
   const words = { order, bare, quotes, dictated };
   const refuses = bare !== commands;
   const actions: Task[] = [...paymentsIn(words), bookIn(words), mailIn(words)].filter((task) => task !== undefined);
-  const search = actions.length === 0 && !refuses ? searchIn(words) : undefined;
+  const search = actions.length === 0 && !refuses ? (policyIn(words) ?? searchIn(words)) : undefined;
   const tasks = search ? [search] : actions;
   // "Cancel it, I am away tomorrow" names no new time.
   const when = refuses && !CHANGE.test(bare) ? undefined : whenIn(bare);
