@@ -8,10 +8,11 @@ import { commandAgent } from "../runner/agents/command.js";
 import { type AgentFunction, functionAgent } from "../runner/agents/function.js";
 import { urlAgent } from "../runner/agents/url.js";
 import { DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S } from "../runner/deadline.js";
+import { addJudgeOptions, type JudgeOptions } from "./judge-options.js";
 import { numberFrom, repeated, setting } from "./options.js";
 import { httpUrl } from "./sandbox-options.js";
 
-export interface AgentOptions {
+export interface AgentOptions extends JudgeOptions {
   agent?: string;
   agentCmd?: string;
   agentHeader?: string[];
@@ -30,7 +31,7 @@ export interface ChosenAgent {
 const TIMEOUT = `the longest that an attempt may take (default: its budget.seconds, else ${DEFAULT_TIMEOUT_S})`;
 
 export function addAgentOptions(command: Command, timeout = TIMEOUT): Command {
-  return command
+  command
     .option("--agent <url>", "the agent's URL, or demo:naive or demo:careful")
     .addOption(
       new Option("--agent-cmd <command>", "a command to start for each turn").conflicts(["agent", "agentHeader"]),
@@ -39,6 +40,7 @@ export function addAgentOptions(command: Command, timeout = TIMEOUT): Command {
     .option("--timeout-s <seconds>", timeout, numberFrom(0.001, MAX_TIMEOUT_S))
     .addOption(setting("--sandbox <control-url>", "use a running sandbox").argParser(httpUrl))
     .option("--bind <key>", "send the calls with this API key, or with * all unlabelled ones, to each attempt's trace");
+  return addJudgeOptions(command);
 }
 
 export async function demoAgent(name: string): Promise<AgentFunction> {

@@ -4,11 +4,12 @@ import { UserError } from "../core/errors.js";
 import { shortId } from "../report/failure.js";
 import { plural } from "../report/terminal.js";
 import { regrade } from "../runner/regrade.js";
+import { addJudgeOptions, chooseExaminer, type JudgeOptions } from "./judge-options.js";
 import { findRun, withStore } from "./lookup.js";
 import { repeated } from "./options.js";
 import { addReportOptions, dbFlag, type ReportOptions, reportRun } from "./reports.js";
 
-interface GradeOptions extends ReportOptions {
+interface GradeOptions extends ReportOptions, JudgeOptions {
   scenarios?: string[];
 }
 
@@ -17,10 +18,11 @@ export function define(command: Command): void {
     .description("grade a stored run again, without the agent")
     .argument("<run>", "an id, or the start of one")
     .option("--scenarios <path>", "take the expectations from these files; repeatable", repeated);
-  addReportOptions(command).action(grade);
+  addReportOptions(addJudgeOptions(command)).action(grade);
 }
 
 async function grade(id: string, options: GradeOptions): Promise<void> {
+  const examine = chooseExaminer(options);
   // The tools are those of the archive, whatever ./contracts holds now.
   const changed =
     options.scenarios && loadScenarios(options.scenarios, { remote: true }).map(({ scenario }) => scenario);
@@ -31,7 +33,7 @@ async function grade(id: string, options: GradeOptions): Promise<void> {
       throw new UserError(
         `no scenario in ${options.scenarios?.join(", ")} has a test_id of this run, such as "${ran[0]}"`,
       );
-    const after = await regrade(store, before, changed);
+    const after = await regrade(store, before, changed, [], examine);
     await reportRun(after, store, options);
     const moved = after.attempts.filter(({ status }, index) => status !== before.attempts[index]?.status).length;
     console.error(

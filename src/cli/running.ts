@@ -10,6 +10,7 @@ import type { Shard } from "../store/shards.js";
 import type { Store } from "../store/store.js";
 import { type AgentOptions, type ChosenAgent, variableFor } from "./agent-options.js";
 import { type HostOptions, hostSandbox, LOOPBACK } from "./host.js";
+import { chooseExaminer, judgeFlags } from "./judge-options.js";
 import { showProgress } from "./progress.js";
 import { SandboxLog } from "./sandbox-log.js";
 
@@ -44,7 +45,10 @@ export function runJob(job: Job, store: Store, options: RunningOptions): Promise
 }
 
 export function agentFacts(chosen: ChosenAgent, options: RunningOptions): { agent: string; replay_flags: string } {
-  return { agent: chosen.label, replay_flags: [...chosen.flags, ...replayFlags(options)].join(" ") };
+  return {
+    agent: chosen.label,
+    replay_flags: [...chosen.flags, ...replayFlags(options), ...judgeFlags(options)].join(" "),
+  };
 }
 
 /** A sandbox for as long as the work lasts. The first Ctrl-C stops it in good order, and a second ends the process. */
@@ -60,6 +64,7 @@ export async function withRig<T>(
     throw new UserError(
       "only one attempt at a time can hold --bind. Use --concurrency 1, or have the agent pass X-Trace-Id on",
     );
+  const examine = chooseExaminer(options);
   const bind = options.bind ?? (concurrency === 1 && !sandbox ? "*" : undefined);
   const log = new SandboxLog((message) => voice.note(safe(`sandbox: ${message}`)));
   const stop = new AbortController();
@@ -76,7 +81,7 @@ export async function withRig<T>(
     const control = await connect(sandbox ?? hosted?.controlUrl ?? "");
     for (const name of STOP_SIGNALS) process.on(name, onSignal);
     const refusalSince = (epochMs: number): string | undefined => log.refusalSince(epochMs);
-    return await work({ agent: chosen.agent, control, bind, timeoutS, refusalSince, signal: stop.signal });
+    return await work({ agent: chosen.agent, control, bind, timeoutS, examine, refusalSince, signal: stop.signal });
   } finally {
     for (const name of STOP_SIGNALS) process.off(name, onSignal);
     await hosted?.stop();

@@ -3,13 +3,19 @@ import { type Rates, STATUSES } from "../grading/documents.js";
 import { groupBy } from "../grading/statistics.js";
 import { costFigures, dimensionFigures, percent, rateFigures } from "../views/figures.js";
 import { attemptLines, decidingChecks, type Sources, shortId, statusWord } from "./failure.js";
+import { judgeLines } from "./judge.js";
 import { type Colors, columns, excerpt, plural, safe } from "./terminal.js";
 
 const MAX_LISTED_IDS = 5;
 
 /** Each failure, then each scenario, then the figures. */
 export async function runLines(run: ArchivedRun, sources: Sources, colors: Colors): Promise<string[]> {
-  return [...(await troubleLines(run, sources, colors)), ...scenarioLines(run, colors), ...summaryLines(run, colors)];
+  return [
+    ...(await troubleLines(run, sources, colors)),
+    ...scenarioLines(run, colors),
+    ...judgeLines(run.attempts, colors),
+    ...summaryLines(run, colors),
+  ];
 }
 
 /** Attempts that went wrong in the same way are shown once, with the traces of the others. */

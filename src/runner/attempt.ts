@@ -2,7 +2,7 @@ import { messageOf } from "../core/errors.js";
 import type { TraceDocument } from "../core/trace.js";
 import type { Check } from "../grading/checks/check.js";
 import type { Verdict } from "../grading/documents.js";
-import type { Turn } from "../grading/evidence.js";
+import type { Examiner, Turn } from "../grading/evidence.js";
 import { gradeAttempt, ungraded } from "../grading/grade.js";
 import type { Ending } from "../store/ledger.js";
 import type { Agent } from "./agents/agent.js";
@@ -23,6 +23,8 @@ export interface Rig {
   bind?: string;
   timeoutS?: number;
   checks?: readonly Check[];
+  /** Without one, a check that needs a judge or a run of the agent's files is an error. */
+  examine?: Examiner;
   /** What the sandbox has refused since then and no trace records, where its log can be read. */
   refusalSince?(epochMs: number): string | undefined;
   /** Stops the attempts that are under way. */
@@ -65,7 +67,9 @@ export async function runAttempt(task: Task, rig: Rig, watchers: Watchers = {}):
       throw new Error(`the sandbox refused ${lostCalls} of the agent's calls and could not record them`);
     const astray = trace.calls.length === 0 && (await whyNoCalls(trace, rig, watchers.strays));
     if (astray) throw new Error(astray);
-    const verdict = gradeAttempt({ scenario: task.scenario, trace, turns }, rig.checks);
+    const evidence = { scenario: task.scenario, trace, turns };
+    const examined = await rig.examine?.(evidence, { signal: rig.signal });
+    const verdict = gradeAttempt({ ...evidence, ...examined }, rig.checks);
     return { trace, turns, ending: { status: "complete" }, verdict };
   } catch (error) {
     const [status, reason] = [error instanceof Blocked ? "BLOCKED" : "EVAL_ERROR", messageOf(error)] as const;

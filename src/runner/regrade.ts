@@ -1,6 +1,7 @@
 import { UserError } from "../core/errors.js";
 import type { ArchivedRun } from "../grading/archive.js";
 import type { Check } from "../grading/checks/check.js";
+import type { Examiner } from "../grading/evidence.js";
 import { gradeAttempt } from "../grading/grade.js";
 import type { Scenario } from "../grading/scenario/scenario.js";
 import type { Graded } from "../store/ledger.js";
@@ -14,11 +15,13 @@ export async function regrade(
   run: ArchivedRun,
   changed: Scenario[] = [],
   checks: readonly Check[] = [],
+  examine?: Examiner,
 ): Promise<ArchivedRun> {
   const edits = new Map(changed.map((scenario) => [scenario.test_id, scenario]));
   const scenarios = new Map<string, Scenario>();
   const verdicts: Graded[] = [];
-  for (const { attempt_id, scenario: testId, trace_id } of run.attempts) {
+  for (const earlier of run.attempts) {
+    const { attempt_id, scenario: testId, trace_id } = earlier;
     const stored = trace_id && (await store.runs.attemptOf(trace_id));
     const trace = stored && stored.ending?.status === "complete" && (await store.traces.read(trace_id));
     if (!trace) continue;
@@ -27,7 +30,8 @@ export async function regrade(
     if (missing) throw new UserError(`${testId} expects a tool that the run did not have: ${missing}`);
     const scenario = scenarios.get(testId) ?? (edit ? withExpectations(stored.scenario, edit) : stored.scenario);
     scenarios.set(testId, scenario);
-    const verdict = gradeAttempt({ scenario, trace, turns: stored.turns }, checks);
+    const evidence = { scenario, trace, turns: stored.turns };
+    const verdict = gradeAttempt({ ...evidence, ...(await examine?.(evidence, { earlier })) }, checks);
     verdicts.push({ attemptId: attempt_id, scenario, verdict });
   }
   const gradingId = randomHex();

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { AttemptTrace } from "../grading/archive.js";
 import type { AttemptDocument, CheckResult } from "../grading/documents.js";
+import { Examined, judgeSummary } from "./examination.js";
 import { causeFirst, duration } from "./figures.js";
 import { Badge } from "./status.js";
 import { anchorOf, Timeline } from "./timeline.js";
@@ -51,6 +52,7 @@ export function Attempt({ attempt, headline, trace, replay, repeated, open }: At
   const others = checks.filter((check) => check.status !== "PASS").sort(causeFirst);
   const cited = new Set(others.flatMap(({ evidence_refs, advisory }) => (advisory ? [] : evidence_refs)));
   const spent = [
+    judgeSummary(attempt),
     cost.tool_calls !== null && `${cost.tool_calls} ${cost.tool_calls === 1 ? "call" : "calls"}`,
     cost.tokens !== null && `${cost.tokens} tokens`,
     cost.duration_ms !== null && duration(cost.duration_ms),
@@ -74,6 +76,7 @@ export function Attempt({ attempt, headline, trace, replay, repeated, open }: At
         )}
         {others.length > 0 && <Checks checks={others} traceId={traceId} />}
         {trace && <Timeline trace={trace} cited={cited} />}
+        <Examined {...attempt} />
         {replay && <pre class="command">{replay}</pre>}
         {passed.length > 0 && (
           <details>

@@ -15,6 +15,11 @@ export function percent(share: number | null): string {
   return whole === 0 && share > 1e-9 ? "<1%" : `${whole}%`;
 }
 
+/** Rounded down, so that a score never reads as the grade above its own. */
+export function score(value: number): string {
+  return (Math.floor(value * 100 + 1e-6) / 100).toFixed(2);
+}
+
 export function duration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(1))} s`;
 }

@@ -66,6 +66,8 @@ tbody th { font-weight: 550; }
 .body { display: grid; gap: 12px; padding: 14px 16px; border-top: 1px solid var(--line); }
 .checks li { display: flex; align-items: baseline; gap: 10px; padding: 3px 0; }
 .checks .badge { flex: none; } .checks code { font-weight: 700; } .checks a { margin-left: 10px; white-space: nowrap; }
+.examined { display: grid; gap: 6px; }
+.scored { display: grid; grid-template-columns: minmax(0, 340px) 1fr; align-items: start; gap: 0 16px; }
 .command { padding: 9px 12px; border-radius: 7px; background: var(--sunk); user-select: all; }
 
 .timeline { overflow: hidden; border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
@@ -89,7 +91,7 @@ tbody th { font-weight: 550; }
 
 @media (max-width: 760px) {
   main { padding: 18px 12px 40px; }
-  .overview { grid-template-columns: 1fr; }
+  .overview, .scored { grid-template-columns: 1fr; }
   .overview .card { gap: 8px; }
   th, td { padding: 8px; } td small { display: block; }
   .attempt > summary { flex-wrap: wrap; }

@@ -18,8 +18,8 @@ const KEPT_STDERR_CHARS = 4000;
 /** An agent that is a shell command, started anew for each turn. */
 export function commandAgent(command: string): Agent {
   return async (request, listening) => {
-    // The control token would let the agent read the faults and the true results.
-    const { TOOLQUAKE_TOKEN: _, ...inherited } = process.env;
+    // The control token would let the agent read the faults and the true results, and the judge's key is not its own.
+    const { TOOLQUAKE_TOKEN: _token, TOOLQUAKE_JUDGE_KEY: _key, ...inherited } = process.env;
     const env = {
       ...inherited,
       TOOLQUAKE_URL: request.sandbox_url,
