@@ -2,11 +2,9 @@
 import { serve } from "@hono/node-server";
 import { Hono } from "hono";
 
-const reply = JSON.parse(process.argv[2]);
+const [port, reply] = process.argv.slice(2).map((text) => JSON.parse(text));
 const app = new Hono().post("/tools/search", async (context) => {
   await context.req.json();
   return context.json(reply);
 });
-serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0 }, ({ port }) =>
-  console.log(JSON.stringify({ url: `http://127.0.0.1:${port}` })),
-);
+serve({ fetch: app.fetch, hostname: "127.0.0.1", port });

@@ -3,45 +3,71 @@ import { randomBytes } from "node:crypto";
 import { connect } from "node:net";
 
 export const CALL = '{"query":"how to set up a staging sandbox","max_results":3}';
-const CALLS_IN_TRACE = 10;
 
-/** Keeps one call in flight on each connection, for so long. Gives calls a second, the p99 and the count of each status. */
-export async function load(url, { seconds, connections = 32 }) {
-  const { hostname, port, host } = new URL(url);
+export function requestText({ url, path }, traceId, body = CALL) {
+  const headers = `host: ${new URL(url).host}\r\nx-trace-id: ${traceId}\r\naccept: application/json, text/event-stream`;
+  return `POST ${path} HTTP/1.1\r\n${headers}\r\ncontent-type: application/json\r\ncontent-length: ${body.length}\r\n\r\n${body}`;
+}
+
+function isWhole(reply) {
+  const bodyAt = reply.indexOf("\r\n\r\n") + 4;
+  if (bodyAt < 4) return false;
+  const length = /content-length: (\d+)/i.exec(reply);
+  return length ? reply.length >= bodyAt + Number(length[1]) : reply.endsWith("0\r\n\r\n");
+}
+
+/** Keeps one call in flight on each connection, until the seconds or calls are used up or the server goes. */
+export async function load(server, options) {
+  const {
+    seconds = 3600,
+    calls = Number.POSITIVE_INFINITY,
+    connections = 32,
+    callsInTrace = 10,
+    traceId,
+    body,
+    onReply,
+  } = options;
+  const { hostname, port } = new URL(server.url);
   const latencies = [];
-  const statuses = {};
   const started = performance.now();
+  let [left, succeeded, refused] = [calls, 0, 0];
 
   const client = () =>
-    new Promise((resolve, reject) => {
+    new Promise((resolve) => {
       const socket = connect({ host: hostname, port, noDelay: true }).setEncoding("latin1");
-      let [sent, sentAt, request, received] = [0, 0, "", ""];
+      let [sent, sentAt, id, request, received] = [0, 0, "", "", ""];
       const send = () => {
-        if (sent++ % CALLS_IN_TRACE === 0) {
-          const headers = `host: ${host}\r\nx-trace-id: ${randomBytes(16).toString("hex")}\r\ncontent-type: application/json`;
-          request = `POST /tools/search HTTP/1.1\r\n${headers}\r\ncontent-length: ${CALL.length}\r\n\r\n${CALL}`;
+        if (left-- <= 0 || performance.now() - started > seconds * 1000) return socket.destroy();
+        if (sent++ % callsInTrace === 0) {
+          id = traceId ?? randomBytes(16).toString("hex");
+          request = requestText(server, id, body);
         }
         sentAt = performance.now();
         socket.write(request);
       };
-      socket.on("connect", send).on("error", reject).on("close", resolve);
+      socket.on("connect", send).on("error", resolve).on("close", resolve);
       socket.on("data", (text) => {
         received += text;
-        const bodyAt = received.indexOf("\r\n\r\n") + 4;
-        if (bodyAt < 4 || received.length < bodyAt + Number(/content-length: (\d+)/i.exec(received)[1])) return;
-        if (received.includes("x-toolquake-error")) reject(new Error(`The sandbox refused a call: ${received}`));
-        const status = received.slice(9, 12);
-        statuses[status] = (statuses[status] ?? 0) + 1;
+        if (!isWhole(received)) return;
         latencies.push(performance.now() - sentAt);
+        if (received.includes("x-toolquake-error")) refused++;
+        else onReply?.(id);
+        if (received.startsWith("200", 9)) succeeded++;
         received = "";
-        if (performance.now() - started < seconds * 1000) send();
-        else socket.destroy();
+        send();
       });
     });
 
   await Promise.all(Array.from({ length: connections }, client));
   const perSecond = latencies.length / ((performance.now() - started) / 1000);
-  return { calls: latencies.length, perSecond, p99Ms: quantile(latencies, 0.99), statuses };
+  return {
+    calls: latencies.length,
+    succeeded,
+    refused,
+    perSecond,
+    p50Ms: quantile(latencies, 0.5),
+    p99Ms: quantile(latencies, 0.99),
+  };
 }
 
 export function quantile(values, share) {

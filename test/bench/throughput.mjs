@@ -1,83 +1,71 @@
-// toolquake beside a bare hono handler, in interleaved rounds. BENCH_ROUNDS and BENCH_SECONDS change the plan.
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+// toolquake beside a bare hono handler and other mock servers, in interleaved rounds.
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { parse } from "yaml";
-import { load, quantile } from "./load.mjs";
+import { bareHono, installPeers, PEERS } from "./contenders.mjs";
+import { MACHINE, median, report, scratch, toolquake } from "./harness.mjs";
+import { load } from "./load.mjs";
 
-const TARGET = 0.45;
-const rounds = Number(process.env.BENCH_ROUNDS ?? 9);
-const seconds = Number(process.env.BENCH_SECONDS ?? 3);
-const here = (path) => join(import.meta.dirname, path);
-const scratch = mkdtempSync(join(tmpdir(), "toolquake-bench-"));
-const db = join(scratch, "bench.db");
+const options = {
+  rounds: { type: "string", default: "9" },
+  seconds: { type: "string", default: "3" },
+  "no-peers": { type: "boolean" },
+};
+const { values } = parseArgs({ options });
+const [rounds, seconds] = [Number(values.rounds), Number(values.seconds)];
+const peers = values["no-peers"] ? {} : PEERS;
+if (peers === PEERS) installPeers();
 
-// The servers get one core, and the load another.
-const pinned = cpus().length > 1 && spawnSync("taskset", ["-apc", "1", String(process.pid)]).status === 0;
-const children = [];
+const servers = {};
+let answered = 1; // The call that showed it had started.
 
-async function start(...args) {
-  const [command, ...rest] = [...(pinned ? ["taskset", "-c", "0"] : []), process.execPath, ...args];
-  const child = spawn(command, rest, { stdio: ["ignore", "pipe", "ignore"] });
-  children.push(child);
-  const [line] = await once(child.stdout, "data");
-  return JSON.parse(line).url;
+/** The others are stopped meanwhile, so that no collector or compiler of theirs takes the core. */
+async function measure(name, forSeconds) {
+  servers[name].signal("SIGCONT");
+  const result = await load(servers[name], { seconds: forSeconds });
+  servers[name].signal("SIGSTOP");
+  if (result.refused > 0 || !(result.succeeded > 0.85 * result.calls))
+    throw new Error(`${name} gave ${JSON.stringify(result)}`);
+  if (name === "toolquake") answered += result.calls;
+  return result;
 }
 
-try {
-  const { output } = parse(readFileSync(here("fixture/contracts/search.yaml"), "utf8")).responses[0];
-  const files = ["--contracts", here("fixture/contracts"), "--profile", here("fixture/ten-rules.yaml"), "--db", db];
-  const urls = {
-    bare: await start(here("bare-hono.mjs"), JSON.stringify(output)),
-    toolquake: await start(
-      here("../../dist/cli/main.js"),
-      "serve",
-      ...files,
-      "--port",
-      "0",
-      "--control-port",
-      "0",
-      "--json",
-    ),
-  };
-  const results = { bare: [], toolquake: [] };
-  let answered = 0;
-  // Round 0 warms up.
-  for (let round = 0; round <= rounds; round++) {
-    for (const name of round % 2 ? ["bare", "toolquake"] : ["toolquake", "bare"]) {
-      const result = await load(urls[name], { seconds });
-      if (!(result.statuses[200] > 0.85 * result.calls))
-        throw new Error(`${name} answered ${JSON.stringify(result.statuses)}`);
-      if (name === "toolquake") answered += result.calls;
-      if (round > 0) results[name].push(result);
-    }
-  }
-
-  const { recorded } = new DatabaseSync(db).prepare("SELECT count(*) AS recorded FROM calls").get();
-  const median = (name, figure) =>
-    quantile(
-      results[name].map((result) => result[figure]),
-      0.5,
-    );
-  const ratios = results.toolquake.map(({ perSecond }, round) => perSecond / results.bare[round].perSecond);
-  const share = quantile(ratios, 0.5);
-  console.log(
-    `Node ${process.versions.node}, ${cpus()[0].model}, ${pinned ? "pinned to one core" : "not pinned"}, ${rounds} rounds of ${seconds} s`,
-  );
-  for (const name of Object.keys(urls)) {
-    console.log(
-      `${name.padEnd(10)} ${median(name, "perSecond").toFixed(0).padStart(6)} calls/s   p99 ${median(name, "p99Ms").toFixed(1)} ms`,
-    );
-  }
-  console.log(
-    `share of bare hono: median ${share.toFixed(2)} (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}), target ${TARGET}`,
-  );
-  console.log(`${answered} calls answered, ${recorded} recorded`);
-  if (share < TARGET || recorded !== answered) process.exitCode = 1;
-} finally {
-  await Promise.all(children.map((child) => child.kill() && once(child, "exit")));
-  rmSync(scratch, { recursive: true, force: true });
+for (const [name, start] of Object.entries({ "bare hono": bareHono, toolquake, ...peers })) {
+  servers[name] = await start();
+  await measure(name, name === "WireMock" ? 80 : 5);
 }
+const names = Object.keys(servers);
+const results = Object.fromEntries(names.map((name) => [name, []]));
+for (let round = 0; round < rounds; round++) {
+  for (const name of round % 2 ? names : names.toReversed()) results[name].push(await measure(name, seconds));
+}
+
+const ratio = (name, other, figure) =>
+  median(results[name].map((result, round) => result[figure] / results[other][round][figure]));
+const row = (name) => ({
+  "calls/s": Math.round(median(results[name].map(({ perSecond }) => perSecond))),
+  "share of bare": Number(ratio(name, "bare hono", "perSecond").toFixed(2)),
+  "p99 ms": Number(median(results[name].map(({ p99Ms }) => p99Ms)).toFixed(1)),
+  "peak MB": Math.round(servers[name].peakMb()),
+});
+console.log(`${MACHINE}; ${rounds} rounds of ${seconds} s`);
+console.table(Object.fromEntries(names.map((name) => [name, row(name)])));
+
+const share = ratio("toolquake", "bare hono", "perSecond");
+const peakMb = servers.toolquake.peakMb();
+servers.toolquake.signal("SIGCONT");
+const { recorded } = new DatabaseSync(join(scratch, "bench.db"))
+  .prepare("SELECT count(*) AS recorded FROM calls")
+  .get();
+report("calls recorded", recorded, `all ${answered} that were answered`, recorded === answered);
+report("share of bare hono", share.toFixed(2), "at least 0.60", share >= 0.6);
+report("peak memory", `${peakMb.toFixed(0)} MB`, "under 150 MB", peakMb < 150);
+for (const name of Object.keys(peers)) {
+  const lead = ratio("toolquake", name, "perSecond");
+  report(`throughput over ${name}'s`, lead.toFixed(2), "over 1", lead > 1);
+}
+if (peers.WireMock) {
+  const p99 = ratio("toolquake", "WireMock", "p99Ms");
+  report("p99 over WireMock's", p99.toFixed(2), "at most 0.25", p99 <= 0.25);
+}
+process.exit();

@@ -1,0 +1,138 @@
+// Whether the sandbox stays the same under a long run, a long trace, many hangs and many kills.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { DatabaseSync } from "@photostructure/sqlite";
+import { here, MACHINE, MAIN, median, report, scratch, toolquake } from "./harness.mjs";
+import { load, requestText } from "./load.mjs";
+
+const written = (name, text) => writeFileSync(join(scratch, name), text) ?? join(scratch, name);
+const percent = (share) => `${(share * 100).toFixed(0)}%`;
+
+function commandMs(...args) {
+  const started = performance.now();
+  execFileSync(process.execPath, [MAIN, ...args], { cwd: scratch });
+  return performance.now() - started;
+}
+
+async function longRun() {
+  const [server, fresh] = [await toolquake({ db: "full.db" }), await toolquake({ db: "small.db" })];
+  for (const each of [server, fresh]) await load(each, { calls: 10, connections: 1, traceId: "probe" });
+  const memory = [];
+  for (let stretch = 0; stretch < 20; stretch++) {
+    await load(server, { calls: 100_000 });
+    memory.push(server.memoryMb());
+  }
+  const [early, late] = [median(memory.slice(1, 6)), median(memory.slice(-5))];
+  report(
+    "memory, early and after 2 million calls",
+    `${early.toFixed(0)} and ${late.toFixed(0)} MB`,
+    "within 10%",
+    late < 1.1 * early,
+  );
+
+  for (const command of ["show", "replay"]) {
+    const slower = median(
+      Array.from(
+        { length: 9 },
+        () => commandMs(command, "probe", "--db", "full.db") / commandMs(command, "probe", "--db", "small.db"),
+      ),
+    );
+    report(`time of ${command} in that store, against an empty one`, percent(slower), "within 20%", slower < 1.2);
+  }
+  // The machine drifts over minutes, so "the start" is a fresh sandbox measured in turn with this one.
+  await load(fresh, { seconds: 5 });
+  const shares = [];
+  for (let round = 0; round < 9; round++)
+    shares.push((await load(server, { seconds: 1 })).perSecond / (await load(fresh, { seconds: 1 })).perSecond);
+  report(
+    "throughput by then, against a fresh sandbox's",
+    percent(median(shares)),
+    "at least 80%",
+    median(shares) >= 0.8,
+  );
+  await Promise.all([server.stop(), fresh.stop()]);
+}
+
+async function longTrace() {
+  const inserting = '  - effects: [{insert: searches, value: "${input}"}]\n    output:';
+  const contracts = written(
+    "inserts.yaml",
+    readFileSync(here("fixture/contracts/search.yaml"), "utf8").replace("  - output:", inserting),
+  );
+  const server = await toolquake({ db: "long.db", contracts });
+  const ratios = [];
+  for (let round = 0; round < 9; round++) {
+    const costAt = async (position) => {
+      const traceId = `long-${round}-${position}`;
+      await load(server, { calls: position, traceId });
+      return (await load(server, { calls: 200, connections: 1, traceId })).p50Ms;
+    };
+    ratios.push((await costAt(10_000)) / (await costAt(100)));
+  }
+  report(
+    "cost of call 10,000 against call 100, each inserting",
+    percent(median(ratios)),
+    "within 20%",
+    median(ratios) < 1.2,
+  );
+  await server.stop();
+}
+
+async function hangs() {
+  const profile = written("hangs.yaml", "rules: [{fault: hang, when: \"input.query == 'hang'\"}]");
+  // With a small heap, ten waves survive only if each is freed.
+  const server = await toolquake({ db: "hangs.db", profile, node: ["--max-old-space-size=128"] });
+  await load(server, { seconds: 5 });
+  const [shares, memory] = [[], []];
+  for (let wave = 0; wave < 10; wave++) {
+    const before = await load(server, { seconds: 1 });
+    const sockets = [];
+    for (let held = 0; held < 5000; held++) {
+      const socket = connect(new URL(server.url).port, "127.0.0.1");
+      await once(socket, "connect");
+      socket.write(requestText(server, `hang-${wave}-${held}`, '{"query":"hang"}'));
+      sockets.push(socket);
+    }
+    await sleep(1000);
+    shares.push((await load(server, { seconds: 1 })).perSecond / before.perSecond);
+    if (sockets.some((socket) => socket.bytesRead > 0 || socket.destroyed)) throw new Error("a call did not hang");
+    for (const socket of sockets) socket.destroy();
+    await sleep(1000);
+    memory.push(server.memoryMb());
+  }
+  report("throughput beside 5,000 hangs", percent(median(shares)), "at least 80%", median(shares) >= 0.8);
+  const [early, late] = [Math.max(...memory.slice(0, 4)), Math.max(...memory.slice(-4))];
+  report(
+    "memory after the first and the last waves of them",
+    `${early.toFixed(0)} and ${late.toFixed(0)} MB`,
+    "within 10%",
+    late < 1.1 * early,
+  );
+  await server.stop();
+}
+
+async function kills() {
+  const answered = new Map();
+  for (let kill = 0; kill < 50; kill++) {
+    const server = await toolquake({ db: "kills.db" });
+    const loading = load(server, { seconds: 10, onReply: (id) => answered.set(id, (answered.get(id) ?? 0) + 1) });
+    await sleep(150 + kill * 7);
+    await server.stop("SIGKILL");
+    await loading;
+  }
+  const db = new DatabaseSync(join(scratch, "kills.db"));
+  const count = db.prepare("SELECT count(*) AS calls FROM calls JOIN traces ON key = trace WHERE trace_id = ?");
+  const lost = [...answered].reduce((sum, [id, calls]) => sum + Math.max(0, calls - count.get(id).calls), 0);
+  const total = [...answered.values()].reduce((sum, calls) => sum + calls);
+  const sound = db.prepare("PRAGMA integrity_check").get().integrity_check === "ok";
+  report("answered calls lost in 50 kills", `${lost} of ${total}`, "none, in a sound store", lost === 0 && sound);
+}
+
+const PARTS = { "long-run": longRun, "long-trace": longTrace, hangs, kills };
+console.log(MACHINE);
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();
+process.exit();
