@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import { loadTraceFile } from "../config/trace-file.js";
 import { UserError } from "../core/errors.js";
+import { comparableTraceSchema } from "../core/replay/document-schema.js";
 import { firstDifference } from "../core/replay/verify.js";
 import type { TraceDocument } from "../core/trace.js";
 import { addressLines } from "../report/greeting.js";
@@ -7,7 +9,7 @@ import { colorsFor, plural } from "../report/terminal.js";
 import { differenceLines, divergenceLines } from "../report/trace.js";
 import { Store } from "../store/store.js";
 import { addAgentOptions } from "./agent-options.js";
-import { traceFrom } from "./lookup.js";
+import { isFileName, traceFrom } from "./lookup.js";
 import { EXIT, print } from "./output.js";
 import { replayAttempt } from "./replay-attempt.js";
 import { addReportOptions, type ReportOptions } from "./reports.js";
@@ -27,12 +29,16 @@ export function define(command: Command): void {
 }
 
 async function replay(idOrFile: string, options: ReplayOptions, command: Command): Promise<void> {
-  const trace = await traceFrom(idOrFile, options.db);
   const serves = options.serve || options.stdio;
   const hasAgent = options.agent !== undefined || options.agentCmd !== undefined;
   if (hasAgent && serves) throw new UserError("--serve waits for an agent, and --agent runs one. Give one of them");
   if (!hasAgent && (options.junit ?? options.html) !== undefined)
     throw new UserError("--junit and --html report on an agent. Add --agent or --agent-cmd");
+  const alone = !hasAgent && !serves;
+  const trace =
+    alone && isFileName(idOrFile)
+      ? loadTraceFile(idOrFile, comparableTraceSchema)
+      : await traceFrom(idOrFile, options.db);
   // The usual ports are for --serve. A rerun takes free ones, as a run does.
   const given = (name: "port" | "controlPort"): number | undefined =>
     command.getOptionValueSource(name) === "default" ? undefined : options[name];

@@ -1,17 +1,15 @@
 import { messageOf, UserError } from "../core/errors.js";
-import { describeIssues } from "../core/issues.js";
-import { deeperThan, pointerTo } from "../core/json.js";
+import { checkDocument } from "../core/issues.js";
+import { deeperThan } from "../core/json.js";
 import { MAX_JSON_DEPTH } from "../core/limits.js";
-import { traceDocumentSchema } from "../core/replay/document.js";
+import { traceDocumentSchema } from "../core/replay/document-schema.js";
 import type { TraceDocument } from "../core/trace.js";
 import { readText } from "./files.js";
 
-const MAX_REPORTED = 10;
 // Arguments may be as deep as the limit, and the document wraps them.
 const MAX_DOCUMENT_DEPTH = 2 * MAX_JSON_DEPTH;
 
-/** An exported trace. A machine wrote it, so a mistake is placed by JSON pointer. */
-export function loadTraceFile(file: string): TraceDocument {
+export function loadTraceFile(file: string, schema = traceDocumentSchema): TraceDocument {
   const text = readText(file);
   let value: unknown;
   try {
@@ -21,10 +19,5 @@ export function loadTraceFile(file: string): TraceDocument {
   }
   if (deeperThan(value, MAX_DOCUMENT_DEPTH))
     throw new UserError(`${file}: it is nested over the limit of ${MAX_JSON_DEPTH} deep`);
-  const { data, error } = traceDocumentSchema.safeParse(value, { reportInput: true });
-  if (!error) return data;
-  const lines = describeIssues(error.issues).map(
-    ({ path, message }) => `${file}: at ${path.map(String).reduce(pointerTo, "") || "/"}: ${message}`,
-  );
-  throw new UserError(lines.slice(0, MAX_REPORTED).join("\n"));
+  return checkDocument(schema, value, file);
 }

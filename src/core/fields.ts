@@ -1,7 +1,8 @@
 // The building blocks of the zod schemas of our files.
+
 import { z } from "zod";
 import { messageOf } from "./errors.js";
-import { isObject, type Json, type JsonObject } from "./json.js";
+import { asText, isObject, type Json, type JsonObject } from "./json.js";
 import { MAX_WAIT_MS } from "./limits.js";
 import { suggestion } from "./nearest.js";
 import { formatTime, parseTime } from "./time.js";
@@ -45,7 +46,7 @@ export function choice<const Word extends string>(noun: string, words: readonly 
   const respell = (value: unknown): unknown =>
     typeof value === "string" ? (words.find((word) => plainSpelling(word) === plainSpelling(value)) ?? value) : value;
   const error = ({ input }: { input?: unknown }): string | undefined =>
-    input === undefined ? undefined : `unknown ${noun} ${JSON.stringify(input)}. ${suggestion(String(input), words)}`;
+    input === undefined ? undefined : `unknown ${noun} ${JSON.stringify(input)}. ${suggestion(asText(input), words)}`;
   return z.preprocess(respell, z.enum(words as [Word, ...Word[]], { error })) as never;
 }
 

@@ -1,7 +1,10 @@
 import type { z } from "zod";
+import { UserError } from "./errors.js";
+import { pointerTo } from "./json.js";
 
 export type Path = readonly PropertyKey[];
 
+const MAX_REPORTED = 10;
 const KINDS: Record<string, string> = {
   object: "a mapping of keys to values",
   record: "a mapping of keys to values",
@@ -19,6 +22,22 @@ export function describeIssues(issues: readonly z.core.$ZodIssue[]): { path: Pat
     const messages = issue.message.split("\n");
     return issue.keys.map((key, index) => ({ path: [...issue.path, key], message: messages[index] ?? issue.message }));
   });
+}
+
+/** The same, placed by JSON pointer: for what a machine wrote, where a line would say nothing. */
+export function pointedIssues(error: z.ZodError, at = ""): { pointer: string; message: string }[] {
+  return describeIssues(error.issues).map(({ path, message }) => ({
+    pointer: path.map(String).reduce(pointerTo, at),
+    message,
+  }));
+}
+
+/** A machine-written file's value as the schema reads it. */
+export function checkDocument<T>(schema: z.ZodType<T>, value: unknown, file: string): T {
+  const { data, error } = schema.safeParse(value, { reportInput: true });
+  if (!error) return data;
+  const lines = pointedIssues(error).map(({ pointer, message }) => `${file}: at ${pointer || "/"}: ${message}`);
+  throw new UserError(lines.slice(0, MAX_REPORTED).join("\n"));
 }
 
 function describe(issue: z.core.$ZodIssue): string {

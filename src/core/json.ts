@@ -38,6 +38,11 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return a === b || (typeof a === "object" && typeof b === "object" && canonical(a) === canonical(b));
 }
 
+/** Text as it is, nothing as no text, and the rest as JSON. `String` would throw on an object with a `toString` field. */
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : value === null || value === undefined ? "" : JSON.stringify(value);
+}
+
 /** The value in the text, or `undefined` where it is not JSON. */
 export function tryParse(text: string): Json | undefined {
   try {

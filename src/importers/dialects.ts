@@ -1,5 +1,5 @@
 // The ways in which real definitions depart from JSON Schema.
-import { fieldOf, isObject, type Json, type JsonObject } from "../core/json.js";
+import { asText, fieldOf, isObject, type Json, type JsonObject } from "../core/json.js";
 import { listOf, objectOf } from "./definition.js";
 import { mapSubschemas } from "./subschemas.js";
 
@@ -15,7 +15,7 @@ const TYPE_NAMES: Record<string, string[]> = {
 };
 
 function typeName(type: Json): Json {
-  const word = String(type).toLowerCase();
+  const word = asText(type).toLowerCase();
   return Object.entries(TYPE_NAMES).find(([name, others]) => name === word || others.includes(word))?.[0] ?? type;
 }
 

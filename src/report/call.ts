@@ -1,4 +1,4 @@
-import { fieldOf, tryParse } from "../core/json.js";
+import { asText, fieldOf, tryParse } from "../core/json.js";
 import type { FiredFault } from "../core/profile/rule.js";
 import { statusText } from "../core/replies.js";
 import { type Call, succeeded } from "../core/trace.js";
@@ -21,7 +21,7 @@ export function storyOf(call: Call, colors: Colors): string {
   const { result, delivery, faults, warnings } = call;
   const detail = (): string => {
     const body = delivery.kind === "reply" ? tryParse(delivery.body) : undefined;
-    return excerpt(String(fieldOf(body, "detail")), MAX_DETAIL_CHARS);
+    return excerpt(asText(fieldOf(body, "detail")), MAX_DETAIL_CHARS);
   };
   if (call.sandbox_error) return colors.magenta(`the sandbox's own error: ${detail()}`);
   if (call.invalid) return `bad call: ${detail()}`;

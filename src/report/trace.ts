@@ -6,7 +6,7 @@ import { type Colors, columns, excerpt, plural, safe } from "./terminal.js";
 const MAX_VALUE_CHARS = 100;
 const SIGNS = { insert: "+", update: "~", delete: "-" };
 
-const shown = (value: unknown): string => excerpt(JSON.stringify(value), MAX_VALUE_CHARS);
+const shown = (value: unknown): string => excerpt(JSON.stringify(value ?? null), MAX_VALUE_CHARS);
 
 function changeLine({ op, collection, before, after, by }: Change): string {
   return `${SIGNS[op]} ${safe(collection)} ${shown(op === "delete" ? before : after)}${by ? " (by someone else)" : ""}`;

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { UserError } from "../core/errors.js";
-import { describeIssues } from "../core/issues.js";
-import { pointerTo, sameJson } from "../core/json.js";
+import { checkDocument } from "../core/issues.js";
+import { sameJson } from "../core/json.js";
 import { pinsOf } from "../core/replay/pins.js";
 import type { TraceDocument } from "../core/trace.js";
 import { type AttemptTrace, attemptTrace } from "../grading/archive.js";
 import { scenarioSchema } from "../grading/scenario/schema.js";
+import { turnSchema } from "../grading/turn-schema.js";
 import type { Store } from "../store/store.js";
 import { randomHex } from "./ids.js";
 
@@ -24,24 +24,12 @@ export async function readTrace(store: Store, traceId: string): Promise<TraceDoc
 /** Checks what an attempt adds to an exported trace, as far as it is read. */
 export function checkAttempt(trace: TraceDocument, file: string): TraceDocument {
   if (!isAttempt(trace)) return trace;
-  const turn = z.looseObject({
-    kind: z.string(),
-    input: z.string(),
-    answer: z.looseObject({ final: z.string() }).nullable(),
-    failure: z.looseObject({ kind: z.string(), message: z.string() }).optional(),
+  const added = z.object({
+    attempt: z.looseObject({ run_id: z.string(), variant: z.string().optional() }),
+    scenario: scenarioSchema(),
+    turns: z.array(turnSchema),
   });
-  const { data, error } = z
-    .object({
-      attempt: z.looseObject({ run_id: z.string(), variant: z.string().optional() }),
-      scenario: scenarioSchema(),
-      turns: z.array(turn),
-    })
-    .safeParse(trace, { reportInput: true });
-  if (data) return { ...trace, ...data } as TraceDocument;
-  const lines = describeIssues(error.issues).map(
-    ({ path, message }) => `${file}: at ${path.map(String).reduce(pointerTo, "")}: ${message}`,
-  );
-  throw new UserError(lines.join("\n"));
+  return { ...trace, ...checkDocument(added, trace, file) } as TraceDocument;
 }
 
 /** Puts a recording where a sandbox on this store can replay it. An edited copy of a stored trace gets an id of its own. */

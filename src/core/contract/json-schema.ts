@@ -1,11 +1,12 @@
 // Users' JSON Schemas, in draft-07 or 2020-12.
+
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import type { z } from "zod";
 import { messageOf } from "../errors.js";
 import { jsonObject } from "../fields.js";
-import { atPointer, type Json, type JsonObject, pointerTo, withoutField } from "../json.js";
+import { asText, atPointer, type Json, type JsonObject, pointerTo, withoutField } from "../json.js";
 import { suggestion } from "../nearest.js";
 
 export type Violation = { pointer: string; message: string };
@@ -128,7 +129,7 @@ export function schemaViolations(schema: JsonObject): Violation[] {
 function explain(schema: JsonObject, pointer: string, message: string): string {
   const value = atPointer(schema, pointer);
   if (/\/type(\/\d+)?$/.test(pointer) && message.startsWith("must be one of")) {
-    return `unknown type ${JSON.stringify(value)}. ${suggestion(String(value), TYPES)}`;
+    return `unknown type ${JSON.stringify(value)}. ${suggestion(asText(value), TYPES)}`;
   }
   if (pointer.endsWith("/required") && typeof value === "boolean") {
     return "required is a list of names, beside the properties that it names";

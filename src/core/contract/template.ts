@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { anyJson, unlessThrows } from "../fields.js";
-import { isObject, type Json, type JsonObject, mapStrings } from "../json.js";
+import { asText, isObject, type Json, type JsonObject, mapStrings } from "../json.js";
 import { compileExpression, type Expression } from "./expression.js";
 
 /** Any JSON whose strings may hold `${…}`. What an expression gives is data: it is never read for `${…}` again. */
@@ -13,10 +13,6 @@ export function compileTemplate(template: Json): Expression {
   }
   const fields = Object.entries(template as JsonObject).map(([name, value]) => [name, compileTemplate(value)] as const);
   return (scope) => Object.fromEntries(fields.map(([name, value]) => [name, value(scope)]));
-}
-
-export function asText(value: Json): string {
-  return typeof value === "string" ? value : value === null ? "" : JSON.stringify(value);
 }
 
 function compileText(text: string): Expression {

@@ -2,9 +2,9 @@ import type { Effect } from "../contract/effect.js";
 import { type CallScope, holds } from "../contract/expression.js";
 import { generateOutput } from "../contract/generate.js";
 import { listViolations } from "../contract/json-schema.js";
-import { asText } from "../contract/template.js";
 import type { Tool } from "../contract/tool.js";
 import { SandboxError } from "../errors.js";
+import { asText } from "../json.js";
 import { errorBody } from "../replies.js";
 import type { Result } from "../trace.js";
 

@@ -3,7 +3,7 @@ import { expressionSchema } from "../contract/template.js";
 import type { Phase } from "../faults/fault.js";
 import { FAULT_NAMES, FAULTS, type FaultName } from "../faults/table.js";
 import { choice, count, exactly, oneOrMore, plainSpelling, probability, respellKeys } from "../fields.js";
-import { isObject } from "../json.js";
+import { asText, isObject } from "../json.js";
 import { suggestion } from "../nearest.js";
 import type { Layer } from "../wire.js";
 
@@ -84,7 +84,7 @@ function anyFault(shared: z.ZodRawShape): z.ZodType {
   const error = ({ input }: { input?: unknown }): string | undefined => {
     if (!isObject(input)) return undefined;
     if (input.fault === undefined) return 'a rule needs a "fault", as in {fault: error, probability: 0.1}';
-    return `unknown fault ${JSON.stringify(input.fault)}. ${suggestion(String(input.fault), FAULT_NAMES)}`;
+    return `unknown fault ${JSON.stringify(input.fault)}. ${suggestion(asText(input.fault), FAULT_NAMES)}`;
   };
   return z.preprocess(respell, z.discriminatedUnion("fault", variants as [z.ZodObject], { error }));
 }

@@ -1,6 +1,6 @@
 import type { Engine } from "../engine/engine.js";
 import { SandboxError } from "../errors.js";
-import { fieldOf, tryParse } from "../json.js";
+import { asText, fieldOf, tryParse } from "../json.js";
 import type { Call } from "../trace.js";
 import { ownFaults } from "./pins.js";
 
@@ -16,5 +16,5 @@ export function rerun(engine: Engine, recorded: Call): Call {
 
 function refusalIn({ delivery, sandbox_error = "not_recorded" }: Call): SandboxError {
   const { body = "", status = 502 } = delivery.kind === "reply" ? delivery : {};
-  return new SandboxError(sandbox_error, String(fieldOf(tryParse(body), "detail")), status);
+  return new SandboxError(sandbox_error, asText(fieldOf(tryParse(body), "detail")), status);
 }

@@ -1,11 +1,13 @@
 // The file of `calibrate`. Its shapes only ever gain optional fields.
+
 import { z } from "zod";
-import { choice, count, mapping } from "../../core/fields.js";
-import { traceDocumentSchema } from "../../core/replay/document.js";
+import { choice, mapping } from "../../core/fields.js";
+import { traceDocumentSchema } from "../../core/replay/document-schema.js";
 import type { AttemptTrace } from "../archive.js";
 import { CHECKS } from "../checks/table.js";
 import type { Execution } from "../examination.js";
 import { scenarioSchema } from "../scenario/schema.js";
+import { turnSchema } from "../turn-schema.js";
 
 export const CALIBRATION_FORMAT = 1;
 
@@ -34,19 +36,6 @@ export interface CalibrationFile {
   cases: CalibrationCase[];
 }
 
-const ms = z.number();
-const turn = z.looseObject({
-  turn: count,
-  kind: z.enum(["input", "follow_up", "interrupt"]),
-  input: z.string(),
-  started_ms: ms,
-  ended_ms: ms,
-  calls_at_start: z.int().min(0),
-  calls_at_end: z.int().min(0),
-  answer: z.looseObject({ first_visible: z.string(), first_complete: z.string(), final: z.string() }).nullable(),
-  failure: z.looseObject({ kind: z.string(), message: z.string() }).optional(),
-});
-
 export function calibrationSchema(): z.ZodType<CalibrationFile> {
   const label = choice("status", LABELS).optional();
   const one = mapping({
@@ -54,7 +43,9 @@ export function calibrationSchema(): z.ZodType<CalibrationFile> {
     note: z.string().optional(),
     expected: z.preprocess((value) => value ?? {}, mapping(Object.fromEntries(CHECKS.map(({ id }) => [id, label])))),
     expected_verdict: choice("verdict", ["PASS", "FAIL"]).optional(),
-    attempt: z.looseObject({ scenario: scenarioSchema(), turns: z.array(turn) }).pipe(traceDocumentSchema as never),
+    attempt: z
+      .looseObject({ scenario: scenarioSchema(), turns: z.array(turnSchema) })
+      .pipe(traceDocumentSchema as never),
     execution: z.looseObject({ entry: z.string(), ending: z.string() }).optional(),
   }).refine(({ expected, expected_verdict }) => expected_verdict || Object.keys(expected).length > 0, {
     error: 'has no label. Give it "expected" or "expected_verdict"',

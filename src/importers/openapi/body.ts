@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../../core/json.js";
+import { asText } from "../../core/json.js";
 import { listOf, objectOf, Unservable } from "../definition.js";
 import { follow } from "./references.js";
 import { JSON_MEDIA } from "./schemas.js";
@@ -54,7 +55,7 @@ function fieldsOf(schema: JsonObject, document: JsonObject): Fields | undefined 
       const earlier = fields.properties.get(name);
       fields.properties.set(name, earlier === undefined ? field : { allOf: [earlier, field] });
     }
-    fields.required.push(...listOf(own.required).map(String));
+    fields.required.push(...listOf(own.required).map(asText));
   }
   return fields.properties.size > 0 ? fields : undefined;
 }

@@ -1,5 +1,5 @@
 import { TOOL_NAME } from "../../core/contract/schema.js";
-import { fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
+import { asText, fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
 import { attempt, type Definition, type Draft, listOf, objectOf, textOf, Unservable } from "../definition.js";
 import { follow, LEFT_OPEN } from "./references.js";
 import { declaredErrors, successOf } from "./replies.js";
@@ -14,7 +14,7 @@ export function isOpenApi(value: Json): value is JsonObject {
 }
 
 export function operationsIn(document: JsonObject): Definition[] {
-  const version = String(document.openapi ?? document.swagger);
+  const version = asText(document.openapi ?? document.swagger);
   if (!/^[23](\.|$)/.test(version)) return [{ name: null, reason: `version ${version} is not Swagger 2 or OpenAPI 3` }];
   const paths = Object.entries(objectOf(document.paths)).filter(([path]) => !path.startsWith("x-"));
   const webhooks = Object.keys(objectOf(document.webhooks)).map((name) => ({
@@ -45,7 +45,7 @@ function operationsAt(path: string, reference: Json, document: JsonObject): Defi
 /** The operation with all that it inherits, as OpenAPI 3. */
 function completed(operation: JsonObject, item: JsonObject, document: JsonObject): JsonObject {
   const all = [...listOf(item.parameters), ...listOf(operation.parameters)].map((one) => follow(one, document));
-  const parameters = [...new Map(all.map((one) => [`${one.in} ${one.name}`, one])).values()];
+  const parameters = [...new Map(all.map((one) => [asText([one.in, one.name]), one])).values()];
   if ("swagger" in document) return upgradeOperation(operation, parameters, document);
   const servers = [operation, item, document].flatMap((level) => listOf(level.servers));
   return { ...operation, parameters, servers };
@@ -54,7 +54,7 @@ function completed(operation: JsonObject, item: JsonObject, document: JsonObject
 function serverOf(operation: JsonObject): { origin?: string; basePath: string } {
   const { url, variables } = objectOf(listOf(operation.servers)[0]);
   const filled = (textOf(url) ?? "").replace(/\{([^{}]+)\}/g, (whole, name) =>
-    String(fieldOf(fieldOf(variables, name), "default") ?? whole),
+    asText(fieldOf(fieldOf(variables, name), "default") ?? whole),
   );
   const [, origin, path = ""] = /^([^/]*\/\/[^/]*|\{[^/]*|[\w-]+[.:][^/]*)?([^?#]*)/.exec(filled) ?? [];
   const steps = path.split("/").filter((step) => step !== "" && step !== ".");

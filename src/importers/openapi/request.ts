@@ -1,6 +1,6 @@
 import { pathArguments, type Route } from "../../core/contract/route.js";
 import { Shape } from "../../core/contract/shape.js";
-import { fieldOf, type Json, type JsonObject } from "../../core/json.js";
+import { asText, fieldOf, type Json, type JsonObject } from "../../core/json.js";
 import { listOf, objectOf, textOf, Unservable } from "../definition.js";
 import { type Body, bodyOf } from "./body.js";
 import { follow } from "./references.js";
@@ -53,9 +53,10 @@ export class Arguments {
     const place = parameter.in;
     if (name === undefined) throw new Unservable("one of its parameters has no name");
     if (place === "path" || (place === "header" && IGNORED_HEADERS.test(name))) return;
-    if (place !== "query" && place !== "header") this.notes.push(`the ${place} parameter "${name}" is not read`);
+    if (place !== "query" && place !== "header")
+      this.notes.push(`the ${asText(place)} parameter "${name}" is not read`);
     else if (this.properties.has(name))
-      this.notes.push(`the ${place} parameter "${name}" is not read, since another parameter has that name`);
+      this.notes.push(`the ${asText(place)} parameter "${name}" is not read, since another parameter has that name`);
     else {
       const key = place === "query" ? "query" : "headers";
       this.places[key] ??= [];
@@ -76,8 +77,8 @@ export class Arguments {
   private addStyle(name: string, { style, explode, in: place }: JsonObject): void {
     const isList = follow(this.properties.get(name), this.document).type === "array";
     const commas = isList && explode === false && place !== "path" && place !== "header";
-    const found = fieldOf(STYLES, String(style)) ?? (commas ? "comma" : undefined);
-    if (found) this.places.styles = { ...this.places.styles, [name]: String(found) };
+    const found = fieldOf(STYLES, asText(style)) ?? (commas ? "comma" : undefined);
+    if (found) this.places.styles = { ...this.places.styles, [name]: asText(found) };
   }
 
   private addBody({ schema, fields, required, form, encoding }: Body): void {

@@ -1,4 +1,4 @@
-import { atPointer, fieldOf, type Json, type JsonObject } from "../../core/json.js";
+import { asText, atPointer, fieldOf, type Json, type JsonObject } from "../../core/json.js";
 import { objectOf } from "../definition.js";
 import { standardSchema } from "../dialects.js";
 import { mapSubschemas } from "../subschemas.js";
@@ -12,7 +12,7 @@ export function schemaFor(side: "request" | "reply", schema: JsonObject, documen
   const leftOpen = JSON.stringify(root).includes(LEFT_OPEN);
   const otherSideOnly = side === "request" ? "readOnly" : "writeOnly";
   const isOtherSide = (field: Json | undefined): boolean =>
-    [field, atPointer(root, String(fieldOf(field, "$ref") ?? "/$ref"))].some(
+    [field, atPointer(root, asText(fieldOf(field, "$ref") ?? "/$ref"))].some(
       (part) => fieldOf(part, otherSideOnly) === true,
     );
   const convert = (source: JsonObject): JsonObject => {
@@ -20,7 +20,7 @@ export function schemaFor(side: "request" | "reply", schema: JsonObject, documen
     const part = Object.fromEntries(Object.entries(rest).filter(([key]) => !/^x-(?!nullable$)/.test(key)));
     if (example !== undefined) part.examples ??= [example];
     if (Array.isArray(part.required))
-      part.required = part.required.filter((name) => !isOtherSide(fieldOf(part.properties, String(name))));
+      part.required = part.required.filter((name) => !isOtherSide(fieldOf(part.properties, asText(name))));
     // `oneOf` refuses a value that fits two branches: those that a discriminator tells apart, or that were left open.
     if ((objectOf(discriminator).propertyName || leftOpen) && part.oneOf && !part.anyOf) {
       part.anyOf = part.oneOf;

@@ -1,5 +1,5 @@
 // Swagger 2 in the words of OpenAPI 3.
-import { type JsonObject, mapFields } from "../../core/json.js";
+import { asText, type JsonObject, mapFields } from "../../core/json.js";
 import { listOf, objectOf, textOf } from "../definition.js";
 import { follow } from "./references.js";
 import { JSON_MEDIA } from "./schemas.js";
@@ -8,7 +8,7 @@ const STYLES: Record<string, string> = { ssv: "spaceDelimited", pipes: "pipeDeli
 
 function upgradeParameter(parameter: JsonObject): JsonObject {
   const { name = "", in: place = "", required = false, collectionFormat, allowEmptyValue, ...schema } = parameter;
-  const style = STYLES[String(collectionFormat)];
+  const style = STYLES[asText(collectionFormat)];
   if (schema.type === "file") schema.format = "binary";
   return { name, in: place, required, schema, explode: collectionFormat === "multi", ...(style && { style }) };
 }
@@ -16,14 +16,14 @@ function upgradeParameter(parameter: JsonObject): JsonObject {
 /** `parameters` are the operation's own and its path's, with their references followed. */
 export function upgradeOperation(operation: JsonObject, parameters: JsonObject[], document: JsonObject): JsonObject {
   const mediaType = (key: string): string => {
-    const types = listOf(operation[key] ?? document[key]).map(String);
+    const types = listOf(operation[key] ?? document[key]).map(asText);
     return types.find((type) => JSON_MEDIA.test(type)) ?? types[0] ?? "application/json";
   };
   const body = parameters.find((parameter) => parameter.in === "body");
   const others = parameters.filter((parameter) => parameter.in !== "body").map(upgradeParameter);
   const fields = others.filter((parameter) => parameter.in === "formData");
-  const byName = Object.fromEntries(fields.map((field) => [String(field.name), field]));
-  const required = fields.filter((field) => field.required).map((field) => String(field.name));
+  const byName = Object.fromEntries(fields.map((field) => [asText(field.name), field]));
+  const required = fields.filter((field) => field.required).map((field) => asText(field.name));
   const form = {
     schema: { type: "object", properties: mapFields(byName, (field) => objectOf(field).schema ?? {}), required },
     encoding: byName,

@@ -1,8 +1,8 @@
 // For a call that came by name or over MCP: the request that its arguments stand for at the contract's own route.
+
 import { DELIMITERS, placeOf, type Route } from "../../core/contract/route.js";
-import { asText } from "../../core/contract/template.js";
 import { SandboxError } from "../../core/errors.js";
-import { fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
+import { asText, fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
 
 export interface HttpRequest {
   target: string;

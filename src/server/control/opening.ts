@@ -3,8 +3,8 @@ import { clashesIn } from "../../core/contract/clashes.js";
 import { contractSchema } from "../../core/contract/schema.js";
 import { SandboxError, UserError } from "../../core/errors.js";
 import { anyJson, count, exactly, instant, jsonObject, oneOrMore } from "../../core/fields.js";
-import { describeIssues } from "../../core/issues.js";
-import { type Json, pointerTo } from "../../core/json.js";
+import { pointedIssues } from "../../core/issues.js";
+import type { Json } from "../../core/json.js";
 import { TRACE_ID, TRACE_ID_RULE } from "../../core/limits.js";
 import { suggestion } from "../../core/nearest.js";
 import { type Profile, profileSchema, rulesSchema } from "../../core/profile/profile.js";
@@ -51,12 +51,7 @@ export class BadRequest extends SandboxError {
 export function checked<T>(schema: z.ZodType<T>, value: unknown, at = ""): T {
   const { data, error } = schema.safeParse(value, { reportInput: true });
   if (!error) return data;
-  throw new BadRequest(
-    describeIssues(error.issues).map(({ path, message }) => ({
-      pointer: path.map(String).reduce(pointerTo, at),
-      message,
-    })),
-  );
+  throw new BadRequest(pointedIssues(error, at));
 }
 
 /** What `POST /api/traces` asks for, laid over the sandbox's own setup. */

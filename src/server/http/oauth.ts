@@ -1,6 +1,6 @@
 import { OAUTH_TOKEN } from "../../core/contract/schema.js";
 import { secretDigest } from "../../core/draws.js";
-import { isObject, type JsonObject, mapFields } from "../../core/json.js";
+import { asText, isObject, type JsonObject, mapFields } from "../../core/json.js";
 import { type Reading, readBody, readJson, TOO_LARGE } from "../body.js";
 import { deliver } from "../send.js";
 import type { Exchange } from "./exchange.js";
@@ -30,5 +30,5 @@ async function fieldsOf(body: Buffer, contentType?: string): Promise<JsonObject>
   const fields = isObject(json) ? json : Object.fromEntries((await readForm(body, contentType)) ?? []);
   // A name that is no plain word is the debris of a mangled body, and may hold a secret itself.
   const named = Object.fromEntries(Object.entries(fields).filter(([name]) => /^[a-z_]{1,32}$/.test(name)));
-  return mapFields(named, (value, name) => (PUBLIC_FIELDS.includes(name) ? value : secretDigest(String(value))));
+  return mapFields(named, (value, name) => (PUBLIC_FIELDS.includes(name) ? value : secretDigest(asText(value))));
 }

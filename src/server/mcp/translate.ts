@@ -6,7 +6,7 @@ import { errorBody, jsonReply, textReply } from "../../core/replies.js";
 import type { Call, Delivery, Outcome, Reply, Result } from "../../core/trace.js";
 import { type Id, INTERNAL_ERROR, INVALID_PARAMS, rpcError } from "./json-rpc.js";
 
-const asText = (text: string): Json[] => [{ type: "text", text }];
+const textContent = (text: string): Json[] => [{ type: "text", text }];
 
 /** Headers have no place in a result, so what they said goes into the text. */
 function failureText(delivery: Delivery): string {
@@ -26,13 +26,13 @@ function ownContent(result: Result | null, body: string): Json[] | undefined {
 
 /** The `tools/call` result. An error never has `structuredContent`, which older clients would validate and so mask it. */
 export function resultOf({ delivery, result }: Call): JsonObject {
-  if (delivery.kind !== "reply") return { content: asText(failureText(delivery)), isError: true };
+  if (delivery.kind !== "reply") return { content: textContent(failureText(delivery)), isError: true };
   const { status, body, layer } = delivery;
   if (layer === "result" && status < 300 && body === "") return { content: [] };
   const own = ownContent(result, body);
-  if (status >= 300 || layer === "result") return { content: own ?? asText(failureText(delivery)), isError: true };
+  if (status >= 300 || layer === "result") return { content: own ?? textContent(failureText(delivery)), isError: true };
   const output = tryParse(body);
-  return { content: own ?? asText(body), ...(isObject(output) && { structuredContent: output }) };
+  return { content: own ?? textContent(body), ...(isObject(output) && { structuredContent: output }) };
 }
 
 /** Other 4xx keep their status as the code: SDKs give meanings of their own to those from -32000 down. */

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { contractSchema } from "../contract/schema.js";
+import { anyJson, count, instant, jsonObject } from "../fields.js";
+import { TRACE_ID, TRACE_ID_RULE } from "../limits.js";
+import { rulesSchema } from "../profile/profile.js";
+import { firedFaultSchema } from "../profile/rule.js";
+import { TRACE_FORMAT, type TraceDocument } from "../trace.js";
+import { divergenceOf } from "./divergence.js";
+
+const headers = z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[\t -~]*$/));
+const status = z.int().min(200).max(599);
+const result = z.looseObject({
+  status,
+  output: anyJson,
+  upstream: z.looseObject({ took_ms: z.number(), headers: headers.optional() }).optional(),
+});
+const asked = { seq: count, tool: z.string(), arguments: anyJson, faults: z.array(firedFaultSchema) };
+
+const compared = { changes: z.array(jsonObject), warnings: z.array(jsonObject), delivery: jsonObject };
+
+const pace = { delay_ms: z.number(), drip_ms: z.number().optional(), hold_ms: z.number().optional() };
+const wellFormed = {
+  changes: z.array(
+    z.looseObject({
+      op: z.enum(["insert", "update", "delete"]),
+      collection: z.string(),
+      index: z.int().optional(),
+      by: z.string().optional(),
+    }),
+  ),
+  warnings: z.array(z.looseObject({ code: z.string(), pointer: z.string().optional(), message: z.string() })),
+  delivery: z.discriminatedUnion("kind", [
+    z.looseObject({ kind: z.literal("reply"), status, headers, body: z.string(), ...pace }),
+    z.looseObject({ kind: z.enum(["hang", "reset"]), ...pace }),
+  ]),
+};
+
+const labels = z
+  .object({
+    credential: z.string(),
+    idempotency_key: z.string(),
+    session: z.string(),
+    invalid: z.string(),
+    sandbox_error: z.string(),
+    repeat_of: count,
+    twin_seq: count,
+  })
+  .partial().shape;
+
+const format = z
+  .int({ error: 'this is not a trace document: it has no "format". Make one with toolquake export' })
+  .min(1)
+  .max(TRACE_FORMAT, {
+    error: ({ input }) =>
+      `this trace has format ${input}, and this toolquake reads up to format ${TRACE_FORMAT}. Upgrade toolquake`,
+  });
+
+function documentSchema(outcome: z.ZodRawShape): z.ZodType<TraceDocument> {
+  const call = z.looseObject({
+    ...asked,
+    ...labels,
+    at_ms: z.number().min(0),
+    via: z.enum(["http", "route", "mcp"]).default("http"),
+    result: result.nullable(),
+    ...outcome,
+  });
+  const current = z.looseObject({
+    trace_id: z.string().regex(TRACE_ID, TRACE_ID_RULE),
+    seed: z.string(),
+    replay_of: z.string().nullable().default(null),
+    started_at: z.string(),
+    time_scale: z.number().min(0).default(1),
+    closed: z.boolean().default(false),
+    setup: z.object({
+      contracts: z.array(contractSchema),
+      rules: rulesSchema(),
+      initial_state: jsonObject,
+      clock: instant,
+    }),
+    pins: z.array(z.looseObject({ ...asked, result: result.optional() })).optional(),
+    state: jsonObject,
+    calls: z.array(call),
+  });
+  const withDivergence = (value: unknown): TraceDocument => {
+    const { divergence: _, ...trace } = value as TraceDocument;
+    return trace.pins ? { ...trace, divergence: divergenceOf(trace.pins, trace.calls, trace.setup) } : trace;
+  };
+  return z
+    .looseObject({ format })
+    .pipe(current as never)
+    .transform(withDivergence);
+}
+
+export const traceDocumentSchema: z.ZodType<TraceDocument> = z.lazy(() => documentSchema(wellFormed));
+
+/** What `replay` only compares may hold anything, and is then reported as a difference. */
+export const comparableTraceSchema: z.ZodType<TraceDocument> = z.lazy(() => documentSchema(compared));
