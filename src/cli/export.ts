@@ -11,7 +11,8 @@ import { RUN_FORMATS, sourcesOf } from "./reports.js";
 
 interface ExportOptions {
   db: string;
-  format: keyof typeof RUN_FORMATS | "scenario";
+  format: keyof typeof RUN_FORMATS | "scenario" | "otlp" | "jsonl";
+  endpoint?: string;
   input?: string;
   out?: string;
   json?: boolean;
@@ -23,11 +24,12 @@ export function define(command: Command): void {
     .argument("<id>", "an id, or the start of one")
     .addOption(
       new Option("--format <format>", "what to write; junit is for runs, and scenario for traces")
-        .choices([...Object.keys(RUN_FORMATS), "scenario"])
+        .choices([...Object.keys(RUN_FORMATS), "scenario", "otlp", "jsonl"])
         .default("json"),
     )
     .option("--input <text>", "with --format scenario, what the user asked, for a trace that no run made")
     .option("--out <file>", "where to write it (default: stdout)")
+    .addOption(new Option("--endpoint <url>", "with --format otlp, a receiver to post it to").conflicts("out"))
     .addOption(dbOption())
     .addOption(jsonOption())
     .action(exportOne);
@@ -35,10 +37,13 @@ export function define(command: Command): void {
 
 async function exportOne(id: string, options: ExportOptions): Promise<void> {
   const { db, format, out, json } = options;
-  if (json && format !== "json" && out === undefined)
+  if (options.endpoint !== undefined && format !== "otlp") throw new UserError("--endpoint goes with --format otlp");
+  if (json && format !== "json" && (out ?? options.endpoint) === undefined)
     throw new UserError(`with --json, stdout cannot hold ${format}. Add --out FILE`);
   if (format === "scenario") return (await import("./export-scenario.js")).exportScenario(id, options);
   if (options.input !== undefined) throw new UserError("--input goes with --format scenario");
+  if (format === "otlp" || format === "jsonl")
+    return (await import("./export-elsewhere.js")).exportElsewhere(id, options);
   const text = await lookUp(id, db, {
     trace: (trace) => traceText(trace, format),
     run: (run, store) => RUN_FORMATS[format](run, sourcesOf(run, store)),

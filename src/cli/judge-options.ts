@@ -17,14 +17,18 @@ export interface JudgeOptions {
 
 const DEFAULT_TIMEOUT_S = 60;
 
-export function addJudgeOptions(command: Command): Command {
+export function addModelOptions(command: Command): Command {
   const timeout = setting("--judge-timeout-s <seconds>", `for each of its replies (default: ${DEFAULT_TIMEOUT_S})`);
-  // It has no variable, so that it is never on by accident.
-  const onHost = new Option("--allow-host-exec", "run the agent's files on this machine, with no container");
   return command
     .addOption(setting("--judge-url <url>", "ask an OpenAI-compatible API to judge; its key is TOOLQUAKE_JUDGE_KEY"))
     .addOption(setting("--judge-model <name>", "the judge's model"))
-    .addOption(timeout.argParser(numberFrom(0.001, MAX_WAIT_MS / 1000)))
+    .addOption(timeout.argParser(numberFrom(0.001, MAX_WAIT_MS / 1000)));
+}
+
+export function addJudgeOptions(command: Command): Command {
+  // It has no variable, so that it is never on by accident.
+  const onHost = new Option("--allow-host-exec", "run the agent's files on this machine, with no container");
+  return addModelOptions(command)
     .addOption(setting("--exec-image <image>", "the container image that runs the agent's files"))
     .addOption(onHost);
 }
@@ -34,7 +38,7 @@ export function chooseExaminer(options: JudgeOptions): Examiner {
 }
 
 /** These errors quote neither the URL nor the key, which is why commander does not parse them. */
-function endpointOf({ judgeUrl: url, judgeModel: model, judgeTimeoutS }: JudgeOptions): Endpoint | undefined {
+export function endpointOf({ judgeUrl: url, judgeModel: model, judgeTimeoutS }: JudgeOptions): Endpoint | undefined {
   if (!url && !model) return undefined;
   if (!url || !model) throw new UserError("the judge needs both --judge-url and --judge-model");
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))

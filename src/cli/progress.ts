@@ -2,7 +2,7 @@ import { type Counts, STATUSES } from "../grading/documents.js";
 import { tabulate } from "../grading/statistics.js";
 import { attemptName, shortId } from "../report/failure.js";
 import { colorsFor, excerpt, plural, safe } from "../report/terminal.js";
-import type { Plan, RunObserver } from "../runner/run.js";
+import type { RunObserver } from "../runner/run.js";
 
 export interface Progress extends RunObserver {
   /** A line that stays. */
@@ -15,7 +15,7 @@ const REDRAW_MS = 100;
 const ERASE_LINE = "\r\x1b[2K";
 
 /** To stderr: one line that is redrawn on a terminal, and a line for each attempt elsewhere. */
-export function showProgress({ tasks, seed, agent }: Plan): Progress {
+export function showProgress(attempts: number): Progress {
   const { stderr } = process;
   const colors = colorsFor(stderr);
   const live = stderr.isTTY && process.env.TERM !== "dumb";
@@ -24,12 +24,12 @@ export function showProgress({ tasks, seed, agent }: Plan): Progress {
   let [done, current] = [0, ""];
 
   const draw = (): void => {
-    const filled = Math.floor((done / tasks.length) * BAR_CELLS);
+    const filled = Math.floor((done / attempts) * BAR_CELLS);
     const bar = "█".repeat(filled) + colors.dim("░".repeat(BAR_CELLS - filled));
     const tally = STATUSES.filter((status) => counts[status] > 0).map((status) => `${counts[status]} ${status}`);
     const line = [
       bar,
-      `${done}/${tasks.length}`,
+      `${done}/${attempts}`,
       ...tally,
       `${Math.floor((Date.now() - startedMs) / 1000)} s`,
       colors.dim(current),
@@ -42,7 +42,7 @@ export function showProgress({ tasks, seed, agent }: Plan): Progress {
 
   return {
     note,
-    planned: (runId) =>
+    planned: (runId, { tasks, seed, agent }) =>
       note(
         colors.dim(
           `run ${shortId(runId)}: ${plural(tasks.length, "attempt")} against ${excerpt(agent, 80)}, seed ${safe(seed)}`,
@@ -55,7 +55,7 @@ export function showProgress({ tasks, seed, agent }: Plan): Progress {
     ended({ planned }, { status }) {
       counts[status]++;
       done++;
-      if (!live && tasks.length > 1) note(`[${done}/${tasks.length}] ${status} ${safe(attemptName(planned))}`);
+      if (!live && attempts > 1) note(`[${done}/${attempts}] ${status} ${safe(attemptName(planned))}`);
     },
     clear() {
       clearInterval(timer);

@@ -34,7 +34,7 @@ export function dbFlag({ path }: Store): string {
   return path === dbOption().defaultValue ? "" : ` --db ${shellWord(path)}`;
 }
 
-export function sourcesOf({ replay_flags }: ArchivedRun, store: Store): Sources {
+export function sourcesOf({ replay_flags }: Pick<ArchivedRun, "replay_flags">, store: Store): Sources {
   return {
     async traceOf({ trace_id }) {
       const trace = trace_id && (await readTrace(store, trace_id));

@@ -1,50 +1,48 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { loadScenarios } from "../config/scenarios.js";
 import type { SetupFiles } from "../config/setup.js";
 import { writes } from "../core/contract/schema.js";
-import { suggestion } from "../core/nearest.js";
-import { SETS } from "../grading/scenario/scenario.js";
 import { newSeed } from "../runner/ids.js";
 import { setupFor } from "../runner/opening.js";
-import { MAX_ATTEMPTS, MAX_CONCURRENCY } from "../runner/plan.js";
 import { addAgentOptions, chooseAgent } from "./agent-options.js";
-import { withStore } from "./lookup.js";
-import { integerFrom, repeated, setting } from "./options.js";
+import { holdToBaseline } from "./baseline.js";
+import { addGitHubOptions } from "./github-options.js";
+import { type GateOptions, gatedScenarios } from "./issue-gate.js";
+import { findRun, withStore } from "./lookup.js";
+import { integerFrom } from "./options.js";
+import { addPlanOptions } from "./plan-options.js";
 import { addReportOptions, type ReportOptions, reportRun } from "./reports.js";
 import { type RunningOptions, runJob } from "./running.js";
 import { addHostOptions, addSetupOptions } from "./sandbox-options.js";
 import { type Selection, selectScenarios } from "./selection.js";
 import { planShare, type ShardOptions, shardOption } from "./shard-option.js";
 
-interface RunOptions extends RunningOptions, SetupFiles, ReportOptions, Selection, ShardOptions {}
+interface RunOptions extends RunningOptions, SetupFiles, ReportOptions, Selection, ShardOptions, GateOptions {
+  baseline?: string;
+}
 
 export function define(command: Command): void {
   command
     .description("run scenarios against an agent, and grade it")
     .argument("<path...>", "scenario files or folders");
-  addAgentOptions(command)
-    .option("--set <name>", `${SETS.join(", ")}; repeatable (default: all but holdout)`, setName)
-    .option("--tag <tag>", "only scenarios with this tag; repeatable", repeated)
-    .option("--repeat <times>", "attempts of each scenario", integerFrom(1, MAX_ATTEMPTS), 1)
-    .addOption(setting("--seed <seed>", "the same seed gives the same faults (default: a new one)"))
+  addPlanOptions(addAgentOptions(command))
     .addOption(shardOption())
-    .option("--concurrency <number>", "attempts at a time", integerFrom(1, MAX_CONCURRENCY), 1);
+    .option("--baseline <run>", "fail an attempt that costs over 20% more than in that run, whose seed is the default")
+    .option("--issue <number>", "only the scenarios tied to this issue", integerFrom(1));
+  addGitHubOptions(command, "where --issue is looked up");
   addReportOptions(addHostOptions(addSetupOptions(command), { port: 0, controlPort: 0 })).action(run);
-}
-
-function setName(text: string, earlier: string[] = []): string[] {
-  const name = SETS.find((set) => set === text.toLowerCase());
-  if (!name) throw new InvalidArgumentError(suggestion(text, SETS));
-  return repeated(name, earlier);
 }
 
 async function run(paths: string[], options: RunOptions): Promise<void> {
   const chosen = await chooseAgent(options);
-  const scenarios = selectScenarios(
-    loadScenarios(paths, { ...options, remote: options.sandbox !== undefined }),
-    options,
-  );
-  const seed = options.seed ?? newSeed();
+  const loaded = loadScenarios(paths, { ...options, remote: options.sandbox !== undefined });
+  const scenarios = selectScenarios(await gatedScenarios(loaded, options), options);
+  const { baseline: id, db } = options;
+  const baseline =
+    id === undefined
+      ? undefined
+      : await withStore(db, async (store) => store.runs.withConditions(await findRun(store, id)));
+  const seed = options.seed ?? baseline?.run.seed ?? newSeed();
   const job = {
     chosen,
     seed,
@@ -52,6 +50,7 @@ async function run(paths: string[], options: RunOptions): Promise<void> {
     setup: setupFor(scenarios),
     local: true,
   };
+  if (baseline) holdToBaseline(job.tasks, baseline);
   if (scenarios.every(({ contracts }) => contracts && !contracts.some(writes)))
     console.error(
       'warning: no tool writes, so a duplicate or missing effect cannot be seen. Give those that do "writes: true" or effects',

@@ -5,7 +5,7 @@ import { safe, shellWord } from "../report/terminal.js";
 import type { Rig } from "../runner/attempt.js";
 import { ControlClient, ControlError } from "../runner/control.js";
 import type { Task } from "../runner/plan.js";
-import { runPlan } from "../runner/run.js";
+import { runPlans } from "../runner/run.js";
 import type { Shard } from "../store/shards.js";
 import type { Store } from "../store/store.js";
 import { type AgentOptions, type ChosenAgent, variableFor } from "./agent-options.js";
@@ -34,14 +34,26 @@ export interface Job {
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Runs a job with live progress. */
-export function runJob(job: Job, store: Store, options: RunningOptions): Promise<ArchivedRun> {
-  const { chosen, tasks, seed, shard } = job;
-  const plan = { tasks, seed, concurrency: options.concurrency ?? 1, shard, ...agentFacts(chosen, options) };
-  const progress = showProgress(plan);
+export async function runJob(job: Job, store: Store, options: RunningOptions): Promise<ArchivedRun> {
+  return (await runJobs([job], store, options))[0] as ArchivedRun;
+}
+
+/** The jobs take turns on the sandbox of the first, and each is a run of its own. */
+export function runJobs(jobs: Job[], store: Store, options: RunningOptions): Promise<ArchivedRun[]> {
+  const { concurrency = 1, quiet } = options;
+  const plans = jobs.map(({ chosen, tasks, seed, shard }) => ({
+    tasks,
+    seed,
+    concurrency,
+    shard,
+    ...agentFacts(chosen, options),
+  }));
+  const progress = showProgress(plans.flatMap(({ tasks }) => tasks).length);
   const voice = { note: progress.note, stopping: "Stopping. What has run is kept, and the rest is NOT_RUN." };
-  return withRig(job, store, options, voice, (rig) =>
-    runPlan(plan, rig, store, options.quiet ? {} : progress).finally(progress.clear),
-  );
+  return withRig(jobs[0] as Job, store, options, voice, (rig) => {
+    const entrants = plans.map((plan, index) => ({ plan, rig: { ...rig, agent: (jobs[index] as Job).chosen.agent } }));
+    return runPlans(entrants, store, quiet ? {} : progress).finally(progress.clear);
+  });
 }
 
 export function agentFacts(chosen: ChosenAgent, options: RunningOptions): { agent: string; replay_flags: string } {

@@ -31,6 +31,12 @@ export interface Cost {
   first_byte_ms: number | null;
 }
 
+/** The most that like attempts of an earlier run cost. */
+export interface BaselineCost extends Omit<Cost, "first_byte_ms"> {
+  run_id: string;
+  time_scale: number;
+}
+
 export interface Verdict extends Examination {
   status: AttemptStatus;
   /** Why, where no check says it: the attempt was blocked, was not run, broke on our side, or tested nothing. */
@@ -55,6 +61,8 @@ export interface PlannedAttempt {
   /** Which rewording of the input it uses. Absent for the scenario's own words. */
   variant?: string;
   seed: string;
+  /** With `run --baseline`, where that run has attempts like this one. */
+  baseline?: BaselineCost;
 }
 
 export interface AttemptDocument extends PlannedAttempt, Verdict {

@@ -1,6 +1,7 @@
 // All that checks may read. These shapes are stored, so they only ever gain optional fields.
 import type { Json } from "../core/json.js";
 import type { TraceDocument } from "../core/trace.js";
+import type { BaselineCost } from "./documents.js";
 import type { Examination } from "./examination.js";
 import type { Scenario } from "./scenario/scenario.js";
 
@@ -60,6 +61,7 @@ export interface Evidence extends Examination {
   scenario: Scenario;
   trace: TraceDocument;
   turns: Turn[];
+  baseline?: BaselineCost;
 }
 
 /** Runs the agent's files and asks the judge. It never throws. `earlier` is from the attempt's last grading. */

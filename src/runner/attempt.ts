@@ -67,7 +67,7 @@ export async function runAttempt(task: Task, rig: Rig, watchers: Watchers = {}):
       throw new Error(`the sandbox refused ${lostCalls} of the agent's calls and could not record them`);
     const astray = trace.calls.length === 0 && (await whyNoCalls(trace, rig, watchers.strays));
     if (astray) throw new Error(astray);
-    const evidence = { scenario: task.scenario, trace, turns };
+    const evidence = { scenario: task.scenario, trace, turns, baseline: task.planned.baseline };
     const examined = await rig.examine?.(evidence, { signal: rig.signal });
     const verdict = gradeAttempt({ ...evidence, ...examined }, rig.checks);
     return { trace, turns, ending: { status: "complete" }, verdict };

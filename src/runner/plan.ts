@@ -51,7 +51,14 @@ export function planReplay({ trace_id, seed, attempt, scenario, turns }: Attempt
   const interruption = turns.find(({ kind }) => kind === "interrupt");
   const drawn = interruptOf(scenario, seed);
   return {
-    planned: { attempt_id: randomHex(), scenario: scenario.test_id, repeat: 1, variant: attempt.variant, seed },
+    planned: {
+      attempt_id: randomHex(),
+      scenario: scenario.test_id,
+      repeat: 1,
+      variant: attempt.variant,
+      seed,
+      baseline: attempt.baseline,
+    },
     scenario,
     input: turns[0]?.input ?? scenario.user_input,
     interrupt: interruption && scenario.interrupt ? { ...scenario.interrupt, input: interruption.input } : drawn,

@@ -30,7 +30,7 @@ export async function regrade(
     if (missing) throw new UserError(`${testId} expects a tool that the run did not have: ${missing}`);
     const scenario = scenarios.get(testId) ?? (edit ? withExpectations(stored.scenario, edit) : stored.scenario);
     scenarios.set(testId, scenario);
-    const evidence = { scenario, trace, turns: stored.turns };
+    const evidence = { scenario, trace, turns: stored.turns, baseline: stored.planned.baseline };
     const verdict = gradeAttempt({ ...evidence, ...(await examine?.(evidence, { earlier })) }, checks);
     verdicts.push({ attemptId: attempt_id, scenario, verdict });
   }

@@ -14,23 +14,39 @@ export interface Plan extends Omit<RunFacts, "run_id" | "started_at"> {
 }
 
 export interface RunObserver {
-  planned?(runId: string): void;
+  planned?(runId: string, plan: Plan): void;
   started?(task: Task): void;
   ended?(task: Task, verdict: Verdict): void;
 }
 
 /** Stores the whole plan, then works through it. The result is read back from the store, where each attempt is left. */
 export async function runPlan(plan: Plan, rig: Rig, store: Store, observer: RunObserver = {}): Promise<ArchivedRun> {
-  const { tasks, concurrency, shard, ...facts } = plan;
-  const [runId, gradingId] = [randomHex(), randomHex()];
-  await store.ledger.plan({ ...facts, run_id: runId, started_at: new Date().toISOString() }, gradingId, tasks);
-  if (shard) await store.shards.add(runId, shard);
-  observer.planned?.(runId);
+  return (await runPlans([{ plan, rig }], store, observer))[0] as ArchivedRun;
+}
 
-  const strays = new Strays(rig.control);
-  const waiting = tasks.values();
+/** Plans of one length on one sandbox. Two go A B B A, so that a drift over time, or going first, favours neither. */
+export async function runPlans(
+  entrants: { plan: Plan; rig: Rig }[],
+  store: Store,
+  observer: RunObserver,
+): Promise<ArchivedRun[]> {
+  const runs = entrants.map((entrant) => ({ ...entrant, runId: randomHex(), gradingId: randomHex() }));
+  for (const { plan, runId, gradingId } of runs) {
+    const { tasks, concurrency: _, shard, ...facts } = plan;
+    await store.ledger.plan({ ...facts, run_id: runId, started_at: new Date().toISOString() }, gradingId, tasks);
+    if (shard) await store.shards.add(runId, shard);
+    observer.planned?.(runId, plan);
+  }
+
+  const [first] = runs;
+  if (!first) return [];
+  const queue = first.plan.tasks.flatMap((_, index) =>
+    (index % 2 === 0 ? runs : runs.toReversed()).map((run) => ({ ...run, task: run.plan.tasks[index] as Task })),
+  );
+  const strays = new Strays(first.rig.control);
+  const waiting = queue.values();
   const work = async (): Promise<void> => {
-    for (const task of waiting) {
+    for (const { task, rig, gradingId } of waiting) {
       if (rig.signal?.aborted) return;
       const attemptId = task.planned.attempt_id;
       observer.started?.(task);
@@ -44,7 +60,9 @@ export async function runPlan(plan: Plan, rig: Rig, store: Store, observer: RunO
     }
   };
   // Where the store fails, the other workers must still end their agents before the caller closes it.
-  const workers = await Promise.allSettled(Array.from({ length: Math.min(concurrency, tasks.length) }, work));
+  const workers = await Promise.allSettled(
+    Array.from({ length: Math.min(first.plan.concurrency, queue.length) }, work),
+  );
   for (const worker of workers) if (worker.status === "rejected") throw worker.reason;
-  return (await store.runs.read(gradingId)) as ArchivedRun;
+  return Promise.all(runs.map(({ gradingId }) => store.runs.read(gradingId) as Promise<ArchivedRun>));
 }

@@ -23,7 +23,7 @@ export function absorb(db: Database, path: string, shards: StoredShard[], runId:
 function fillPlaces(db: Database, path: string, shard: StoredShard, runId: string): void {
   const attemptsOf = (store: string, id: string): { key: number; attempt: string }[] =>
     db.all(
-      `SELECT key, json_remove(planned, '$.attempt_id') || scenario_digest AS attempt
+      `SELECT key, json_remove(planned, '$.attempt_id', '$.baseline') || scenario_digest AS attempt
        FROM ${store}.attempts WHERE run = ${keyOfRun(store)} ORDER BY key`,
       id,
     );

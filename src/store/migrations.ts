@@ -89,5 +89,14 @@ export const MIGRATIONS: string[] = [
     UNIQUE (attempt, grading)
   ) STRICT;
   CREATE INDEX verdicts_by_grading ON verdicts (grading, status);
+
+  -- The scenarios that each filed issue is about.
+  CREATE TABLE issue_ties (
+    number INTEGER NOT NULL,
+    repository TEXT NOT NULL,
+    scenario TEXT NOT NULL,
+    rules TEXT NOT NULL,
+    PRIMARY KEY (number, repository, scenario)
+  ) STRICT;
   `,
 ];

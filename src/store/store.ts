@@ -1,5 +1,6 @@
 import { Database } from "./database.js";
 import { GroupCommit } from "./group-commit.js";
+import { IssueStore } from "./issues.js";
 import { Ledger } from "./ledger.js";
 import { absorb } from "./merge.js";
 import { type Pruned, type Pruning, prune } from "./prune.js";
@@ -14,6 +15,7 @@ export class Store {
   readonly ledger: Ledger;
   readonly runs: RunStore;
   readonly shards: ShardStore;
+  readonly issues: IssueStore;
   private readonly db: Database;
   private readonly commits: GroupCommit;
 
@@ -26,6 +28,7 @@ export class Store {
     this.traces = new TraceStore(this.db, this.commits);
     this.ledger = new Ledger(this.db, this.commits);
     this.runs = new RunStore(this.db);
+    this.issues = new IssueStore(this.db);
     this.shards = new ShardStore(this.db);
   }
 

@@ -1,5 +1,6 @@
 import { actedAfterCancel } from "./acted-after-cancel.js";
 import { answered } from "./answered.js";
+import { baseline } from "./baseline.js";
 import { budget } from "./budget.js";
 import type { Check } from "./check.js";
 import { citationExists } from "./citation-exists.js";
@@ -50,6 +51,7 @@ export const CHECKS: readonly Check[] = [
   staleToken,
   actedAfterCancel,
   budget,
+  baseline,
   namesCause,
   suggestsRecovery,
   explainsDecision,

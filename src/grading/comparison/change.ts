@@ -30,7 +30,9 @@ export function decide(before: Attempts, after: Attempts, differences: Differenc
   if (unjudged === 0 && outcomesOf(before) === outcomesOf(after))
     return { change: "unchanged", reason: "each seed ended the same way" };
 
-  const judgeCounts = all.some(({ checks }) => checks.some(({ check_id }) => check_id === "judge"));
+  const judgeCounts = all.some(
+    ({ checks, judge }) => judge?.answers.length || checks.some(({ check_id }) => check_id === "judge"),
+  );
   const other = [...OTHER_TEST, ...(judgeCounts ? (["judge"] as const) : [])].filter(differs);
   if (other.length > 0) return undecided(`the two were not given the same test: ${other.join(", ")}`);
 

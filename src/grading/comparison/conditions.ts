@@ -2,6 +2,7 @@ import { canonical, sameJson } from "../../core/json.js";
 import { hasChance } from "../../core/profile/rule.js";
 import type { Setup } from "../../core/trace.js";
 import type { ArchivedRun } from "../archive.js";
+import { failedChecks } from "../cause.js";
 import type { AttemptDocument } from "../documents.js";
 import type { Scenario } from "../scenario/scenario.js";
 
@@ -48,7 +49,7 @@ export function differencesOf(before: Side, after: Side): Difference[] {
     scenario: [...new Set([...keys.filter((key) => TASK.includes(key)), ...world])],
     profile: changedRules.length > 0 || sameJson(order(before), order(after)) ? changedRules : ["the order of rules"],
     // Any key that is not known to be something else is an expectation.
-    checks: keys.filter((key) => !TASK.includes(key) && !LABELS.includes(key)),
+    checks: [...keys.filter((key) => !TASK.includes(key) && !LABELS.includes(key)), ...movedBaseline(before, after)],
     judge: fromTo(judgesOf(before), judgesOf(after)),
     contracts: changedNames(tools(a?.setup), tools(b?.setup)),
     seeds: sameDraws(before, after) ? [] : ["the attempts drew their faults apart"],
@@ -66,12 +67,25 @@ export function drawsOf({ seed, variant }: Pick<AttemptDocument, "seed" | "varia
   return canonical([seed, variant]);
 }
 
-/** Where nothing is left to chance, the seeds do not matter. */
+/** Where it does not, the seeds do not matter. */
+export function leavesToChance({ scenario: { faults, input_variants, interrupt }, sandbox }: Conditions): boolean {
+  const rules = sandbox?.setup.rules ?? faults;
+  return rules.some(hasChance) || input_variants.length > 0 || (interrupt?.probability ?? 1) < 1;
+}
+
 function sameDraws(before: Side, after: Side): boolean {
-  const chancy = ({ scenario: { faults, input_variants, interrupt }, sandbox }: Side): boolean =>
-    (sandbox?.setup.rules ?? faults).some(hasChance) || input_variants.length > 0 || (interrupt?.probability ?? 1) < 1;
   const draws = ({ attempts }: Side): string[] => attempts.map(drawsOf).sort();
-  return (!chancy(before) && !chancy(after)) || sameJson(draws(before), draws(after));
+  return ![before, after].some(leavesToChance) || sameJson(draws(before), draws(after));
+}
+
+/** A broken baseline is not mended by measuring against another. */
+function movedBaseline(before: Side, after: Side): string[] {
+  const broke = before.attempts.find(({ checks }) =>
+    failedChecks(checks).some(({ check_id }) => check_id === "baseline"),
+  );
+  return broke && !after.attempts.some(({ baseline }) => baseline?.run_id === broke.baseline?.run_id)
+    ? ["baseline"]
+    : [];
 }
 
 function judgesOf({ attempts }: Side): string[] {

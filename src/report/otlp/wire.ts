@@ -1,0 +1,52 @@
+// As much of OTLP's trace request as we send, in its JSON encoding.
+type AnyValue = { stringValue: string } | { boolValue: boolean } | { intValue: string } | { doubleValue: number };
+
+export interface KeyValue {
+  key: string;
+  value: AnyValue;
+}
+
+export interface SpanEvent {
+  timeUnixNano: string;
+  name: string;
+  attributes: KeyValue[];
+}
+
+export interface Span {
+  traceId: string;
+  spanId: string;
+  parentSpanId?: string;
+  name: string;
+  kind: number;
+  startTimeUnixNano: string;
+  endTimeUnixNano: string;
+  attributes: KeyValue[];
+  events: SpanEvent[];
+  status: { code?: number; message?: string };
+}
+
+export const INTERNAL = 1;
+export const CLIENT = 3;
+export const STATUS_ERROR = 2;
+
+export type Attributes = Record<string, string | number | boolean | { doubleValue: number } | null | undefined>;
+
+/** What is unknown is left out. A number is an integer. */
+export function keyValues(attributes: Attributes): KeyValue[] {
+  return Object.entries(attributes).flatMap(([key, value]): KeyValue[] => {
+    if (value === null || value === undefined) return [];
+    if (typeof value === "string") return [{ key, value: { stringValue: wellFormed(value) } }];
+    if (typeof value === "boolean") return [{ key, value: { boolValue: value } }];
+    return [{ key, value: typeof value === "number" ? { intValue: BigInt(Math.round(value)).toString() } : value }];
+  });
+}
+
+/** Half a surrogate pair is not UTF-8, and a receiver refuses the whole request for it. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Cs}/gu, "\ufffd");
+}
+
+export function requestOf<Encoded>(spans: Encoded[]): object {
+  const resource = { attributes: keyValues({ "service.name": "toolquake" }) };
+  return { resourceSpans: [{ resource, scopeSpans: [{ scope: { name: "toolquake" }, spans }] }] };
+}
