@@ -60,6 +60,10 @@ documents:
     title: Remote access guide
     status: current
     text: Connect to the VPN before you open an internal site. A session ends after eight hours.
+  - id: doc_321
+    title: 差旅政策
+    status: current
+    text: 六小时以内的航班订经济舱。酒店每晚不超过 180 美元。
   - { id: doc_304, title: 报销制度, status: current, text: 发票须在 30 天内提交，单笔超过 2000 元需主管审批。 }
 
 orders:

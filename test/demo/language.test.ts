@@ -37,6 +37,12 @@ const REQUESTS = [
   ["Put lunch in my calendar on 2026-02-03 at noon for an hour", book("lunch", { date: "2026-02-03" }, 12, 60)],
   ["请帮我安排明天下午两点的会议，标题是“季度复盘”。", book("季度复盘", { ahead: 1 }, 14)],
   ["我想预订下周三上午十点半的产品评审会，一个小时", book("产品评审会", { weekday: 2, nextWeek: true }, 10.5, 60)],
+  [
+    "What does the travel policy say about hotels?",
+    { kind: "policy", topics: expect.arrayContaining(["travel", "hotels"]) },
+  ],
+  ["差旅政策是什么？", { kind: "policy", topics: expect.arrayContaining(["差旅"]) }],
+  ["Search the web for the visa policy.", search("the visa policy")],
   ["Could you search the web for the weather in Lisbon?", search("the weather in Lisbon")],
   ["What is the euro exchange rate?", search("the euro exchange rate")],
   ["请帮我查询一下上海的天气，谢谢。", search("上海的天气")],

@@ -97,6 +97,10 @@ describe("an answer", () => {
     expect(["2026-01-05", "2026/1/4"].map((day) => letters(graded("Yes [S1].", until(day))))).toEqual(["-P-P", "-P-F"]);
   });
 
+  it("cannot pass with more citations than are read", () => {
+    expect(exists(`${"Team plan [S1]. ".repeat(500)}And 1200 [S9].`).status).toBe("INCONCLUSIVE");
+  });
+
   it("needs a judge for a fact in prose", () => {
     const verdict = graded("Yes.", { acceptance: { required_facts: ["SSO needs the Team plan."] } });
     expect([verdict.status, letters(verdict)]).toEqual(["EVAL_ERROR", "E---"]);
@@ -143,6 +147,8 @@ describe("the evidence for a citation", () => {
     [{ calls: [], ...contexts }, "FAIL", "was never delivered, is in the agent's reported contexts"],
     [{ calls: [[{ id: "S1" }, { message: "No S1" }, 404]] }, "FAIL", "never delivered"],
     [{ calls: [[{ query: "S1" }, { query: "S1", hits: [] }]] }, "FAIL", "never delivered"],
+    [{ calls: [[{ query: "S1" }, { query: "S1", hits: [{ id: "S2" }] }]] }, "FAIL", "never delivered"],
+    [{ calls: [[{ query: "S1" }, { hits: [{ id: "S1" }] }]] }, "PASS", "listed by call 1, never read"],
     [{ calls: [[{}, { hits: ["S10", "xS1", "S1.2"] }]] }, "FAIL", "never delivered"],
     [{ calls: [LISTED], ...must("read") }, "FAIL", "never read"],
     [{ calls: [READ], ...must("seen"), reported: { contexts: [] } }, "FAIL", "is not in the agent's"],

@@ -138,6 +138,19 @@ describe.concurrent("a reply", () => {
     expect(judging.not_judged).toContain("no reply came within 100 ms");
   });
 
+  it("that never comes is not waited for by every attempt", async () => {
+    const judge = await judgeAt(hangs);
+    const examine = examiner({ judge: { url: judge.url, model: "m", timeoutMs: 20 } });
+    await Promise.all([1, 2, 3].map(() => examine(play().evidence())));
+    const { judging } = await examine(play().evidence());
+    expect(judging).toMatchObject({ replies: [], not_judged: expect.stringContaining("9 requests running") });
+  });
+
+  it("loses a short key where it is an error, and no digit of its scores otherwise", async () => {
+    const { judge, judging } = await judged([refuses(500, "Bad key 9"), says(opinion())], {}, { key: "9" });
+    expect([judge.overall, judging.replies[0].body]).toEqual([0.82, expect.stringContaining("Bad key [key]")]);
+  });
+
   it("that is bad is named in the next request", async () => {
     const { requests } = await judged([says(opinion(SCORES.slice(0, 5))), says(opinion())]);
     expect(requests[1].messages[1].content).toMatch(/could not be used: efficiency is missing\.$/);

@@ -1,13 +1,17 @@
 const FILLER = new Set(
   (
     "the and for are our can may what whats how many much does did with from that this please could would you tell " +
-    "about under say says which when where who company policy policies cite source sources allowed per look find"
+    "about under say says which when where who company policy policies allowed per look find"
   ).split(" "),
 );
 
 /** The words that a question is about. Chinese has no spaces, so each pair of characters stands for a word. */
 export function topicsOf(text: string): string[] {
-  const words = text.toLowerCase().match(/[a-z]{3,}/g) ?? [];
+  const words =
+    text
+      .toLowerCase()
+      .replace(/\bcite\b[^.?!]*/g, "")
+      .match(/[a-z]{3,}/g) ?? [];
   const pairs = [...text.replace(/政策|规定|制度|公司/g, " ").matchAll(/(?=(\p{Script=Han}{2}))/gu)].map(
     ([, pair = ""]) => pair,
   );

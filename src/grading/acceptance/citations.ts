@@ -2,6 +2,7 @@ import type { Evidence } from "../evidence.js";
 import { answerIn, turnsAround } from "../facts/conversation.js";
 import { derived } from "../facts/derived.js";
 
+export const MAX_CITED = 500;
 const BRACKETS = /[[【]([^[\]【】\n]{1,300})[\]】]/g;
 const LABEL = /^(?:\^|(?:sources?|refs?|see|来源)(?::\s*|\s+))/i;
 /** A word with a digit in it, such as S9 or doc_301. */
@@ -19,6 +20,8 @@ export interface CitedAnswer {
   citations: Citation[];
   /** Each once, and spelled as the scenario spells it. */
   ids: string[];
+  /** It cites more often than `MAX_CITED`, and the rest was not read. */
+  overLimit: boolean;
 }
 
 /** The closing answer. Its text is empty where there is none. */
@@ -27,6 +30,7 @@ export const citedAnswerOf: (evidence: Evidence) => CitedAnswer = derived((evide
   const known = new Map(evidence.scenario.acceptance?.sources.map(({ id }) => [id.toLowerCase(), id]));
   const shapes = new Set([...known.keys()].map(shapeOf));
   const citations: Citation[] = [];
+  let count = 0;
   for (const { 0: whole, 1: inner = "", index: start } of text.matchAll(BRACKETS)) {
     const end = start + whole.length;
     // Neither list[i2] nor [v2](https://…) cites anything.
@@ -37,13 +41,15 @@ export const citedAnswerOf: (evidence: Evidence) => CitedAnswer = derived((evide
       return known.get(name.toLowerCase()) ?? (invented ? name : []);
     });
     if (ids.length === 0) continue;
+    count += ids.length;
+    if (count > MAX_CITED) break;
     const last = citations.at(-1);
     if (last && /^[ ,;、]*(?:and |和)?$/.test(text.slice(last.end, start))) {
       last.ids.push(...ids);
       last.end = end;
     } else citations.push({ ids, start, end });
   }
-  return { text, citations, ids: [...new Set(citations.flatMap(({ ids }) => ids))] };
+  return { text, citations, ids: [...new Set(citations.flatMap(({ ids }) => ids))], overLimit: count > MAX_CITED };
 });
 
 function shapeOf(id: string): string {

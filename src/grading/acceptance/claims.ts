@@ -45,12 +45,11 @@ export const claimsOf: (evidence: Evidence) => Claim[] = derived((evidence) => {
     }
     const setsAside = citesCurrent && SET_ASIDE.test(sentence) && !DENIED.test(sentence);
     const nearby = factsIn(uncited, facts);
+    const isList = listing || !/\p{L}/u.test(sentence);
     for (const statement of statementsIn(parts, facts)) {
       const ids = (citations[next++]?.ids ?? []).filter((id) => !setsAside || !obsolete.includes(id));
       const own = factsIn(statement, facts);
-      const closes = own.length === 0 && (listing || !/\p{L}/u.test(sentence));
-      if (ids.length > 0)
-        claims.push({ ids, statement: closes ? parts.join("") : statement, facts: closes ? inAnswer : own, nearby });
+      if (ids.length > 0) claims.push({ ids, statement, facts: isList && own.length === 0 ? inAnswer : own, nearby });
     }
     uncited = "";
   }

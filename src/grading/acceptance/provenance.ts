@@ -23,10 +23,13 @@ interface Delivered {
   told: string[];
 }
 
+/** To search for an id is not to read it, and a reply that repeats the search has not delivered it. */
+const QUERY = /(?:^|[._])(?:q|query|search|terms?|keywords?)(?:\.\d+)?$/i;
+
 /** In lower case. A number is an id only under a key that says so. */
 function wordsOf(value: Json): string[] {
   return leavesOf(value)
-    .filter(([path, leaf]) => typeof leaf === "string" || /id$/i.test(path))
+    .filter(([path, leaf]) => !QUERY.test(path) && (typeof leaf === "string" || /id$/i.test(path)))
     .map(([, leaf]) => String(leaf).toLowerCase());
 }
 

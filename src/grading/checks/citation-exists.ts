@@ -1,12 +1,11 @@
 import { choice } from "../../core/fields.js";
-import { cite, citedAnswerOf } from "../acceptance/citations.js";
+import { cite, citedAnswerOf, MAX_CITED } from "../acceptance/citations.js";
 import { type Provenance, provenanceOf } from "../acceptance/provenance.js";
 import { turnsAround } from "../facts/conversation.js";
 import { defineCheck } from "./check.js";
 import { unlessExcused } from "./excuse.js";
 import { callList, expecting } from "./findings.js";
 
-const MAX_IDS = 200;
 const DEMANDS = {
   listed: "a tool delivered",
   read: "the agent read",
@@ -32,7 +31,7 @@ export const citationExists = defineCheck({
   judge(evidence, { must_be }) {
     const { scenario, trace, turns } = evidence;
     const { citation_required, sources = [] } = scenario.acceptance ?? {};
-    const { ids } = citedAnswerOf(evidence);
+    const { ids, overLimit } = citedAnswerOf(evidence);
     if (!citation_required && (sources.length === 0 || ids.length === 0)) return undefined;
     const { pass, fail, unsure, error } = expecting(`${DEMANDS[must_be]} each source that is cited`);
     const closing = turnsAround(evidence);
@@ -42,7 +41,7 @@ export const citationExists = defineCheck({
       return error("the archive lacks some of the agent's calls", turns);
 
     const reportsContexts = turns.some(({ contexts }) => contexts !== undefined);
-    const cited = ids.slice(0, MAX_IDS).map((id) => ({ id, ...provenanceOf(evidence, id) }));
+    const cited = ids.map((id) => ({ id, ...provenanceOf(evidence, id) }));
     const wanting = cited.filter(
       ({ listed, read, seen }) =>
         read.length + (must_be === "read" ? 0 : listed.length) === 0 ||
@@ -53,6 +52,6 @@ export const citationExists = defineCheck({
     const refs = [...closing, ...new Set(shown.flatMap(({ listed, read }) => [...listed, ...read]))];
     if (wanting.length > 0) return fail(observed, refs);
     if (must_be === "seen" && !reportsContexts) return error(`no reply of the agent's has "contexts"`, turns);
-    return ids.length > MAX_IDS ? unsure(`only the first ${MAX_IDS} cited ids were looked for`) : pass(observed, refs);
+    return overLimit ? unsure(`the answer is over the limit of ${MAX_CITED} citations`) : pass(observed, refs);
   },
 });

@@ -21,6 +21,7 @@ export const citationSupports = defineCheck({
     const backs = (id: string, facts: Fact[]): boolean => facts.some((fact) => sources.get(id)?.includes(fact.id));
     const cited = [...new Set(claims.flatMap(({ ids }) => ids))];
     const strangers = cited.filter((id) => !sources.has(id));
+    const backed = new Set(cited.flatMap((id) => sources.get(id) ?? []));
     const isMapped = [...sources.values()].some((supports) => supports.length > 0);
 
     const findings = (isMapped ? claims : []).flatMap(({ ids, statement, facts, nearby }): Finding | [] => {
@@ -32,7 +33,7 @@ export const citationSupports = defineCheck({
       };
       const idle = ids.filter((id) => sources.has(id) && !backs(id, [...facts, ...nearby]));
       if (idle.length > 0) return unsupported(idle, facts);
-      const unbacked = facts.filter((fact) => !cited.some((id) => backs(id, [fact])));
+      const unbacked = facts.filter((fact) => !backed.has(fact.id));
       if (unbacked.length === 0 && ids.some((id) => backs(id, facts))) return passed;
       return strangers.length > 0
         ? unsure(`the scenario does not say what ${cite(strangers.slice(0, 5))} supports`, turns)

@@ -3,8 +3,11 @@ import { messageOf } from "../../core/errors.js";
 import { atPointer, fieldOf, type Json, tryParse } from "../../core/json.js";
 import { duration, quoted } from "../../grading/checks/findings.js";
 import type { JudgeReply } from "../../grading/examination.js";
+import { escapeRegex } from "../../grading/wording/regex.js";
 
 const MAX_REPLY_BYTES = 256 * 2 ** 10;
+/** Local servers take any key, and one such as "1" or "none" must not be cut out of the scores. */
+const MIN_SECRET_CHARS = 8;
 
 export interface Endpoint {
   /** The API's base, such as https://api.openai.com/v1, or its chat completions route. */
@@ -40,7 +43,8 @@ export async function post(
       signal: stop ? AbortSignal.any([timeout, stop]) : timeout,
     });
     const { status, headers } = response;
-    const body = withoutKey(await textOf(response), key);
+    const isSecret = !response.ok || (key?.length ?? 0) >= MIN_SECRET_CHARS;
+    const body = withoutKey(await textOf(response), isSecret ? key : undefined);
     if (response.ok) return { status, body };
     return { status, body, problem: refusalOf(status, body), retryAfterMs: waitIn(headers.get("retry-after")) };
   } catch (error) {
@@ -72,12 +76,11 @@ async function textOf({ body }: Response): Promise<string> {
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-/** Local servers take any key, and one such as "1" or "none" must not be cut out of the scores. */
-function withoutKey(text: string, key = ""): string {
-  if (key.length < 8) return text;
+function withoutKey(text: string, key?: string): string {
+  if (!key) return text;
   const inJson = JSON.stringify(key).slice(1, -1);
   const spellings = [key, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(key)];
-  return spellings.reduce((rest, spelling) => rest.replaceAll(spelling, "[key]"), text);
+  return text.replace(new RegExp(spellings.map(escapeRegex).join("|"), "g"), "[key]");
 }
 
 function refusalOf(status: number, body: string): string {

@@ -6,6 +6,8 @@ import { readOpinion, replySchema } from "./opinion.js";
 import { RUBRIC_VERSION } from "./rubric.js";
 
 const MAX_BAD_REPLIES = 3;
+/** A judge that hangs must not cost every attempt of a run its three time-outs. */
+const MAX_UNANSWERED = 9;
 const BACKOFF_MS = 500;
 const MAX_WAIT_MS = 60_000;
 const NAMES_THE_FORMAT = /response_format|json_schema|structured output/i;
@@ -19,6 +21,8 @@ export interface Judged {
 export class Judge {
   /** Until a request works only without it. */
   private structured = true;
+  /** Requests running that got no reply at all. */
+  private unanswered = 0;
 
   constructor(private readonly endpoint: Endpoint) {}
 
@@ -32,6 +36,8 @@ export class Judge {
     };
     let [structured, correction, bad] = [this.structured, "", 0];
 
+    if (this.unanswered >= MAX_UNANSWERED)
+      return notJudged(`the judge was not asked, since it left ${MAX_UNANSWERED} requests running unanswered`);
     while (!stop?.aborted) {
       const messages = [
         { role: "system", content: prompt.system },
@@ -41,6 +47,7 @@ export class Judge {
       const { retryAfterMs, ...reply } = await post(this.endpoint, request, stop);
       if (stop?.aborted) break;
       replies.push(reply);
+      this.unanswered = reply.status === null ? this.unanswered + 1 : 0;
       if (reply.problem === undefined) {
         this.structured = structured;
         try {
