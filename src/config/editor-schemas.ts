@@ -8,7 +8,9 @@ import { ruleSchema } from "../core/profile/rule.js";
 import { shortEntrySchema } from "../core/profile/short-form.js";
 import { CHECKS } from "../grading/checks/table.js";
 import { detailedSettingSchema, settingWordSchema } from "../grading/scenario/check-settings.js";
+import { DIMENSIONS } from "../grading/scenario/scenario.js";
 import { scenarioSchema } from "../grading/scenario/schema.js";
+import { tabulate } from "../grading/statistics.js";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
@@ -53,7 +55,17 @@ function scenario(): Schema {
   const settings = CHECKS.map((check) => [check.id, either(word, convert(detailedSettingSchema(check)))]);
   const step = itemOf(schema.properties?.steps as Schema);
   const some = (item: Schema): Schema => either(listOf(item), item, { type: "null" });
+  const question = convert(z.strictObject({ judge: z.string() }));
+  const sentence = either({ type: "string" }, question);
+  const ruleEntry = withKeys(
+    itemOf(schema.properties?.evaluation_rules as Schema),
+    tabulate(DIMENSIONS, () => sentence),
+  );
+  const acceptance = schema.properties?.acceptance as Schema;
+  const fact = either({ type: "string" }, itemOf(acceptance.properties?.required_facts as Schema));
   return withKeys(schema, {
+    evaluation_rules: some(either(ruleEntry, question)),
+    acceptance: withKeys(acceptance, { required_facts: some(fact) }),
     faults: some(defined("rule")),
     steps: some(withKeys(step, { inject_fault: defined("injected_rule") })),
     checks: {

@@ -41,6 +41,8 @@ describe("the schemas for editors", () => {
     ["scenario", `${TASK}checks: {loop: {repeats: 8}, budget: off, steps: false}`, ["repeats", "repeat"]],
     ["scenario", `${TASK}checks: {loop: advisory}`, ["loop", "lopo"]],
     ["scenario", `${TASK}evaluation_rules: [{explainability: output contains a}]`, ["explainability", "explain"]],
+    ["scenario", `${TASK}evaluation_rules: [{judge: Kind?}, {explainability: {judge: Clear?}}]`, ["judge", "jugde"]],
+    ["scenario", `${TASK}acceptance: {required_facts: [In prose, {id: a, any_of: 400}]}`, ["any_of", "anyof"]],
   ])("accept the %s %j, but not with %j", (kind, text, [right, wrong]) => {
     const valid = validatorOf(kind);
     expect([valid(parse(text)), valid(parse(text.replace(right, wrong)))]).toEqual([true, false]);

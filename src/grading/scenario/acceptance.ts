@@ -3,11 +3,8 @@ import { choice, instant, listOf, mapping, nonBlank } from "../../core/fields.js
 import { suggestion } from "../../core/nearest.js";
 import type { Acceptance } from "./scenario.js";
 
-const phrase = z.preprocess((value) => (typeof value === "number" ? String(value) : value), nonBlank);
-const id = z.preprocess(
-  (value) => (typeof value === "number" ? String(value) : value),
-  z.string().regex(/^[^[\],;\n]*[^[\],;\s]$/, "must be text that can be cited: no brackets, commas or semicolons"),
-);
+const phrase = z.union([nonBlank, z.number()], { error: "must be text or a number" }).transform(String);
+const id = phrase.refine((text) => !/[[\],;\n]/.test(text), "must be citable: no brackets, commas or semicolons");
 
 const fact = z.preprocess(
   (value) => (typeof value === "string" ? { id: value, text: value } : value),

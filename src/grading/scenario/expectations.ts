@@ -90,7 +90,9 @@ export function evaluationRuleSchema(tools: Tools): z.ZodType<Scenario["evaluati
   );
   const example = "a rule begins with its dimension, as in functional_correctness: output contains X";
   return z
-    .preprocess(spellOutQuestion, z.unknown())
+    .unknown()
     .refine((entry) => isObject(entry) && Object.keys(entry).length > 0, example)
-    .pipe(mapping(tabulate(DIMENSIONS, () => sentence.optional())) as z.ZodType<object>);
+    .pipe(
+      z.preprocess(spellOutQuestion, mapping(tabulate(DIMENSIONS, () => sentence.optional()))) as z.ZodType<object>,
+    );
 }
