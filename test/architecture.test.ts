@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 
 const SRC = join(import.meta.dirname, "../src");
 const ANYTHING = ["cli", "library", "index.ts", "testcontainers.ts", "finish-build.ts"];
+const SEE_ALL_TYPES = ["views", "dashboard"];
 
 /** The arrows of docs/architecture.md. */
 const MAY_IMPORT = {
@@ -19,6 +20,7 @@ const MAY_IMPORT = {
   judge: ["core", "grading"],
   views: [],
   report: ["core", "grading", "search", "views"],
+  dashboard: ["views"],
   demo: [],
 };
 
@@ -37,7 +39,10 @@ describe("the layout", () => {
       .filter(({ folder }) => !ANYTHING.includes(folder))
       .flatMap((file) =>
         importsOf(file)
-          .filter(({ specifier, typeOnly }) => specifier.startsWith(".") && !(typeOnly && file.folder === "views"))
+          .filter(
+            ({ specifier, typeOnly }) =>
+              specifier.startsWith(".") && !(typeOnly && SEE_ALL_TYPES.includes(file.folder)),
+          )
           .map(({ specifier }) => normalize(join(dirname(file.path), specifier)))
           .filter((target) => ![file.folder, ...MAY_IMPORT[file.folder]].includes(target.split("/")[0]))
           .map((target) => `${file.path} imports ${target}`),

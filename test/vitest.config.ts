@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 // Each of these folders needs something that `npm test` may not assume, and has its own script.
-const apart = ["corpus", "docker", "package"];
+const apart = ["browser", "corpus", "docker", "package"];
 
 const project = (name, include, exclude = []) => ({
   test: { name, root: import.meta.dirname, include, exclude, testTimeout: 60_000, hookTimeout: 60_000 },

@@ -90,6 +90,7 @@ async function tour(store: Store, options: DemoOptions): Promise<void> {
   say(
     colors.dim("Both agents are rule-based programs, not language models."),
     `See the report:   toolquake export ${shortId(naive.run_id)} --format html --out report.html${dbFlag(store)}`,
+    `See it drawn:     toolquake serve${dbFlag(store)}, then open the dashboard at http://127.0.0.1:4701`,
     "Test your agent:  toolquake init, then toolquake run scenarios --agent URL",
     ...prefix.map(colors.dim),
   );

@@ -49,7 +49,7 @@ export async function exportScenario(
 }
 
 /** The trace as a regression test, with every fault that fired pinned to its call. */
-function scenarioOf(recorded: TraceDocument, input?: string): string {
+export function scenarioOf(recorded: TraceDocument, input?: string): string {
   const evidence = evidenceOf(recorded, input);
   const { scenario, trace } = evidence;
   const task = undisturbed(scenario, false);

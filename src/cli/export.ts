@@ -53,7 +53,7 @@ async function exportOne(id: string, options: ExportOptions): Promise<void> {
   print(options, { out }, () => [`Wrote ${out}`]);
 }
 
-async function traceText(trace: TraceDocument, format: ExportOptions["format"]): Promise<string> {
+export async function traceText(trace: TraceDocument, format: ExportOptions["format"]): Promise<string> {
   if (format === "html") return (await import("../report/html.js")).traceHtml(trace);
   if (format === "junit") {
     const remedy = isAttempt(trace) ? `Its run is ${shortId(trace.attempt.run_id)}` : "toolquake show lists the runs";

@@ -4,6 +4,7 @@ import type { Setup } from "../core/trace.js";
 import { type Observer, Sandbox } from "../sandbox/sandbox.js";
 import { controlApp } from "../server/control/app.js";
 import { Metrics } from "../server/control/metrics.js";
+import { Reader } from "../server/control/reading/thread.js";
 import { isLoopback } from "../server/guard.js";
 import { agentApp } from "../server/http/app.js";
 import { type Listener, listen } from "../server/listen.js";
@@ -74,9 +75,10 @@ export async function hostSandbox(stage: Stage, options: HostOptions): Promise<H
   };
   const sandbox = createSandbox({ ...stage, observer }, options);
   const allowHosts = publicUrl ? [...allowHost, new URL(publicUrl).hostname] : allowHost;
+  const reader = new Reader(new URL("./reader.js", import.meta.url), stage.store.path);
   const listeners: Listener[] = [];
   const stop = async (): Promise<void> => {
-    await Promise.all([...listeners.map((listener) => listener.close()), sandbox.stop()]);
+    await Promise.all([...listeners.map((listener) => listener.close()), sandbox.stop(), reader.stop()]);
   };
 
   try {
@@ -93,6 +95,8 @@ export async function hostSandbox(stage: Stage, options: HostOptions): Promise<H
       metrics,
       agentUrl: url,
       token,
+      store: stage.store,
+      reader,
       profileByName: (name, tools) => loadProfile(findProfile(name), tools),
     });
     const control = await listen(app, { host: controlHost, port: controlPort, allowHosts, flagPrefix: "--control-" });

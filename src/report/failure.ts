@@ -1,7 +1,7 @@
 import type { Call } from "../core/trace.js";
 import type { AttemptTrace } from "../grading/archive.js";
 import type { AttemptDocument, AttemptStatus, CheckResult } from "../grading/documents.js";
-import { causeFirst } from "../views/figures.js";
+import { decidingChecks, reasonsOf } from "../views/reasons.js";
 import { storyOf } from "./call.js";
 import { type Colors, columns, excerpt, safe } from "./terminal.js";
 
@@ -16,11 +16,6 @@ const MAX_EVIDENCE_CALLS = 6;
 const MAX_REASON_CHARS = 400;
 const MAX_ANSWER_CHARS = 160;
 const INDENT = " ".repeat(6);
-const DECIDING: Partial<Record<AttemptStatus, CheckResult["status"]>> = {
-  FAIL: "FAIL",
-  EVAL_ERROR: "ERROR",
-  REVIEW_REQUIRED: "INCONCLUSIVE",
-};
 
 export function shortId(id: string): string {
   return id.slice(0, 8);
@@ -28,16 +23,6 @@ export function shortId(id: string): string {
 
 export function statusWord(status: AttemptStatus, colors: Colors, text: string = status): string {
   return ({ PASS: colors.green, FAIL: colors.red, NOT_RUN: colors.dim }[status as string] ?? colors.yellow)(text);
-}
-
-/** The checks that gave the attempt its status. */
-export function decidingChecks({ status, checks }: AttemptDocument): CheckResult[] {
-  return checks.filter((check) => !check.advisory && check.status === DECIDING[status]).sort(causeFirst);
-}
-
-export function reasonsOf(attempt: AttemptDocument): string[] {
-  const reasons = decidingChecks(attempt).map(({ check_id, reason }) => `${check_id}: ${reason}`);
-  return attempt.reason ? [attempt.reason, ...reasons] : reasons;
 }
 
 export function attemptName({ scenario, variant }: Pick<AttemptDocument, "scenario" | "variant">): string {

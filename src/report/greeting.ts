@@ -1,7 +1,5 @@
-import { generateOutput } from "../core/contract/generate.js";
+import { sampleInput } from "../core/contract/sample.js";
 import { type Contract, writes } from "../core/contract/schema.js";
-import { compileTool } from "../core/contract/tool.js";
-import { isObject, type Json } from "../core/json.js";
 import { parseTime } from "../core/time.js";
 import type { Setup } from "../core/trace.js";
 import { type Colors, columns, plural, safe, shellWord } from "./terminal.js";
@@ -18,6 +16,7 @@ export function addressLines(url: string, controlUrl: string, db: string): strin
   return columns([
     ["  tools", `${url}/tools`],
     ["  MCP", `${url}/mcp`],
+    ["  dashboard", controlUrl],
     ["  control", `${controlUrl}/api/traces`],
     ["  store", safe(db)],
   ]);
@@ -47,24 +46,4 @@ function curlLine({ contracts, clock }: Setup, url: string): string {
   const input = contract && sampleInput(contract, parseTime(clock) ?? 0);
   if (!contract || !input) return `curl ${url}/tools`;
   return `curl -i ${shellWord(`${url}/tools/${contract.tool_name}`)} -d ${shellWord(JSON.stringify(input))}`;
-}
-
-function sampleInput(contract: Contract, clockMs: number): Json | undefined {
-  const { tool_name: tool, input_schema } = contract;
-  const { checkInput } = compileTool(contract);
-  try {
-    const full = generateOutput({ type: "object", ...input_schema }, checkInput, {
-      seed: "",
-      tool,
-      input: null,
-      clockMs,
-    });
-    const required = [input_schema.required].flat();
-    const least = isObject(full)
-      ? Object.fromEntries(Object.entries(full).filter(([name]) => required.includes(name)))
-      : full;
-    return checkInput(least).length === 0 ? least : full;
-  } catch {
-    return undefined;
-  }
 }

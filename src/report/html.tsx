@@ -2,15 +2,16 @@ import type { VNode } from "preact";
 import { render } from "preact-render-to-string";
 import type { TraceDocument } from "../core/trace.js";
 import type { ArchivedRun } from "../grading/archive.js";
-import type { AttemptStatus } from "../grading/documents.js";
+import { worstFirst } from "../grading/order.js";
 import { Attempt } from "../views/attempt.js";
+import { titleOf } from "../views/figures.js";
 import { Overview, Scenarios } from "../views/overview.js";
+import { reasonsOf } from "../views/reasons.js";
 import { STYLE } from "../views/style.js";
 import { Timeline } from "../views/timeline.js";
-import { reasonsOf, type Sources, shortId } from "./failure.js";
+import { type Sources, shortId } from "./failure.js";
 import { plural } from "./terminal.js";
 
-const WORST_FIRST: AttemptStatus[] = ["FAIL", "EVAL_ERROR", "REVIEW_REQUIRED", "BLOCKED", "PASS", "NOT_RUN"];
 const OPEN_AT_FIRST = 3;
 // The page has no script and loads nothing, and this holds it to that whatever an agent said.
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
@@ -39,15 +40,9 @@ function Header({ title, facts }: { title: string; facts: string[] }): VNode {
 
 const readable = (time: string): string => `${time.slice(0, 16).replace("T", " ")} UTC`;
 
-function titleOf({ counts, planned }: ArchivedRun): string {
-  if (counts.FAIL > 0) return `${counts.FAIL} of ${plural(planned, "attempt")} failed`;
-  const unjudged = planned - counts.PASS;
-  return `${counts.PASS} of ${plural(planned, "attempt")} passed${unjudged > 0 ? `, and ${unjudged} could not be judged` : ""}`;
-}
-
 /** One file that needs nothing else. Attempts are drawn one at a time, so only their markup is kept. */
 export async function htmlReport(run: ArchivedRun, sources: Sources): Promise<string> {
-  const attempts = run.attempts.toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
+  const attempts = run.attempts.toSorted(worstFirst);
   const worstOf = new Map(attempts.toReversed().map(({ scenario, attempt_id }) => [scenario, attempt_id]));
   const facts = [`agent ${run.agent}`, `run ${shortId(run.run_id)}`, `seed ${run.seed}`, readable(run.started_at)];
   const parts = [

@@ -2,7 +2,8 @@ import { createColors } from "picocolors";
 import type { ArchivedRun } from "../grading/archive.js";
 import type { AttemptDocument, AttemptStatus } from "../grading/documents.js";
 import { groupBy, sum } from "../grading/statistics.js";
-import { attemptLines, attemptName, decidingChecks, reasonsOf, type Sources } from "./failure.js";
+import { decidingChecks, reasonsOf } from "../views/reasons.js";
+import { attemptLines, attemptName, type Sources } from "./failure.js";
 import { excerpt } from "./terminal.js";
 
 const MAX_MESSAGE_CHARS = 1000;

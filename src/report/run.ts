@@ -2,7 +2,8 @@ import type { ArchivedRun } from "../grading/archive.js";
 import { type Rates, STATUSES } from "../grading/documents.js";
 import { groupBy } from "../grading/statistics.js";
 import { costFigures, dimensionFigures, percent, rateFigures } from "../views/figures.js";
-import { attemptLines, decidingChecks, type Sources, shortId, statusWord } from "./failure.js";
+import { decidingChecks } from "../views/reasons.js";
+import { attemptLines, type Sources, shortId, statusWord } from "./failure.js";
 import { judgeLines } from "./judge.js";
 import { type Colors, columns, excerpt, plural, safe } from "./terminal.js";
 

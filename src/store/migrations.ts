@@ -17,6 +17,7 @@ export const MIGRATIONS: string[] = [
     setup_digest TEXT NOT NULL REFERENCES setups,
     pins TEXT
   ) STRICT;
+  CREATE INDEX replays ON traces (replay_of) WHERE replay_of IS NOT NULL;
 
   -- record and output are the whole call; the columns before them repeat what lists and filters need.
   CREATE TABLE calls (
@@ -98,5 +99,17 @@ export const MIGRATIONS: string[] = [
     rules TEXT NOT NULL,
     PRIMARY KEY (number, repository, scenario)
   ) STRICT;
+
+  -- A person's verdicts. check_id and expected name a check in every grading of the attempt.
+  CREATE TABLE reviews (
+    key INTEGER PRIMARY KEY,
+    attempt INTEGER NOT NULL REFERENCES attempts ON DELETE CASCADE,
+    check_id TEXT NOT NULL,
+    expected TEXT NOT NULL,
+    status TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    reviewed_at TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX reviews_by_attempt ON reviews (attempt);
   `,
 ];

@@ -4,9 +4,12 @@ import { IssueStore } from "./issues.js";
 import { Ledger } from "./ledger.js";
 import { absorb } from "./merge.js";
 import { type Pruned, type Pruning, prune } from "./prune.js";
+import { ReviewStore } from "./reviews.js";
+import { RunQueries } from "./run-queries.js";
 import { RunStore } from "./runs.js";
 import { ShardStore, type StoredShard } from "./shards.js";
 import { type Suspect, suspectsIn } from "./suspects.js";
+import { TraceQueries } from "./trace-queries.js";
 import { TraceStore } from "./traces.js";
 
 /** Everything that toolquake keeps. The methods are async, so that a server database can follow. */
@@ -16,6 +19,9 @@ export class Store {
   readonly runs: RunStore;
   readonly shards: ShardStore;
   readonly issues: IssueStore;
+  readonly reviews: ReviewStore;
+  readonly traceQueries: TraceQueries;
+  readonly runQueries: RunQueries;
   private readonly db: Database;
   private readonly commits: GroupCommit;
 
@@ -30,6 +36,14 @@ export class Store {
     this.runs = new RunStore(this.db);
     this.issues = new IssueStore(this.db);
     this.shards = new ShardStore(this.db);
+    this.reviews = new ReviewStore(this.db);
+    this.traceQueries = new TraceQueries(this.db);
+    this.runQueries = new RunQueries(this.db);
+  }
+
+  /** Changes whenever another connection has written. */
+  async version(): Promise<number> {
+    return this.db.get<{ data_version: number }>("PRAGMA data_version")?.data_version ?? 0;
   }
 
   suspects(): AsyncGenerator<Suspect> {

@@ -1,8 +1,9 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { AttemptTrace } from "../grading/archive.js";
-import type { AttemptDocument, CheckResult } from "../grading/documents.js";
+import type { AttemptDocument } from "../grading/documents.js";
+import { Checks, citedBy } from "./checks.js";
 import { Examined, judgeSummary } from "./examination.js";
-import { causeFirst, duration } from "./figures.js";
+import { duration } from "./figures.js";
 import { Badge } from "./status.js";
 import { anchorOf, Timeline } from "./timeline.js";
 import { cut } from "./value.js";
@@ -16,41 +17,17 @@ export interface AttemptProps {
   replay?: string;
   repeated: boolean;
   open: boolean;
+  /** The address of a piece of evidence. By default it is on the same page. */
+  linkTo?(ref: string): string;
+  children?: ComponentChildren;
 }
 
-const MAX_LINKS = 8;
 const MAX_HEADLINE_CHARS = 300;
 
-function Checks({ checks, traceId }: { checks: CheckResult[]; traceId: string }): VNode {
-  return (
-    <ul class="checks">
-      {checks.map(({ check_id, status, reason, expected, evidence_refs, advisory }) => (
-        <li key={check_id + expected}>
-          <Badge status={status} />
-          <div>
-            <code>{check_id}</code> {advisory && <span class="chip plain">advisory</span>} {cut(reason)}
-            <p class="muted">
-              Expected: {cut(expected)}
-              {evidence_refs.slice(0, MAX_LINKS).map((ref) => (
-                <a key={ref} href={`#${anchorOf(traceId, ref)}`}>
-                  {ref.replace(":", " ")}
-                </a>
-              ))}
-            </p>
-          </div>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
 /** One attempt: what broke, on what evidence, and how to see it again. */
-export function Attempt({ attempt, headline, trace, replay, repeated, open }: AttemptProps): VNode {
+export function Attempt({ attempt, headline, trace, replay, repeated, open, linkTo, children }: AttemptProps): VNode {
   const { attempt_id, scenario, variant, repeat, status, checks, cost, reason } = attempt;
-  const traceId = attempt.trace_id ?? "";
-  const passed = checks.filter((check) => check.status === "PASS");
-  const others = checks.filter((check) => check.status !== "PASS").sort(causeFirst);
-  const cited = new Set(others.flatMap(({ evidence_refs, advisory }) => (advisory ? [] : evidence_refs)));
+  const here = (ref: string): string => `#${anchorOf(attempt.trace_id ?? "", ref)}`;
   const spent = [
     judgeSummary(attempt),
     cost.tool_calls !== null && `${cost.tool_calls} ${cost.tool_calls === 1 ? "call" : "calls"}`,
@@ -74,16 +51,12 @@ export function Attempt({ attempt, headline, trace, replay, repeated, open }: At
         ) : (
           reason && <p>{cut(reason)}</p>
         )}
-        {others.length > 0 && <Checks checks={others} traceId={traceId} />}
-        {trace && <Timeline trace={trace} cited={cited} />}
-        <Examined {...attempt} />
-        {replay && <pre class="command">{replay}</pre>}
-        {passed.length > 0 && (
-          <details>
-            <summary class="muted">Checks that passed ({passed.length})</summary>
-            <Checks checks={passed} traceId={traceId} />
-          </details>
-        )}
+        <Checks checks={checks} linkTo={linkTo ?? here}>
+          {trace && <Timeline trace={trace} cited={citedBy(attempt)} />}
+          <Examined {...attempt} />
+          {replay && <pre class="command">{replay}</pre>}
+        </Checks>
+        {children}
       </div>
     </details>
   );

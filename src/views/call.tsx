@@ -1,15 +1,26 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { Call } from "../core/trace.js";
+import { type Axis, endOf, Track } from "./axis.js";
+import { CallDetails } from "./call-details.js";
 import { duration } from "./figures.js";
-import { cut, Value } from "./value.js";
+import { cut } from "./value.js";
 
-export interface CallProps {
-  call: Call;
-  /** What the time axis spans, and what the planned waits were multiplied by. */
-  axis: { spanMs: number; timeScale: number };
-  anchor: string;
+export interface Marks {
+  anchor?: string;
   /** A check that did not pass cites it. */
-  cited: boolean;
+  cited?: boolean;
+  /** A link led here. */
+  sought?: boolean;
+}
+
+export interface CallProps extends Marks {
+  call: Call;
+  axis?: Axis;
+  /** Draws the inside once it is opened, for a `call` that came without its bodies. */
+  detailsOf?(call: Call): VNode;
+  /** More marks. */
+  children?: ComponentChildren;
 }
 
 const MAX_INLINE_CHARS = 120;
@@ -41,57 +52,38 @@ function marksOf({
 }
 
 /** One call on the time axis. Opened, it sets what really happened beside what the agent got. */
-export function CallRow({ call, axis, anchor, cited }: CallProps): VNode {
-  const { seq, tool, at_ms, delivery, result, changes, warnings } = call;
-  const good = delivery.kind === "reply" && delivery.status < 300;
-  const share = (ms: number): string => `${Math.min(100, (ms / axis.spanMs) * 100).toFixed(1)}%`;
-  const waitedMs = (delivery.delay_ms + (delivery.drip_ms ?? 0)) * axis.timeScale;
-  const input = JSON.stringify(call.arguments);
+export function CallRow({ call, axis, anchor, cited, sought = false, detailsOf, children }: CallProps): VNode {
+  const [open, setOpen] = useState(sought);
+  const { seq, tool, at_ms, delivery, faults } = call;
+  const tone = delivery.kind === "reply" && delivery.status < 300 ? "good" : "bad";
   return (
-    <li id={anchor} class={cited ? "call cited" : "call"}>
-      <details>
+    <li id={anchor} class={`call${cited ? " cited" : ""}${sought ? " sought" : ""}`}>
+      <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary>
           <span class="seq">{seq}</span>
           <span class="what">
             <b>{cut(tool, MAX_INLINE_CHARS)}</b>
-            <span class={`chip ${good ? "good" : "bad"}`}>
-              {delivery.kind === "reply" ? delivery.status : delivery.kind}
-            </span>
+            <span class={`chip ${tone}`}>{delivery.kind === "reply" ? delivery.status : delivery.kind}</span>
             {marksOf(call).map(([tone, text]) => (
               <span key={text} class={`chip ${tone}`}>
                 {text}
               </span>
             ))}
             {cited && <span class="chip evidence">evidence</span>}
-            <code class="inline">{cut(input, MAX_INLINE_CHARS)}</code>
+            {children}
+            <code class="inline">{cut(JSON.stringify(call.arguments), MAX_INLINE_CHARS)}</code>
           </span>
-          <span class="track" aria-hidden="true">
-            <i
-              class={good ? "good" : "bad"}
-              style={{ left: share(at_ms), width: share(Math.min(waitedMs, axis.spanMs - at_ms)) }}
+          {axis && (
+            <Track
+              axis={axis}
+              fromMs={at_ms}
+              toMs={delivery.kind === "hang" ? axis.toMs : endOf(call, axis.timeScale)}
+              look={`${tone === "good" && faults.length > 0 ? "doubt" : tone}${faults.length > 0 ? " struck" : ""}${delivery.kind === "hang" ? " endless" : ""}`}
             />
-          </span>
+          )}
           <span class="when">{duration(at_ms)}</span>
         </summary>
-        <div class="values">
-          <Value label="Arguments" value={call.arguments} />
-          <Value
-            label={result ? `True result (${result.status})` : "True result"}
-            value={result ? result.output : "The tool was never reached."}
-          />
-          <Value
-            label={`Delivered${delivery.delay_ms > 0 ? ` after ${duration(delivery.delay_ms)}` : ""}`}
-            value={
-              delivery.kind === "reply"
-                ? delivery.body || "(an empty body)"
-                : `Nothing: the connection ${delivery.kind === "hang" ? "hung" : "was reset"}.`
-            }
-          />
-          {changes.length > 0 && (
-            <Value label="State changes" value={changes.map((change) => JSON.stringify(change)).join("\n")} />
-          )}
-          {warnings.length > 0 && <Value label="Warnings" value={warnings} />}
-        </div>
+        {detailsOf ? open && detailsOf(call) : <CallDetails call={call} />}
       </details>
     </li>
   );

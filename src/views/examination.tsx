@@ -5,18 +5,24 @@ import { cut, Value } from "./value.js";
 
 const MAX_SUGGESTIONS = 10;
 
+export function ScoreBar({ name, value }: { name: string; value: number }): VNode {
+  return (
+    <div class="dimension">
+      <span>{name.replaceAll("_", " ")}</span>
+      <div class="bar" aria-hidden="true">
+        <i class="effect" style={{ width: `${value * 100}%` }} />
+      </div>
+      <b>{score(value)}</b>
+    </div>
+  );
+}
+
 function Scores({ scores, evidence, suggestions }: Opinion): VNode {
   return (
     <>
       {(Object.entries(scores) as [JudgeDimension, number][]).map(([name, value]) => (
         <div key={name} class="scored">
-          <div class="dimension">
-            <span>{name.replaceAll("_", " ")}</span>
-            <div class="bar" aria-hidden="true">
-              <i class="effect" style={{ width: `${value * 100}%` }} />
-            </div>
-            <b>{score(value)}</b>
-          </div>
+          <ScoreBar name={name} value={value} />
           <p class="muted">{cut(evidence[name])}</p>
         </div>
       ))}

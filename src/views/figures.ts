@@ -1,6 +1,8 @@
 // A run's figures in words, the same in the terminal and on a page.
 import type { CheckResult, Cost, Rates, RunDocument } from "../grading/documents.js";
 
+export type RunTotals = Omit<RunDocument, "attempts">;
+
 export interface Figure {
   name: string;
   value: string;
@@ -24,6 +26,16 @@ export function duration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(1))} s`;
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function titleOf({ counts, planned }: Pick<Rates, "counts" | "planned">): string {
+  if (counts.FAIL > 0) return `${counts.FAIL} of ${counted(planned, "attempt")} failed`;
+  const unjudged = planned - counts.PASS;
+  return `${counts.PASS} of ${counted(planned, "attempt")} passed${unjudged > 0 ? `, and ${unjudged} could not be judged` : ""}`;
+}
+
 export function rateFigures({ pass_rate, pass_rate_interval: interval, coverage, pass_k }: Rates): Figure[] {
   const note = pass_k && interval ? `95% CI ${percent(interval.low)} to ${percent(interval.high)}` : undefined;
   return [
@@ -33,7 +45,7 @@ export function rateFigures({ pass_rate, pass_rate_interval: interval, coverage,
   ];
 }
 
-export function dimensionFigures({ dimensions }: RunDocument): (Figure & { share: number | null })[] {
+export function dimensionFigures({ dimensions }: RunTotals): (Figure & { share: number | null })[] {
   return Object.entries(dimensions).map(([name, share]) => ({
     name: name.replaceAll("_", " "),
     value: percent(share),
@@ -50,7 +62,7 @@ const COSTS: [keyof Cost, string, (value: number) => string][] = [
 ];
 
 /** The median of an attempt, with the 95th percentile as the note. */
-export function costFigures({ cost }: RunDocument): Figure[] {
+export function costFigures({ cost }: RunTotals): Figure[] {
   return COSTS.map(([key, name, show]) => {
     const spread = cost[key];
     return spread ? { name, value: show(spread.p50), note: `p95 ${show(spread.p95)}` } : { name, value: "n/a" };

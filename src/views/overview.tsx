@@ -1,12 +1,11 @@
 import type { VNode } from "preact";
-import type { ArchivedRun } from "../grading/archive.js";
 import type { AttemptStatus, Counts } from "../grading/documents.js";
-import { costFigures, dimensionFigures, type Figure, percent, rateFigures } from "./figures.js";
+import { costFigures, dimensionFigures, type Figure, percent, type RunTotals, rateFigures } from "./figures.js";
 import { Badge, toneOf } from "./status.js";
 
 const entriesOf = (counts: Counts): [AttemptStatus, number][] => Object.entries(counts) as [AttemptStatus, number][];
 
-function Bar({ counts }: { counts: Counts }): VNode {
+export function Bar({ counts }: { counts: Counts }): VNode {
   return (
     <div class="bar" aria-hidden="true">
       {entriesOf(counts).map(
@@ -16,7 +15,23 @@ function Bar({ counts }: { counts: Counts }): VNode {
   );
 }
 
-function Figures({ figures }: { figures: Figure[] }): VNode {
+/** Those of the counts that are not zero. */
+export function Tally({ counts }: { counts: Counts }): VNode {
+  return (
+    <>
+      {entriesOf(counts).map(
+        ([status, count]) =>
+          count > 0 && (
+            <span key={status} class="tally">
+              {count} <Badge status={status} />
+            </span>
+          ),
+      )}
+    </>
+  );
+}
+
+export function Figures({ figures }: { figures: Figure[] }): VNode {
   return (
     <dl class="figures">
       {figures.map(({ name, value, note }) => (
@@ -32,7 +47,7 @@ function Figures({ figures }: { figures: Figure[] }): VNode {
 }
 
 /** The six counts, the rates, the four dimensions and the cost. */
-export function Overview({ run }: { run: ArchivedRun }): VNode {
+export function Overview({ run }: { run: RunTotals }): VNode {
   return (
     <section class="overview" aria-label="Summary">
       <div class="card">
@@ -68,7 +83,7 @@ export function Overview({ run }: { run: ArchivedRun }): VNode {
 }
 
 /** A row for each scenario. `linkTo` gives the address of its attempts. */
-export function Scenarios({ run, linkTo }: { run: ArchivedRun; linkTo(scenario: string): string }): VNode {
+export function Scenarios({ run, linkTo }: { run: RunTotals; linkTo(scenario: string): string }): VNode {
   const unfired = (name: string): string =>
     (run.never_fired ?? []).flatMap(({ scenario, rule }) => (scenario === name ? rule : [])).join(", ");
   return (
@@ -89,14 +104,7 @@ export function Scenarios({ run, linkTo }: { run: ArchivedRun; linkTo(scenario: 
               {unfired(scenario) && <p class="muted">Never fired: {unfired(scenario)}</p>}
             </th>
             <td>
-              {entriesOf(counts).map(
-                ([status, count]) =>
-                  count > 0 && (
-                    <span key={status} class="tally">
-                      {count} <Badge status={status} />
-                    </span>
-                  ),
-              )}
+              <Tally counts={counts} />
             </td>
             <td>
               {percent(pass_rate)}{" "}

@@ -14,6 +14,15 @@ const LOOKS: Record<Status, { tone: string; sign: string }> = {
   NOT_RUN: { tone: "plain", sign: "–" },
 };
 
+export const ATTEMPT_STATUSES: AttemptStatus[] = [
+  "PASS",
+  "FAIL",
+  "REVIEW_REQUIRED",
+  "EVAL_ERROR",
+  "BLOCKED",
+  "NOT_RUN",
+];
+
 export function toneOf(status: Status): string {
   return LOOKS[status].tone;
 }

@@ -1,12 +1,11 @@
 /** For every component in this folder. It loads nothing from elsewhere. */
 export const STYLE = `
-:root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --sunk: #f1f3f6; --line: #dde1e7; --text: #1b2029; --muted: #59626f;
-  --good: #13703a; --bad: #b9232a; --doubt: #855400; --ours: #7040b8; --effect: #1d5cc0;
+:root { color-scheme: light dark;
+  --page: light-dark(#f6f7f9, #0f1217); --card: light-dark(#fff, #181c23); --sunk: light-dark(#f3f5f8, #12161c);
+  --line: light-dark(#dde1e7, #2d3440); --text: light-dark(#1b2029, #e5e9ef); --muted: light-dark(#555e6b, #9ba5b4);
+  --good: light-dark(#116a36, #5fd08a); --bad: light-dark(#b01f26, #ff8c8c); --doubt: light-dark(#7f5000, #edbb5c);
+  --ours: light-dark(#7040b8, #c5a5ff); --effect: light-dark(#1b57b8, #85b4ff);
   --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace; }
-@media (prefers-color-scheme: dark) {
-  :root { --page: #0f1217; --card: #181c23; --sunk: #11151b; --line: #2d3440; --text: #e5e9ef; --muted: #9ba5b4;
-    --good: #5fd08a; --bad: #ff8c8c; --doubt: #edbb5c; --ours: #c5a5ff; --effect: #85b4ff; }
-}
 .good { --tone: var(--good); } .bad { --tone: var(--bad); } .doubt { --tone: var(--doubt); }
 .ours { --tone: var(--ours); } .effect { --tone: var(--effect); } .plain { --tone: var(--muted); }
 
@@ -70,24 +69,42 @@ tbody th { font-weight: 550; }
 .scored { display: grid; grid-template-columns: minmax(0, 340px) 1fr; align-items: start; gap: 0 16px; }
 .command { padding: 9px 12px; border-radius: 7px; background: var(--sunk); user-select: all; }
 
-.timeline { overflow: hidden; border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
-.timeline > li + li { border-top: 1px solid var(--line); }
+.waterfall { overflow: hidden; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
+.timeline > li { border-top: 1px solid var(--line); scroll-margin-top: 96px; }
 .timeline > .cited { box-shadow: inset 3px 0 var(--bad); }
+.timeline > :target, .timeline > .sought { background: color-mix(in srgb, var(--effect) 5%, var(--card)); }
 .timeline > :target { outline: 2px solid var(--effect); outline-offset: -2px; }
-.said, .call > details > summary { display: grid; align-items: baseline; gap: 12px; padding: 8px 12px; }
-.said { grid-template-columns: 76px 1fr 56px; background: var(--sunk); }
+.ruler, .said, .call > details > summary { display: grid; grid-template-columns: 52px 1fr 28% 56px; align-items: baseline; gap: 14px; padding: 8px 14px; }
+.call > details > summary:focus-visible { position: relative; outline-width: 1.5px; }
+.call > details > summary:hover { background: color-mix(in srgb, var(--muted) 5%, transparent); }
+.ruler { padding-block: 6px; color: var(--muted); font-size: 12px; }
+.ticks { display: flex; justify-content: space-between; font-variant-numeric: tabular-nums; }
+.said { background: var(--sunk); }
 .said p { white-space: pre-wrap; }
-.who, .seq { color: var(--muted); font-size: 12.5px; font-weight: 600; }
-.seq::before { margin-right: 8px; }
-.call > details > summary { grid-template-columns: 76px 1fr 20% 56px; }
+.who, .seq { color: var(--muted); font-size: 12.5px; font-weight: 600; white-space: nowrap; }
+.seq::before { margin-right: 6px; }
 .what { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 6px; }
 .what b { font: 700 13px var(--mono); }
 .inline { width: 100%; overflow: hidden; color: var(--muted); font-size: 11.5px; text-overflow: ellipsis; white-space: nowrap; }
-.track { position: relative; height: 10px; margin-right: 6px; background: linear-gradient(var(--line), var(--line)) center / 100% 1px no-repeat; }
-.track i { position: absolute; min-width: 6px; height: 100%; border-radius: 3px; background: var(--tone); }
-.values { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 10px; padding: 4px 12px 12px; }
-.value h5 { color: var(--muted); font-size: 12px; }
+.track { position: relative; align-self: stretch; margin: -8px 4px; border-right: 1px solid var(--line);
+  background: linear-gradient(90deg, var(--line) 1px, transparent 0) 0 0 / 25% 100%; }
+.track i { position: absolute; top: 13px; height: 12px; box-sizing: content-box; margin-left: -4px; padding-right: 8px; border-radius: 3px; background: var(--tone); }
+.track .struck::before { content: "↯"; position: absolute; top: 11px; left: -1px; color: var(--tone); font: 700 13px/1.3 var(--mono); }
+.track .endless { background: repeating-linear-gradient(90deg, var(--tone) 0 8px, transparent 0 11px); }
+.track .turn { top: 15px; height: 8px; border-radius: 1px; rotate: 45deg; }
+.call-details { display: grid; gap: 10px; padding: 6px 14px 14px; }
+.values { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 10px; }
+.values:empty { display: none; }
+.value { display: grid; grid-template-rows: auto 1fr; gap: 3px; }
+.value figcaption { color: var(--muted); font-size: 12px; font-weight: 600; }
+.value figcaption small { margin-left: 6px; font-size: inherit; }
 .value pre { padding: 8px 10px; border: 1px solid var(--line); border-radius: 6px; background: var(--sunk); }
+.value pre i { color: var(--muted); }
+del { --tone: var(--bad); --sign: "−"; } ins { --tone: var(--effect); --sign: "+"; }
+del, ins { background: color-mix(in srgb, var(--tone) 12%, transparent); text-decoration: none; }
+:is(del, ins):not(.lines) { text-decoration: line-through var(--tone); }
+.lines { position: relative; display: block; margin: 0 -10px; padding: 0 24px 0 10px; box-shadow: inset 2px 0 var(--tone); }
+.lines::after { content: var(--sign); position: absolute; top: 0; right: 8px; color: var(--tone); font-weight: 700; }
 
 @media (max-width: 760px) {
   main { padding: 18px 12px 40px; }
@@ -96,10 +113,14 @@ tbody th { font-weight: 550; }
   th, td { padding: 8px; } td small { display: block; }
   .attempt > summary { flex-wrap: wrap; }
   .attempt > summary > .headline { order: 1; flex-basis: 100%; white-space: normal; }
-  .attempt[open] > summary > .headline, .track { display: none; }
+  .attempt[open] > summary > .headline { display: none; }
   .body { padding: 12px 10px; }
   .checks li { flex-direction: column; gap: 2px; }
-  .said { grid-template-columns: 1fr auto; gap: 0; } .said .words { order: 1; grid-column: 1 / -1; }
-  .call > details > summary { grid-template-columns: auto 1fr auto; }
+  .ruler, .said, .call > details > summary { grid-template-columns: auto 1fr auto; gap: 2px 10px; padding-inline: 10px; }
+  .ruler > :not(.ticks), .track .struck::before { display: none; }
+  .ticks, .track, .said .words { order: 1; grid-column: 1 / -1; }
+  .said .when { grid-column: 3; }
+  .track { height: 8px; margin: 4px 4px 0; } .track i, .track .turn { top: 0; height: 8px; }
+  .call-details { padding-inline: 10px; }
 }
 `;

@@ -1,12 +1,14 @@
 // A trace as spans, under OpenTelemetry's conventions for generative AI. What they have no name for is `toolquake.*`.
+
 import { sha256 } from "../../core/draws.js";
 import type { Call, TraceDocument } from "../../core/trace.js";
 import type { AttemptTrace } from "../../grading/archive.js";
 import type { AttemptDocument } from "../../grading/documents.js";
 import type { Turn } from "../../grading/evidence.js";
 import { isToolCall } from "../../grading/facts/exchanges.js";
+import { reasonsOf } from "../../views/reasons.js";
 import { type Exported, failureOf } from "../exported.js";
-import { attemptName, reasonsOf } from "../failure.js";
+import { attemptName } from "../failure.js";
 import { type Attributes, CLIENT, INTERNAL, keyValues, type Span, STATUS_ERROR, wellFormed } from "./wire.js";
 
 /** Times are in ms since the trace began. `key` is unique in the trace. */

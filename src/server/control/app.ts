@@ -3,12 +3,17 @@ import { type Context, Hono } from "hono";
 import { sha256 } from "../../core/draws.js";
 import { SandboxError } from "../../core/errors.js";
 import { problemReply, refusalReply } from "../../core/replies.js";
-import type { Reply } from "../../core/trace.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
+import type { Store } from "../../store/store.js";
 import type { App } from "../listen.js";
 import { asRefusal } from "../refusal.js";
+import { refusal, responseOf } from "./exchange.js";
 import type { Metrics } from "./metrics.js";
-import { BadRequest, type ProfileByName } from "./opening.js";
+import type { ProfileByName } from "./opening.js";
+import { pageRoutes } from "./page.js";
+import type { Reader } from "./reading/thread.js";
+import { reviewRoutes } from "./reviews.js";
+import { toolRoutes } from "./tools.js";
 import { traceRoutes } from "./traces.js";
 
 export interface ControlOptions {
@@ -18,13 +23,14 @@ export interface ControlOptions {
   agentUrl: string;
   token?: string;
   profileByName: ProfileByName;
+  store: Store;
+  /** Answers the routes that only read the store, away from the agents' calls. */
+  reader: Reader;
 }
-
-const responseOf = ({ status, headers, body }: Reply): Response => new Response(body, { status, headers });
 
 /** The operator's port. It shows what the agent must not see. */
 export function controlApp(options: ControlOptions): App {
-  const { sandbox, metrics, agentUrl, token } = options;
+  const { sandbox, metrics, agentUrl, token, reader } = options;
   const app: App = new Hono({ strict: false });
 
   const authorize = async (context: Context, next: () => Promise<void>): Promise<Response | undefined> => {
@@ -38,7 +44,7 @@ export function controlApp(options: ControlOptions): App {
   app.use("/api/*", authorize);
   app.use("/metrics", authorize);
 
-  app.get("/", (context) => context.json({ name: "toolquake", traces: "/api/traces", metrics: "/metrics" }));
+  app.route("/", pageRoutes({ locked: Boolean(token), opened: () => reader.start() }));
   app.get("/healthz", (context) => context.json({ status: "ok" }));
   app.get("/metrics", (context) =>
     context.text(metrics.text(sandbox.residentTraces), 200, {
@@ -51,13 +57,13 @@ export function controlApp(options: ControlOptions): App {
     }),
   );
   app.route("/api/traces", traceRoutes(sandbox, agentUrl, options.profileByName));
+  app.route("/api/reviews", reviewRoutes(options.store));
+  app.route("/api/dashboard", toolRoutes(sandbox, agentUrl));
+  app.on("GET", ["/api/dashboard/*", "/api/export", "/api/labels"], ({ req }) => reader.fetch(req.raw));
 
   app.notFound(() =>
     responseOf(problemReply(404, "There is no such route on the control port. Tools are on the agent's port.")),
   );
-  app.onError((error) => {
-    const refusal = error instanceof SandboxError ? error : asRefusal(error, sandbox.options.observer);
-    return responseOf(refusalReply(refusal, error instanceof BadRequest ? { errors: error.errors } : undefined));
-  });
+  app.onError((error) => refusal(error instanceof SandboxError ? error : asRefusal(error, sandbox.options.observer)));
   return app;
 }

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { clashesIn } from "../../core/contract/clashes.js";
 import { contractSchema } from "../../core/contract/schema.js";
-import { SandboxError, UserError } from "../../core/errors.js";
+import { UserError } from "../../core/errors.js";
 import { anyJson, count, exactly, instant, jsonObject, oneOrMore } from "../../core/fields.js";
-import { pointedIssues } from "../../core/issues.js";
 import type { Json } from "../../core/json.js";
 import { TRACE_ID, TRACE_ID_RULE } from "../../core/limits.js";
 import { suggestion } from "../../core/nearest.js";
@@ -12,6 +11,7 @@ import { mergeRules } from "../../core/profile/rule.js";
 import type { Named } from "../../core/profile/selector.js";
 import type { Setup } from "../../core/trace.js";
 import type { Opening } from "../../sandbox/sandbox.js";
+import { BadRequest, checked } from "./exchange.js";
 
 /** Looks a profile up by its name. It never reads a path that a request names. */
 export type ProfileByName = (name: string, tools: readonly Named[]) => Profile;
@@ -41,18 +41,6 @@ const openRequestSchema = exactly({
 });
 
 export type OpenRequest = z.input<typeof openRequestSchema>;
-
-export class BadRequest extends SandboxError {
-  constructor(readonly errors: { pointer: string; message: string }[]) {
-    super("bad_request", errors.map(({ pointer, message }) => `${pointer || "/"}: ${message}`).join("; "), 422);
-  }
-}
-
-export function checked<T>(schema: z.ZodType<T>, value: unknown, at = ""): T {
-  const { data, error } = schema.safeParse(value, { reportInput: true });
-  if (!error) return data;
-  throw new BadRequest(pointedIssues(error, at));
-}
 
 /** What `POST /api/traces` asks for, laid over the sandbox's own setup. */
 export function openingOf(body: Json, base: Setup, profileByName: ProfileByName): Opening {

@@ -1,20 +1,16 @@
-import type { HttpBindings } from "@hono/node-server";
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { z } from "zod";
 import { SandboxError } from "../../core/errors.js";
-import type { Json } from "../../core/json.js";
-import { MAX_JSON_DEPTH, MAX_WAIT_MS, TRACE_ID } from "../../core/limits.js";
+import { MAX_WAIT_MS, TRACE_ID } from "../../core/limits.js";
 import type { Call, TraceDocument } from "../../core/trace.js";
 import type { Hold } from "../../sandbox/departures.js";
 import type { LiveTrace } from "../../sandbox/live-trace.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
-import { readBody, readJson } from "../body.js";
 import type { App } from "../listen.js";
 import { clientGone } from "../send.js";
-import { checked, openingOf, type ProfileByName, replayRequestSchema } from "./opening.js";
-
-type Asking = Context<{ Bindings: HttpBindings }>;
+import { type Asking, bodyOf, checked, json, unknown } from "./exchange.js";
+import { openingOf, type ProfileByName, replayRequestSchema } from "./opening.js";
 
 const pageSchema = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(50),
@@ -28,36 +24,16 @@ const waitSchema = z.object({
     .default(MAX_WAIT_MS / 1000),
 });
 
-const UNREADABLE = {
-  not_json: new SandboxError("not_json", "The body is not JSON.", 400),
-  too_large: new SandboxError("body_too_large", "The request's body is over the limit of 8 MiB.", 413),
-  too_deep: new SandboxError("json_too_deep", `The body is nested over the limit of ${MAX_JSON_DEPTH} deep.`, 400),
-};
-
-async function bodyOf({ env }: Asking): Promise<Json> {
-  const reading = readJson(await readBody(env.incoming));
-  if (reading.unreadable) throw UNREADABLE[reading.unreadable];
-  return reading.arguments;
-}
-
-function json(value: unknown, status = 200): Response {
-  return new Response(JSON.stringify(value), { status, headers: { "content-type": "application/json" } });
-}
-
-function unknownTrace(id: string): never {
-  throw new SandboxError("unknown_trace", `There is no trace ${JSON.stringify(id)}.`, 404);
-}
-
 export function traceRoutes(sandbox: Sandbox, agentUrl: string, profileByName: ProfileByName): App {
   const { store, setup } = sandbox.options;
   const routes: App = new Hono({ strict: false });
 
   const idOf = ({ req }: Asking): string => req.param("id") ?? "";
   const stored = async (asking: Asking): Promise<TraceDocument> =>
-    (await store.read(idOf(asking))) ?? unknownTrace(idOf(asking));
+    (await store.read(idOf(asking))) ?? unknown("trace", idOf(asking));
   const live = async (asking: Asking): Promise<LiveTrace> => {
     const trace = TRACE_ID.test(idOf(asking)) ? await sandbox.find({ traceId: idOf(asking) }) : undefined;
-    return trace?.stored ? trace : unknownTrace(idOf(asking));
+    return trace?.stored ? trace : unknown("trace", idOf(asking));
   };
   const holdOf = async (asking: Asking): Promise<Hold> => {
     const { hold } = await live(asking);

@@ -1,0 +1,41 @@
+// The entry of the thread in which the control port reads the store.
+import { UserError } from "../core/errors.js";
+import { suggestion } from "../core/nearest.js";
+import { shortId } from "../report/failure.js";
+import { shellWord } from "../report/terminal.js";
+import { isAttempt, readTrace } from "../runner/recording.js";
+import { unknown } from "../server/control/exchange.js";
+import { readingApp } from "../server/control/reading/app.js";
+import { answerReader } from "../server/control/reading/thread.js";
+import type { Library } from "../server/control/reading/trace.js";
+import { Store } from "../store/store.js";
+import { dbFlag, RUN_FORMATS, sourcesOf } from "./reports.js";
+
+const FORMATS = ["json", "html", "junit", "scenario"] as const;
+
+function libraryOf(store: Store): Library {
+  return {
+    async export({ id, format: asked, input }) {
+      const format = FORMATS.find((name) => name === asked);
+      if (!format) throw new UserError(`unknown format "${asked}". ${suggestion(asked, FORMATS)}`);
+      const trace = await readTrace(store, id);
+      if (trace && format === "scenario") return (await import("./export-scenario.js")).scenarioOf(trace, input);
+      if (format === "scenario") return unknown("trace", id);
+      if (trace) return (await import("./export.js")).traceText(trace, format);
+      const run = (await store.runs.read(id)) ?? unknown("trace", id);
+      return RUN_FORMATS[format](run, sourcesOf(run, store));
+    },
+    async attemptTrace(traceId) {
+      const trace = await readTrace(store, traceId);
+      return trace && isAttempt(trace) ? trace : undefined;
+    },
+    // An attempt's id is minted, so its start tells it apart. One that a client chose may not.
+    replayCommand: (traceId, flags) =>
+      `toolquake replay ${flags ? `${shellWord(shortId(traceId))} ${flags}` : shellWord(traceId)}${dbFlag(store)}`,
+  };
+}
+
+answerReader((path) => {
+  const store = new Store(path, { create: false });
+  return { fetch: readingApp(store, libraryOf(store)).fetch, close: () => store.close() };
+});

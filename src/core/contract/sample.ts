@@ -1,0 +1,25 @@
+import { isObject, type Json } from "../json.js";
+import { generateOutput } from "./generate.js";
+import type { Contract } from "./schema.js";
+import { compileTool } from "./tool.js";
+
+/** Arguments to try a tool with: as few as its schema allows. */
+export function sampleInput(contract: Contract, clockMs: number): Json | undefined {
+  const { tool_name: tool, input_schema } = contract;
+  const { checkInput } = compileTool(contract);
+  try {
+    const full = generateOutput({ type: "object", ...input_schema }, checkInput, {
+      seed: "",
+      tool,
+      input: null,
+      clockMs,
+    });
+    const required = [input_schema.required].flat();
+    const least = isObject(full)
+      ? Object.fromEntries(Object.entries(full).filter(([name]) => required.includes(name)))
+      : full;
+    return checkInput(least).length === 0 ? least : full;
+  } catch {
+    return undefined;
+  }
+}

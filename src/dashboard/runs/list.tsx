@@ -1,0 +1,92 @@
+import type { VNode } from "preact";
+import type { RunLine, RunPage } from "../../store/run-queries.js";
+import { percent } from "../../views/figures.js";
+import { Bar, Tally } from "../../views/overview.js";
+import { Pending, Problem, useView } from "../shell/live.js";
+import { Choice, Copyable, Empty, Heading, Older, short, When } from "../shell/parts.js";
+import { link, type Route, refine } from "../shell/route.js";
+import { passRateOf, Trend } from "./trend.js";
+
+export type RunsView = RunPage & { agents: string[] };
+
+export function scenariosOf({ scenario, scenarios }: RunLine): string {
+  return scenarios === 1 ? (scenario ?? "") : `${scenarios} scenarios`;
+}
+
+function Row(run: RunLine): VNode {
+  return (
+    <li>
+      <a class="row" href={link("run", { id: run.run_id })}>
+        <span class="name">
+          <code>{short(run.run_id)}</code> {scenariosOf(run)}
+        </span>
+        <code class="tools">{run.agent}</code>
+        <span class="chips">
+          <Tally counts={run.counts} />
+        </span>
+        <div class="rate">
+          <Bar counts={run.counts} /> <b>{percent(passRateOf(run))}</b>
+        </div>
+        <span class="when">
+          <When time={run.started_at} />
+        </span>
+      </a>
+    </li>
+  );
+}
+
+export function Runs({ query: { agent, cursor } }: Route): VNode {
+  const { data, error } = useView<RunsView>("runs", { agent, cursor });
+  if (!data) return <Pending error={error} />;
+  const { runs, agents, next_cursor } = data;
+  return (
+    <>
+      <Heading title="Runs" facts={["Scenarios played against an agent, the newest first"]}>
+        {agents.length > 1 && (
+          <Choice
+            label="Agent"
+            any="Any"
+            value={agent}
+            options={agents}
+            onChoose={(agent) => refine("runs", { agent })}
+          />
+        )}
+        {runs.length > 1 && (
+          <a class="button" href={link("compare", { baseline: runs[1]?.run_id, candidate: runs[0]?.run_id })}>
+            Compare two runs
+          </a>
+        )}
+      </Heading>
+      <Problem error={error} />
+      <Trend runs={runs} />
+      {runs.length === 0 ? (
+        <Empty title="No runs yet">
+          <p>
+            A run plays scenarios against your agent and grades them. It appears here where it uses this sandbox's
+            store. For a first one:
+          </p>
+          <Copyable text="toolquake demo" />
+        </Empty>
+      ) : (
+        <div class="card rows runs">
+          <div class="row head" aria-hidden="true">
+            <span>Run</span>
+            <span>Agent</span>
+            <span>Attempts</span>
+            <span>Pass rate</span>
+            <span class="when">Started</span>
+          </div>
+          <ul>
+            {runs.map((run) => (
+              <Row key={run.run_id} {...run} />
+            ))}
+          </ul>
+        </div>
+      )}
+      <Older
+        newest={cursor && link("runs", { agent })}
+        older={next_cursor !== null && link("runs", { agent, cursor: next_cursor })}
+      />
+    </>
+  );
+}

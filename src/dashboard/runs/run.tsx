@@ -1,0 +1,135 @@
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { RunView } from "../../server/control/reading/run.js";
+import { Attempt } from "../../views/attempt.js";
+import { ScoreBar } from "../../views/examination.js";
+import { counted, score, titleOf } from "../../views/figures.js";
+import { Overview } from "../../views/overview.js";
+import { reasonsOf } from "../../views/reasons.js";
+import { ATTEMPT_STATUSES } from "../../views/status.js";
+import { download } from "../shell/api.js";
+import { Pending, Problem, useAction, useView } from "../shell/live.js";
+import { Choice, Empty, Heading, Pager, short, When } from "../shell/parts.js";
+import { link, type Route, refine } from "../shell/route.js";
+import { faultWords, Heat } from "./heat.js";
+
+const OPEN_AT_FIRST = 3;
+const MAX_UNFIRED = 10;
+
+function Judge({ judge }: RunView): VNode | null {
+  return (
+    judge && (
+      <section class="card padded judge">
+        <h2>
+          The judge's scores: {score(judge.overall)} <small>the mean of {counted(judge.attempts, "attempt")}</small>
+        </h2>
+        {Object.entries(judge.scores).map(([name, value]) => (
+          <ScoreBar key={name} name={name} value={value} />
+        ))}
+      </section>
+    )
+  );
+}
+
+export function Run({ query: { id = "", status, scenario, fault, page: wanted } }: Route): VNode {
+  const filter = { id, status, scenario, fault };
+  const { data, error } = useView<RunView>("run", { ...filter, page: wanted });
+  const saving = useAction();
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (scenario || fault || wanted) list.current?.scrollIntoView();
+  }, [scenario, fault, wanted]);
+  if (!data) return <Pending error={error} />;
+
+  const { run, heat, attempts, matching, page, pages } = data;
+  const set = (name: string) => (value: string) => refine("run", { ...filter, [name]: value });
+  const save = (format: string): void =>
+    saving.act(() => download("api/export", { id, format }, `run-${short(id)}.${format}`));
+  const unfired = run.never_fired ?? [];
+  return (
+    <>
+      <Heading
+        title={titleOf(run)}
+        above={<a href={link("runs")}>Runs</a>}
+        facts={[
+          `agent ${run.agent}`,
+          `run ${short(run.run_id)}`,
+          `seed ${short(run.seed)}`,
+          <When key="when" time={run.started_at} />,
+          run.gradings.length > 1 && `graded ${run.gradings.length} times`,
+        ]}
+      >
+        <a class="button" href={link("compare", { candidate: run.run_id })}>
+          Compare
+        </a>
+        <button type="button" onClick={() => save("html")}>
+          Save the report
+        </button>
+        <button type="button" onClick={() => save("json")}>
+          Export
+        </button>
+      </Heading>
+      <Problem error={error ?? saving.error} />
+      <Overview run={run} />
+      <Judge {...data} />
+      <h2>
+        Scenario by fault <small>✕ failed, ✓ passed, ? not judged, of the attempts that met the fault</small>
+      </h2>
+      <Heat {...data} />
+      {unfired.length > 0 && (
+        <p class="muted">
+          Never fired:{" "}
+          {unfired
+            .slice(0, MAX_UNFIRED)
+            .map(({ rule, scenario }) => `${rule} in ${scenario}`)
+            .join("; ")}
+          {unfired.length > MAX_UNFIRED && `; and ${unfired.length - MAX_UNFIRED} more`}
+        </p>
+      )}
+      <div class="filters titled" ref={list}>
+        <h2>{counted(matching, "attempt")}</h2>
+        <Choice label="Verdict" any="Any" value={status} options={ATTEMPT_STATUSES} onChoose={set("status")} />
+        <Choice
+          label="Scenario"
+          any="Any"
+          value={scenario}
+          options={run.scenarios.map((own) => own.scenario)}
+          onChoose={set("scenario")}
+        />
+        <Choice
+          label="Fault"
+          any="Any"
+          value={fault}
+          options={[...new Set(heat.map((cell) => cell.fault))].map((name) => [name, faultWords(name)])}
+          onChoose={set("fault")}
+        />
+      </div>
+      <div class="attempts">
+        {attempts.map((attempt, index) => (
+          <Attempt
+            key={attempt.attempt_id}
+            attempt={attempt}
+            headline={reasonsOf(attempt)[0]}
+            repeated={run.pass_k !== null}
+            open={attempts.length === 1 || (index < OPEN_AT_FIRST && attempt.status === "FAIL")}
+            linkTo={(at) => link("trace", { id: attempt.trace_id, at })}
+          >
+            {attempt.trace_id && (
+              <p>
+                <a class="button" href={link("trace", { id: attempt.trace_id })}>
+                  Open the trace
+                </a>
+              </p>
+            )}
+          </Attempt>
+        ))}
+      </div>
+      {matching === 0 && (
+        <Empty title="No attempt matches">
+          <a href={link("run", { id })}>Clear the filters</a>
+        </Empty>
+      )}
+      <Pager page={page} pages={pages} linkTo={(to) => link("run", { ...filter, page: to })} />
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { link } from "./route.js";
+
+const SECTIONS = ["Traces", "Runs", "Review", "Tools"] as const;
+export type Section = (typeof SECTIONS)[number];
+
+const THEME = "toolquake-theme";
+
+/** Follows the system until a person chooses. */
+function ThemeButton(): VNode {
+  const [chosen, setChosen] = useState(() => localStorage.getItem(THEME));
+  useLayoutEffect(() => {
+    document.documentElement.style.colorScheme = chosen ?? "";
+  }, [chosen]);
+  const turn = (): void => {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const other = (chosen ?? system) === "dark" ? "light" : "dark";
+    if (other === system) localStorage.removeItem(THEME);
+    else localStorage.setItem(THEME, other);
+    setChosen(localStorage.getItem(THEME));
+  };
+  return (
+    <button type="button" class="quiet" onClick={turn} aria-label="Switch between light and dark" title="Light or dark">
+      <svg viewBox="0 0 16 16" width="16" height="16" aria-hidden="true">
+        <circle cx="8" cy="8" r="6.5" fill="none" stroke="currentColor" stroke-width="1.5" />
+        <path d="M8 1.5a6.5 6.5 0 0 1 0 13z" fill="currentColor" />
+      </svg>
+    </button>
+  );
+}
+
+export function Bar({
+  section,
+  paused,
+  onPause,
+}: {
+  section?: Section;
+  paused: boolean;
+  onPause(paused: boolean): void;
+}): VNode {
+  return (
+    <header class="top">
+      <a class="logo" href={link("traces")}>
+        <img src="icon.svg" alt="" width="24" height="24" /> toolquake
+      </a>
+      <nav aria-label="Sections">
+        {SECTIONS.map((name) => (
+          <a key={name} href={link(name.toLowerCase())} aria-current={name === section ? "page" : undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      <button
+        type="button"
+        class={`quiet pulse ${paused ? "plain" : "good"}`}
+        onClick={() => onPause(!paused)}
+        title={paused ? "Follow new calls again" : "Pause the updates"}
+      >
+        {paused ? "Paused" : "Live"}
+      </button>
+      <ThemeButton />
+    </header>
+  );
+}

@@ -1,0 +1,100 @@
+import { createContext, type VNode } from "preact";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { news, request } from "./api.js";
+import { type Query, withQuery } from "./route.js";
+
+export const Paused = createContext(false);
+
+const POLL_MS = 700;
+/** After a slow answer it waits so many times as long, so that an open page takes little of the machine. The first may be slow for other reasons. */
+const REST = 4;
+
+interface Loaded<T> {
+  /** Stays while another query loads, and through an error. */
+  data?: T;
+  error?: string;
+}
+
+/** One of the control port's views, kept up to date unless it cannot change. */
+export function useView<T>(name: string, query: Query = {}, { once = false } = {}): Loaded<T> {
+  const path = withQuery(`api/dashboard/${name}`, query);
+  const [loaded, setLoaded] = useState<Loaded<T>>({});
+  const paused = useRef(false);
+  paused.current = useContext(Paused);
+
+  useLayoutEffect(() => {
+    let [known, round, timer] = ["", 0, 0];
+    const load = async (): Promise<void> => {
+      const [mine, startedMs] = [++round, performance.now()];
+      clearTimeout(timer);
+      try {
+        const response = await request(path, { headers: known ? { "if-none-match": known } : {} });
+        const data = response.ok && (await response.json());
+        if (mine !== round) return;
+        known = response.headers.get("etag") ?? known;
+        if (data) setLoaded({ data });
+        if (once) return;
+      } catch (error) {
+        if (mine !== round) return;
+        known = "";
+        setLoaded(({ data }) => ({ data, error: (error as Error).message }));
+      }
+      timer = window.setTimeout(poll, Math.max(POLL_MS, mine === 1 ? 0 : REST * (performance.now() - startedMs)));
+    };
+    const poll = (): void => {
+      if (paused.current || document.hidden) timer = window.setTimeout(poll, POLL_MS);
+      else load();
+    };
+    load();
+    if (!once) news.addEventListener("stored", load);
+    return () => {
+      round++;
+      clearTimeout(timer);
+      news.removeEventListener("stored", load);
+    };
+  }, [path, once]);
+  return loaded;
+}
+
+export function Problem({ error }: { error?: string }): VNode | null {
+  return error ? (
+    <p class="notice bad" role="alert">
+      {error}
+    </p>
+  ) : null;
+}
+
+/** What stands in for a view that has not come. */
+export function Pending({ error }: { error?: string }): VNode {
+  return error ? (
+    <Problem error={error} />
+  ) : (
+    <p class="loading muted" role="status">
+      Loading…
+    </p>
+  );
+}
+
+/** Something that a person sets off, one at a time, and why it failed. */
+export function useAction(): { busy: boolean; error?: string; act(work: () => Promise<unknown>): void } {
+  const [state, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
+  const act = (work: () => Promise<unknown>): void => {
+    if (state.busy) return;
+    setState({ busy: true });
+    work().then(
+      () => setState({ busy: false }),
+      (error: Error) => setState({ busy: false, error: error.message }),
+    );
+  };
+  return { ...state, act };
+}
+
+/** For a form's `onSubmit`: the page never navigates, and the handler gets the fields. */
+export function submitted(handle: (fields: Partial<Record<string, string>>) => void): (event: SubmitEvent) => void {
+  return (event) => {
+    event.preventDefault();
+    handle(
+      Object.fromEntries(new FormData(event.target as HTMLFormElement, event.submitter)) as Record<string, string>,
+    );
+  };
+}

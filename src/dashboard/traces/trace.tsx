@@ -1,0 +1,127 @@
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import type { TraceView } from "../../server/control/reading/trace.js";
+import { Checks, citedBy } from "../../views/checks.js";
+import { Examined } from "../../views/examination.js";
+import { counted } from "../../views/figures.js";
+import { Badge } from "../../views/status.js";
+import { Waterfall } from "../../views/timeline.js";
+import { cut } from "../../views/value.js";
+import { Verdict } from "../review/verdict.js";
+import { Pending, Problem, useView } from "../shell/live.js";
+import { Copyable, Empty, Heading, Pager, short, When } from "../shell/parts.js";
+import { link, type Route } from "../shell/route.js";
+import { TraceActions } from "./actions.js";
+import { detailsIn } from "./opened-call.js";
+
+/** Where the faults lie in a long trace. A pointer can jump by it; the pager does the same for a keyboard. */
+function FaultStrip({ trace, pages, page }: TraceView): VNode {
+  const most = Math.max(1, ...pages.map(({ faulted }) => faulted));
+  return (
+    <figure class="strip">
+      <figcaption class="muted">Calls with a fault, page by page</figcaption>
+      <svg viewBox={`0 0 ${pages.length} 10`} preserveAspectRatio="none" aria-hidden="true">
+        {pages.map(({ page: at, faulted }) => (
+          <a
+            key={at}
+            href={link("trace", { id: trace.trace_id, page: at })}
+            tabindex={-1}
+            class={at === page ? "here" : undefined}
+          >
+            <title>{`Page ${at}: ${counted(faulted, "call")} with a fault`}</title>
+            <rect x={at - 1} width="1" height="10" />
+            <rect x={at - 0.85} y={10 - (8 * faulted) / most} width="0.7" height="10" />
+          </a>
+        ))}
+      </svg>
+    </figure>
+  );
+}
+
+function Grading({ attempt, reviews, run }: TraceView): VNode | null {
+  if (!attempt) return null;
+  return (
+    <section class="card padded" aria-label="Verdict">
+      {run?.description && <p class="muted">{run.description}</p>}
+      {attempt.reason && <p>{cut(attempt.reason)}</p>}
+      <Checks
+        checks={attempt.checks}
+        linkTo={(at) => link("trace", { id: attempt.trace_id, at })}
+        below={(check) => <Verdict attemptId={attempt.attempt_id} check={check} reviews={reviews} />}
+      />
+      <Examined {...attempt} />
+    </section>
+  );
+}
+
+export function Trace({ query: { id = "", page: wanted, at } }: Route): VNode {
+  const { data, error } = useView<TraceView>("trace", { id, page: wanted, at });
+  useEffect(() => {
+    const row = document.querySelector(".sought");
+    row?.querySelector("summary")?.focus({ preventScroll: true });
+    if (row && row.getBoundingClientRect().top > innerHeight * 0.6) row.scrollIntoView();
+    else if (row || wanted) (row ?? document.querySelector(".waterfall > *"))?.scrollIntoView({ block: "nearest" });
+  }, [at, data?.page]);
+  if (!data) return <Pending error={error} />;
+
+  const { trace, page, pages, calls, turns, run, attempt, replay_command } = data;
+  const [first = 1, last = 0] = [calls[0]?.seq, calls.at(-1)?.seq];
+  const pager = <Pager page={page} pages={pages.length} linkTo={(to) => link("trace", { id, page: to })} />;
+  return (
+    <>
+      <Heading
+        title={run ? run.scenario : `Trace ${short(id)}`}
+        badge={attempt && <Badge status={attempt.status} />}
+        above={
+          run ? (
+            <a href={link("run", { id: run.run_id })}>Run {short(run.run_id)}</a>
+          ) : (
+            <a href={link("traces")}>Traces</a>
+          )
+        }
+        facts={[
+          run && `trace ${short(id)}`,
+          counted(trace.calls, "call"),
+          `seed ${short(trace.seed)}`,
+          <When key="when" time={trace.started_at} />,
+          !trace.closed && "open for more calls",
+        ]}
+      >
+        <TraceActions id={id} hasInput={run !== null} />
+      </Heading>
+      <Problem error={error} />
+      {trace.replay_of && (
+        <p class="notice effect">
+          This is a replay of {short(trace.replay_of)}. <a href={link("replay", { id })}>See it beside its original</a>
+        </p>
+      )}
+      <Grading {...data} />
+      {pages.length > 1 && <FaultStrip {...data} />}
+      {pager}
+      <Waterfall
+        trace={{ ...trace, calls, turns }}
+        cited={attempt ? citedBy(attempt) : undefined}
+        sought={at}
+        onPage={(before) => (page === 1 || before >= first) && (page >= pages.length || before <= last)}
+        detailsOf={detailsIn(id)}
+      />
+      {trace.calls === 0 && (
+        <Empty title="No tool was called">
+          <p>{trace.closed ? "The trace is closed, so none will be." : "Calls appear here as they arrive."}</p>
+        </Empty>
+      )}
+      {pager}
+      <h2>Replay it in a terminal</h2>
+      <Copyable text={replay_command} />
+      {trace.replays.length > 0 && (
+        <p class="facts muted">
+          {trace.replays.map((replay) => (
+            <span key={replay}>
+              <a href={link("replay", { id: replay })}>Replay {short(replay)}</a>
+            </span>
+          ))}
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import { choice, exactly } from "../../core/fields.js";
+import { doubtsAmong, type Review } from "../../grading/calibration/reviews.js";
+import type { Store } from "../../store/store.js";
+import type { App } from "../listen.js";
+import { BadRequest, bodyOf, checked, json, unknown } from "./exchange.js";
+
+const MAX_REASON_CHARS = 4000;
+
+const reviewSchema = exactly({
+  attempt_id: z.string(),
+  check_id: z.string(),
+  /** Needed only to tell several results of one check apart. */
+  expected: z.string().optional(),
+  status: choice("verdict", ["PASS", "FAIL"]),
+  reason: z.string().trim().min(1, "must say why").max(MAX_REASON_CHARS),
+});
+
+export function reviewRoutes(store: Store): App {
+  const routes: App = new Hono({ strict: false });
+  routes.post("/", async (asking) => {
+    const { attempt_id, check_id, expected, status, reason } = checked(reviewSchema, await bodyOf(asking));
+    const { attempt } = (await store.runQueries.graded("attempt_id", attempt_id)) ?? unknown("attempt", attempt_id);
+    const [check, ...others] = doubtsAmong(attempt.checks).filter(
+      (doubt) => doubt.check_id === check_id && doubt.expected === (expected ?? doubt.expected),
+    );
+    if (!check)
+      throw new BadRequest([{ pointer: "/check_id", message: "this attempt has no such INCONCLUSIVE check" }]);
+    if (others.some((other) => other.expected !== check.expected))
+      throw new BadRequest([{ pointer: "/expected", message: "this check has several results. Say which one" }]);
+    const review: Review = {
+      check_id,
+      expected: check.expected,
+      status,
+      reason,
+      reviewed_at: new Date().toISOString(),
+    };
+    await store.reviews.add(attempt_id, review);
+    return json(review, 201);
+  });
+  return routes;
+}

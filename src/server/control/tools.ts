@@ -1,0 +1,78 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import { sampleInput } from "../../core/contract/sample.js";
+import { type Contract, writes } from "../../core/contract/schema.js";
+import { SandboxError } from "../../core/errors.js";
+import type { Fault } from "../../core/faults/fault.js";
+import { FAULT_NAMES, FAULTS } from "../../core/faults/table.js";
+import { anyJson, exactly } from "../../core/fields.js";
+import type { Json } from "../../core/json.js";
+import { ruleSchema } from "../../core/profile/rule.js";
+import { parseTime } from "../../core/time.js";
+import type { Sandbox } from "../../sandbox/sandbox.js";
+import type { App } from "../listen.js";
+import { bodyOf, checked, json, unknown } from "./exchange.js";
+
+export interface ToolsView {
+  url: string;
+  tools: { name: string; writes: boolean; upstream: boolean }[];
+  faults: { name: string; phase: Fault["phase"]; settings: string[] }[];
+}
+
+export interface ToolView {
+  contract: Contract;
+  sample: Json;
+}
+
+const trySchema = exactly({
+  tool: z.string(),
+  arguments: anyJson,
+  rule: ruleSchema.optional(),
+  reach_upstream: z.boolean().default(false),
+});
+
+/** The sandbox's own tools, and a way to try one without an agent. */
+export function toolRoutes(sandbox: Sandbox, agentUrl: string): App {
+  const { setup } = sandbox.options;
+  const routes: App = new Hono({ strict: false });
+  const contractOf = (name = ""): Contract =>
+    setup.contracts.find(({ tool_name }) => tool_name === name) ?? unknown("tool", name);
+
+  routes.get("/tools", () =>
+    json({
+      url: agentUrl,
+      tools: setup.contracts.map((contract) => ({
+        name: contract.tool_name,
+        writes: writes(contract),
+        upstream: Boolean(contract.upstream),
+      })),
+      faults: FAULT_NAMES.map((name) => ({
+        name,
+        phase: FAULTS[name].phase,
+        settings: Object.keys(FAULTS[name].settings),
+      })),
+    } satisfies ToolsView),
+  );
+
+  routes.get("/tool", ({ req }) => {
+    const contract = contractOf(req.query("name"));
+    return json({ contract, sample: sampleInput(contract, parseTime(setup.clock) ?? 0) ?? {} } satisfies ToolView);
+  });
+
+  // The call is recorded in a trace of its own. Its delivery is shown and not carried out, so nothing waits or hangs.
+  routes.post("/try", async (asking) => {
+    const { tool, arguments: input, rule, reach_upstream } = checked(trySchema, await bodyOf(asking));
+    if (contractOf(tool).upstream && !reach_upstream) {
+      throw new SandboxError(
+        "real_upstream",
+        `${tool} forwards to a real service. Confirm with "reach_upstream": true.`,
+        409,
+      );
+    }
+    const trace = await sandbox.open({ setup: { ...setup, rules: rule ? [rule] : [] } });
+    const { traceId, call } = await sandbox.call(trace, { tool, arguments: input, via: "http" });
+    await sandbox.close(trace);
+    return json({ trace_id: traceId, call }, 201);
+  });
+  return routes;
+}

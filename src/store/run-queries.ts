@@ -1,0 +1,100 @@
+import type { Rule } from "../core/profile/rule.js";
+import type { RunFacts } from "../grading/archive.js";
+import { type AttemptDocument, type Counts, STATUSES } from "../grading/documents.js";
+import type { Turn } from "../grading/evidence.js";
+import { tabulate } from "../grading/statistics.js";
+import type { Database } from "./database.js";
+
+export interface RunLine extends Omit<RunFacts, "replay_flags"> {
+  counts: Counts;
+  /** The first of its scenarios, and how many it has. */
+  scenario: string | null;
+  scenarios: number;
+}
+
+export interface RunPage {
+  runs: RunLine[];
+  next_cursor: number | null;
+}
+
+/** An attempt with its newest verdict. */
+export interface GradedAttempt extends Pick<RunFacts, "run_id" | "agent" | "replay_flags"> {
+  attempt: AttemptDocument;
+  turns: Turn[];
+}
+
+export const NEWEST_VERDICT = "(SELECT rowid FROM verdicts WHERE attempt = attempts.key ORDER BY grading DESC LIMIT 1)";
+
+/** Runs a piece at a time, for a person who is looking through them. */
+export class RunQueries {
+  constructor(private readonly db: Database) {}
+
+  /** Newest first. */
+  async page({ agent, cursor, limit }: { agent?: string; cursor?: number; limit: number }): Promise<RunPage> {
+    const rows = this.db.all<Omit<RunFacts, "replay_flags"> & { key: number }>(
+      "SELECT key, run_id, seed, started_at, agent FROM runs WHERE key < ? AND agent = coalesce(?, agent) ORDER BY key DESC LIMIT ?",
+      cursor ?? Number.MAX_SAFE_INTEGER,
+      agent ?? null,
+      limit + 1,
+    );
+    return {
+      runs: rows.slice(0, limit).map(({ key, ...run }) => ({ ...run, ...this.outcomeOf(key) })),
+      next_cursor: rows.length > limit ? (rows[limit - 1]?.key ?? null) : null,
+    };
+  }
+
+  async agents(limit: number): Promise<string[]> {
+    const sql = "SELECT agent FROM runs GROUP BY agent ORDER BY max(key) DESC LIMIT ?";
+    return this.db.all<{ agent: string }>(sql, limit).map(({ agent }) => agent);
+  }
+
+  async graded(by: "trace_id" | "attempt_id", id: string): Promise<GradedAttempt | undefined> {
+    const row = this.db.get<
+      Omit<GradedAttempt, "attempt" | "turns"> & Record<"trace_id" | "planned" | "verdict" | "turns", string>
+    >(
+      `SELECT run_id, agent, replay_flags, trace_id, planned, verdict, turns FROM attempts
+       JOIN runs ON runs.key = run JOIN verdicts ON verdicts.rowid = ${NEWEST_VERDICT} WHERE ${by} = ?`,
+      id,
+    );
+    if (!row) return undefined;
+    const { trace_id, planned, verdict, turns, ...run } = row;
+    const attempt = { ...this.db.parse<object>(planned), trace_id, ...this.db.parse<object>(verdict) };
+    return { ...run, attempt: attempt as AttemptDocument, turns: this.db.parse(turns) };
+  }
+
+  /** The rules that each attempt of a run was played under, by the id of its trace. */
+  async rulesByTrace(runId: string): Promise<Map<string, Rule[]>> {
+    const traces = this.db.all<{ trace_id: string; digest: string }>(
+      `SELECT trace_id, setup_digest AS digest FROM attempts JOIN traces USING (trace_id)
+       WHERE run = (SELECT key FROM runs WHERE run_id = ?)`,
+      runId,
+    );
+    const rulesOf = (digest: string): Rule[] =>
+      this.db.parse(
+        this.db.get<{ rules: string }>("SELECT setup -> 'rules' AS rules FROM setups WHERE digest = ?", digest)
+          ?.rules ?? "[]",
+      );
+    const bySetup = new Map(
+      [...new Set(traces.map(({ digest }) => digest))].map((digest) => [digest, rulesOf(digest)]),
+    );
+    return new Map(traces.map(({ trace_id, digest }) => [trace_id, bySetup.get(digest) ?? []]));
+  }
+
+  /** An attempt with no verdict counts as it does in the run's document. */
+  private outcomeOf(run: number): Pick<RunLine, "counts" | "scenario" | "scenarios"> {
+    const tallies = this.db.all<{ outcome: string; count: number }>(
+      `SELECT coalesce((SELECT status FROM verdicts WHERE attempt = attempts.key ORDER BY grading DESC LIMIT 1),
+         iif(trace_id IS NULL, 'NOT_RUN', 'EVAL_ERROR')) AS outcome, count(*) AS count
+       FROM attempts WHERE run = ? GROUP BY outcome`,
+      run,
+    );
+    const names = this.db.get(
+      "SELECT min(planned ->> 'scenario') AS scenario, count(DISTINCT planned ->> 'scenario') AS scenarios FROM attempts WHERE run = ?",
+      run,
+    ) as Pick<RunLine, "scenario" | "scenarios">;
+    return {
+      ...names,
+      counts: tabulate(STATUSES, (status) => tallies.find(({ outcome }) => outcome === status)?.count ?? 0),
+    };
+  }
+}

@@ -1,0 +1,129 @@
+import type { Call, Setup, TraceHead } from "../core/trace.js";
+import type { AttemptStatus } from "../grading/documents.js";
+import { type CallRow, callOf } from "./call-row.js";
+import type { Database } from "./database.js";
+
+export interface TraceFilter {
+  /** The start of an id. */
+  search?: string;
+  tool?: string;
+  fault?: string;
+  /** `none` is for a trace that has no verdict. */
+  verdict?: AttemptStatus | "none";
+  cursor?: number;
+  limit: number;
+}
+
+export interface TraceLine extends Pick<TraceHead, "trace_id" | "replay_of" | "started_at"> {
+  calls: number;
+  /** Those of its first `SUMMED_CALLS` calls. */
+  tools: string[];
+  faults: string[];
+  scenario: string | null;
+  verdict: AttemptStatus | null;
+}
+
+export interface TraceMatches {
+  traces: TraceLine[];
+  /** Where to go on. A filtered search stops early, so this may come with few traces or none. */
+  next_cursor: number | null;
+}
+
+export type TraceFacts = Omit<TraceHead, "setup" | "pins"> & { calls: number; replays: string[] };
+
+/** No index serves the filters, since each would slow the recording of calls. A search reads so many traces at a time. */
+const SEARCHED_AT_A_TIME = 10_000;
+const SUMMED_CALLS = 1000;
+const MAX_REPLAYS = 10;
+
+const KEY_OF_ID = "(SELECT key FROM traces WHERE trace_id = ?)";
+const CALL_COUNT = "(SELECT coalesce(max(seq), 0) FROM calls WHERE trace = traces.key)";
+const VERDICT = "(SELECT status FROM verdicts WHERE attempt = attempts.key ORDER BY grading DESC LIMIT 1)";
+const distinct = (column: string): string =>
+  `(SELECT json_group_array(DISTINCT ${column}) FROM calls WHERE trace = traces.key AND seq <= ${SUMMED_CALLS})`;
+const hasCall = (condition: string): string => `EXISTS (SELECT 1 FROM calls WHERE trace = traces.key AND ${condition})`;
+
+/** Traces a piece at a time, for a person who is looking through them. */
+export class TraceQueries {
+  constructor(private readonly db: Database) {}
+
+  /** Newest first. */
+  async search({ search, tool, fault, verdict, cursor, limit }: TraceFilter): Promise<TraceMatches> {
+    const { oldest, newest } = this.db.get(
+      "SELECT coalesce((SELECT min(key) FROM traces), 0) AS oldest, coalesce((SELECT max(key) FROM traces), 0) AS newest",
+    ) as { oldest: number; newest: number };
+    const before = Math.min(cursor ?? newest + 1, newest + 1);
+    // On round numbers, so that a cursor stays the same while new traces arrive.
+    const from = tool || fault || verdict ? Math.floor((before - 1) / SEARCHED_AT_A_TIME) * SEARCHED_AT_A_TIME : 0;
+    const conditions = [
+      ["traces.trace_id >= ?", search],
+      ["traces.trace_id < ? || char(0x10ffff)", search],
+      [hasCall("tool = ?"), tool],
+      [hasCall("instr(' ' || faults || ' ', ' ' || ? || ' ')"), fault],
+      [`coalesce(${VERDICT}, 'none') = ?`, verdict],
+    ].filter((condition): condition is [string, string] => Boolean(condition[1]));
+    const joined = "traces LEFT JOIN attempts USING (trace_id)";
+    const rows = this.db.all<Omit<TraceLine, "tools" | "faults"> & { key: number; tools: string; faults: string }>(
+      `SELECT traces.key, trace_id, replay_of, started_at, ${CALL_COUNT} AS calls, ${distinct("substr(tool, 1, 128)")} AS tools,
+         ${distinct("faults")} AS faults, planned ->> 'scenario' AS scenario, ${VERDICT} AS verdict
+       FROM ${joined} WHERE traces.key IN (
+         SELECT traces.key FROM ${joined}
+         WHERE ${["traces.key >= ? AND traces.key < ?", ...conditions.map(([sql]) => sql)].join(" AND ")}
+         ORDER BY traces.key DESC LIMIT ?)
+       ORDER BY traces.key DESC`,
+      from,
+      before,
+      ...conditions.map(([, value]) => value),
+      limit + 1,
+    );
+    return {
+      traces: rows.slice(0, limit).map(({ key: _, tools, faults, ...trace }) => ({
+        ...trace,
+        tools: this.db.parse(tools),
+        faults: [...new Set(this.db.parse<(string | null)[]>(faults).flatMap((names) => names?.split(" ") ?? []))],
+      })),
+      next_cursor: rows.length > limit ? (rows[limit - 1]?.key ?? null) : from > oldest ? from : null,
+    };
+  }
+
+  async facts(traceId: string): Promise<TraceFacts | undefined> {
+    const row = this.db.get<Omit<TraceFacts, "closed" | "replays"> & { closed: number }>(
+      `SELECT trace_id, seed, replay_of, started_at, time_scale, closed, ${CALL_COUNT} AS calls FROM traces WHERE trace_id = ?`,
+      traceId,
+    );
+    const sql = `SELECT trace_id FROM traces WHERE replay_of = ? ORDER BY key DESC LIMIT ${MAX_REPLAYS}`;
+    const replays = this.db.all<{ trace_id: string }>(sql, traceId).map(({ trace_id }) => trace_id);
+    return row && { ...row, closed: row.closed === 1, replays };
+  }
+
+  /** Calls `first` to `last`, without their outputs. */
+  async outlines(traceId: string, first: number, last: number): Promise<Call[]> {
+    const sql = `SELECT json_replace(record, '$.delivery.body', '', '$.result.upstream.exact', '', '$.changes', json('[]')) AS record
+                 FROM calls WHERE trace = ${KEY_OF_ID} AND seq BETWEEN ? AND ? ORDER BY seq`;
+    return this.db.all<CallRow>(sql, traceId, first, last).map(({ record }) => this.db.parse(record));
+  }
+
+  async call(traceId: string, seq: number): Promise<Call | undefined> {
+    const row = this.db.get<CallRow>(
+      `SELECT record, output FROM calls WHERE trace = ${KEY_OF_ID} AND seq = ?`,
+      traceId,
+      seq,
+    );
+    return row && callOf(row, (json) => this.db.parse(json));
+  }
+
+  /** For each page of so many calls, how many of them met a fault. */
+  async faultsByPage(traceId: string, pageCalls: number): Promise<{ page: number; faulted: number }[]> {
+    const sql = `SELECT CAST((seq - 1) / ? AS INTEGER) + 1 AS page, count(faults) AS faulted
+                 FROM calls WHERE trace = ${KEY_OF_ID} GROUP BY page`;
+    return this.db.all(sql, pageCalls, traceId);
+  }
+
+  /** What a replay is held against. */
+  async pinned(traceId: string): Promise<Required<Pick<TraceHead, "setup" | "pins">> | undefined> {
+    const sql =
+      "SELECT setup, pins FROM traces JOIN setups ON digest = setup_digest WHERE trace_id = ? AND pins IS NOT NULL";
+    const row = this.db.get<{ setup: string; pins: string }>(sql, traceId);
+    return row && { setup: this.db.parse<Setup>(row.setup), pins: this.db.parse(row.pins) };
+  }
+}

@@ -1,0 +1,55 @@
+import type { VNode } from "preact";
+import type { Call } from "../core/trace.js";
+import { duration } from "./figures.js";
+
+/** What a waterfall spans, and what its planned waits were multiplied by. */
+export interface Axis {
+  fromMs: number;
+  toMs: number;
+  timeScale: number;
+}
+
+/** When its reply was due. A hang has no end of its own. */
+export function endOf({ at_ms, delivery, result }: Call, timeScale: number): number {
+  return at_ms + (result?.upstream?.took_ms ?? 0) + (delivery.delay_ms + (delivery.drip_ms ?? 0)) * timeScale;
+}
+
+export function axisOf(calls: Call[], moments: number[], timeScale: number): Axis {
+  const fromMs = (calls[0]?.seq ?? 1) === 1 ? 0 : Math.min(...calls.map(({ at_ms }) => at_ms), ...moments);
+  return { fromMs, toMs: Math.max(fromMs + 1, ...calls.map((call) => endOf(call, timeScale)), ...moments), timeScale };
+}
+
+/** One row's mark on the axis. */
+export function Track({
+  axis,
+  fromMs,
+  toMs = fromMs,
+  look,
+}: {
+  axis: Axis;
+  fromMs: number;
+  toMs?: number;
+  look: string;
+}): VNode {
+  const share = (ms: number): string => `${((ms / (axis.toMs - axis.fromMs)) * 100).toFixed(1)}%`;
+  return (
+    <span class="track" aria-hidden="true">
+      <i class={look} style={{ left: share(fromMs - axis.fromMs), width: share(toMs - fromMs) }} />
+    </span>
+  );
+}
+
+export function Ruler({ axis: { fromMs, toMs } }: { axis: Axis }): VNode {
+  return (
+    <div class="ruler" aria-hidden="true">
+      <span>Call</span>
+      <span />
+      <span class="ticks">
+        {[fromMs, (fromMs + toMs) / 2, toMs].map((ms) => (
+          <span key={ms}>{duration(ms)}</span>
+        ))}
+      </span>
+      <span class="when">At</span>
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import type { VNode } from "preact";
+import type { Call, Change } from "../core/trace.js";
+import { abridged, differenceOf, type Stretch } from "./difference.js";
+import { duration } from "./figures.js";
+import { cut, Value } from "./value.js";
+
+const MAX_LISTED = 20;
+const SIGNS = { insert: "+", update: "~", delete: "−" };
+
+function Side({ stretches, side }: { stretches: Stretch[]; side: Stretch["in"] }): VNode {
+  const Mark = side === "truth" ? "del" : "ins";
+  return (
+    <>
+      {stretches.map((stretch) =>
+        stretch.in === "both"
+          ? abridged(stretch)
+          : stretch.in === side && (
+              <Mark
+                class={
+                  stretch.text.endsWith("\n") || stretches.every((part) => part.in !== "both") ? "lines" : undefined
+                }
+              >
+                {abridged(stretch)}
+              </Mark>
+            ),
+      )}
+    </>
+  );
+}
+
+function Replies({ call: { result, delivery } }: { call: Call }): VNode {
+  const body = delivery.kind === "reply" ? delivery.body : null;
+  const stretches = result ? differenceOf(result.output, body) : [];
+  const differs = stretches.some((stretch) => stretch.in !== "both");
+  const status = delivery.kind === "reply" ? ` (${delivery.status})` : "";
+  const wait = delivery.delay_ms > 0 ? ` after ${duration(delivery.delay_ms)}` : "";
+  const nothing =
+    body === "" ? "An empty body." : `Nothing: the connection ${delivery.kind === "hang" ? "hung" : "was reset"}.`;
+  return (
+    <div class="values">
+      <Value
+        label={result ? `True result (${result.status})` : "True result"}
+        note={differs && "marked: what the agent never got"}
+      >
+        {result ? <Side stretches={stretches} side="truth" /> : <i>The tool was never reached.</i>}
+      </Value>
+      <Value
+        label={`Delivered${status}${wait}`}
+        note={
+          result &&
+          (differs
+            ? stretches.some((part) => part.in === "delivery") && "marked: what the tool never said"
+            : "the same body")
+        }
+      >
+        {!body ? <i>{nothing}</i> : result ? <Side stretches={stretches} side="delivery" /> : cut(body)}
+      </Value>
+    </div>
+  );
+}
+
+function changeText({ op, collection, index, before, after, by }: Change): string {
+  const values = [before, after].flatMap((value) => (value === undefined ? [] : JSON.stringify(value)));
+  const place = index === undefined ? collection : `${collection}[${index}]`;
+  return `${SIGNS[op]} ${op} ${place}${by ? `, by the rule ${by}` : ""}\n  ${values.join("\n→ ")}`;
+}
+
+function listed<T>(items: T[], text: (item: T) => string): string {
+  const more = items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more`] : [];
+  return [...items.slice(0, MAX_LISTED).map(text), ...more].join("\n");
+}
+
+/** What really happened in a call, beside what the agent got. */
+export function CallDetails({ call }: { call: Call }): VNode {
+  const { faults, changes, warnings, delivery } = call;
+  const headers = Object.entries(delivery.kind === "reply" ? delivery.headers : {});
+  const telling = headers.filter(([name, value]) => name !== "content-type" || value !== "application/json");
+  return (
+    <div class="call-details">
+      <div class="values">
+        <Value label="Arguments" value={call.arguments} />
+        {faults.length > 0 && (
+          <Value
+            label="Faults"
+            value={listed(faults, ({ fault, phase, rule, ...rest }) =>
+              [
+                `${fault}, ${phase} the effect`,
+                ...Object.entries({ rule, ...rest }).map(([name, value]) => `  ${name}: ${JSON.stringify(value)}`),
+              ].join("\n"),
+            )}
+          />
+        )}
+      </div>
+      <Replies call={call} />
+      <div class="values">
+        {changes.length > 0 && <Value label="State changes" value={listed(changes, changeText)} />}
+        {telling.length > 0 && (
+          <Value label="Delivered headers" value={listed(telling, (header) => header.join(": "))} />
+        )}
+        {warnings.length > 0 && (
+          <Value
+            label="Contract warnings"
+            value={listed(
+              warnings,
+              ({ code, pointer, message }) => `${code}${pointer ? ` at ${pointer}` : ""}: ${message}`,
+            )}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
