@@ -69,7 +69,7 @@ export interface Sandbox extends SandboxClient, AsyncDisposable {
   stop(): Promise<void>;
 }
 
-/** All that an agent is told. */
+/** All that an agent is told. The runner's own type would make a program need Node's types. */
 export interface AgentRequest {
   input: string;
   session_id: string;
