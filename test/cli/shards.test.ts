@@ -73,6 +73,14 @@ describe.concurrent("shards", () => {
     expect([completed.run_id, verdicts(completed)]).toEqual([partial.json().run_id, verdicts(whole)]);
   });
 
+  it("merge when they were held against a baseline", async () => {
+    copy("whole.db", "based.db");
+    const shard = (await run("based.db", "--shard", "1/3", "--baseline", whole.run_id)).json();
+    const merged = verdicts((await merge("based-merged.db", "based.db")).json());
+    expect(shard.attempts.some(({ baseline }) => baseline)).toBe(true);
+    expect(merged.filter(({ status }) => status !== "NOT_RUN")).toEqual(verdicts(shard));
+  });
+
   it("with nothing to do exit 0, and alone never merge to a pass", async () => {
     expect((await run("idle.db", "--shard", "99/99")).code).toBe(0);
     expect((await merge("idle-merged.db", "idle.db")).code).toBe(3);
