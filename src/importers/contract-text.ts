@@ -17,6 +17,8 @@ export function readableYaml(value: object, restyle?: (document: Document) => vo
       list.flow = short && !list.items.join().includes("\n");
     },
     Scalar(_, scalar) {
+      // Written as digits alone, it would be refused at load as an id that has lost some.
+      if (Number.isInteger(scalar.value) && !Number.isSafeInteger(scalar.value)) scalar.minFractionDigits = 1;
       if (typeof scalar.value !== "string") return;
       // Plain and block text cannot hold these as they are, and `<<` would be read as a merge.
       if (/[^\P{Cc}\n]|^\s|[ \u2028\u2029\ufeff]\n|^<<$/u.test(scalar.value)) scalar.type = "QUOTE_DOUBLE";
