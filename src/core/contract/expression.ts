@@ -16,6 +16,7 @@ export function compileExpression(source: string, roots: readonly string[] = CAL
   let tree: Node;
   try {
     tree = compile(source);
+    checkLiterals(source);
     inspect(tree, "root", roots);
   } catch (error) {
     throw new Error(`bad expression "${source}": ${messageOf(error)}${syntaxHint(source, error)}`);
@@ -39,6 +40,20 @@ export function holds(value: Json): boolean {
 function syntaxHint(source: string, error: unknown): string {
   const bareNumber = /[<>=*+-]\s*-?\d/.test(source) && /token/i.test(messageOf(error));
   return bareNumber ? ". A number goes in backticks, as in `100`" : "";
+}
+
+/** In JMESPath `true` and "text" name fields, so inside a filter each would silently be null. */
+function checkLiterals(source: string): void {
+  const tokens = source.match(/'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`|"(?:\\.|[^"\\])*"|[=!]=|\w+|\S/gs) ?? [];
+  const compares = (token?: string): boolean => token === "==" || token === "!=";
+  for (const [index, token] of tokens.entries()) {
+    const [before, after] = [tokens[index - 1], tokens[index + 1]];
+    if (before === "." || after === "." || after === "[" || after === ":") continue;
+    if (/^(true|false|null)$/i.test(token))
+      throw new Error(`a bare ${token} is a field's name. Write \`${token.toLowerCase()}\`, in backticks`);
+    if (token.startsWith('"') && compares(before))
+      throw new Error(`${token} is a field's name. Text goes in single quotes; for the field, write @.${token}`);
+  }
 }
 
 /** What a bare name is looked up in: the scope itself, a row of a list, or something else. */
