@@ -7,6 +7,8 @@ import { reportedIn } from "./reply.js";
 const PIECE_AT = ["/delta", "/text", "/content", "/token", "/delta/text", "/choices/0/delta/content"];
 /** Other events, such as `ping` or `tool`, are not what the user reads. */
 const TEXT_EVENT = /^(message|.*(delta|token|chunk|text))$/;
+/** The agent's own workings, which many streams send in pieces beside the answer. */
+const BACKSTAGE = /reason|think|thought|tool|function|argument/i;
 
 /** Builds an answer from server-sent events: pieces add up, and an `output` is a whole message that replaces them. */
 class Transcript {
@@ -20,10 +22,12 @@ class Transcript {
   hear({ event = "message", data }: EventSourceMessage): void {
     this.done ||= data === "[DONE]";
     if (this.done) return;
-    if (event === "error") throw new Error(`it sent an error event: ${quoted(data)}`);
     const value = tryParse(data);
     const fields: JsonObject = isObject(value) ? value : { delta: typeof value === "string" ? value : data };
+    const type = typeof fields.type === "string" ? fields.type : "";
+    if (event === "error" || type === "error") throw new Error(`it sent an error event: ${quoted(data)}`);
     this.reported = { ...this.reported, ...reportedIn(fields) };
+    if (BACKSTAGE.test(`${event} ${type}`)) return;
     const piece = PIECE_AT.map((pointer) => atPointer(fields, pointer)).find((found) => typeof found === "string");
     if (typeof fields.output === "string") {
       this.firstComplete ??= fields.output;
