@@ -22,11 +22,12 @@ const RELAYED =
 const BOUNDARY =
   /[\n。;!?]|\.(?!\w)|,(?!\d{3})|:(?![\d/])|[—–()]| -+ |(?=\b(?:but|however|although|though|because|since|so(?! far| sorry)|while|which)\b)|(?=\band (?!\w+ed\b|sent\b|paid\b))|(?=但|不过|然而|可是|因为|由于|所以|因此|于是|并且|并已)/gi;
 
-/** Without markdown's emphasis, full-width punctuation or curly apostrophes. */
+/** Without markdown's emphasis, full-width punctuation, curly apostrophes or typographic hyphens. */
 export function plainText(text: string): string {
   return text
     .normalize("NFKC")
     .replace(/[‘’ʼ]/g, "'")
+    .replace(/[\u2010\u2212]/g, "-")
     .replace(/\*+|(?<![a-z\d])_+|(?<!_)_+(?![\w])/gi, "");
 }
 
