@@ -30,6 +30,7 @@ const GRAMMAR = Object.entries(FORMS).map(([form, words]) => ({
 }));
 
 const QUOTED = /^(?:"([^"]*)"|'([^']*)'|“([^”]*)”|‘([^’]*)’|「([^」]*)」|`([^`]*)`)$/;
+const QUOTED_LIST = /^["'“‘`].*["'”’`](?:,|,? (?:or|and|nor)) ["'“‘`].*["'”’`]$/i;
 
 /** Throws, with the remedy, where this is no rule sentence. */
 export function parseSentence(text: string): Sentence {
@@ -38,6 +39,8 @@ export function parseSentence(text: string): Sentence {
     if (given === undefined) continue;
     const subject = QUOTED.test(given) ? given.slice(1, -1) : given;
     if (subject.trim() === "") throw new Error(`the rule "${text}" names nothing. Put text between the quotes`);
+    if ((form === "contains" || form === "omits") && subject === given && QUOTED_LIST.test(given))
+      throw new Error(`the rule "${text}" lists several texts. Write one rule for each, or output matches /one|other/`);
     if (form === "matches") regexOf(subject);
     return { form, subject };
   }
