@@ -20,6 +20,8 @@ export const effectSchema = mapping({
   const refuse = (message: string, ...path: string[]): void => context.addIssue({ code: "custom", message, path });
   const [op, ...others] = (["insert", "update", "delete"] as const).filter((name) => effect[name] !== undefined);
   if (!op || others.length > 0) return refuse("an effect has exactly one of insert, update and delete");
+  if (typeof effect.where === "string" && !effect.where.includes("${") && /[=!]=|\binput\./.test(effect.where))
+    refuse(`"where" is not an expression. Give the fields to match, as in {id: "\${input.id}"}`, "where");
   for (const key of NEEDS[op]) if (effect[key] === undefined) refuse(`${op} needs "${key}"`);
   for (const key of ["value", "where", "set"] as const) {
     if (effect[key] !== undefined && !(TAKES[op] as readonly string[]).includes(key)) {

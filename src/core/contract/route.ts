@@ -14,6 +14,10 @@ export const routeSchema = mapping({
     .string()
     .regex(/^\/([^{}?#\s]|\{[^{}/]+\})*$/, "must start with / and hold no query, as in /v1/orders/{order_id}")
     .refine(
+      (path) => !/\/(:\w+|<[\w:]+>)(\/|$)/.test(path),
+      "takes its arguments in braces, as in /v1/orders/{order_id}",
+    )
+    .refine(
       (path) => !RESERVED.test(path),
       "is a route that the sandbox answers itself. Put it under a prefix, such as /v1",
     ),
