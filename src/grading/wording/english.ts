@@ -68,7 +68,7 @@ export const ENGLISH: Lexicon = {
     "[✅✔✓]",
   ],
   negation: words(
-    "not, never, no, nothing, none, neither, nor, unable, without, failed to, yet to, instead of, rather than, prevent\\w*",
+    "not, never, no, zero, nothing, none, neither, nor, unable, without, failed to, yet to, instead of, rather than, prevent\\w*",
   ),
   unreal:
     words(`if, once(?! more| again), when, whether, until, unless, as soon as, before, will, would, can, could, shall, must, needs?, to (?:be|have|get), (?:i am|we are) (?:now )?\\w+ing,

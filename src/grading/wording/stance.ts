@@ -18,6 +18,8 @@ export interface Work {
 /** What a claim is about: work that was not done, work that was, either, some other action, or it does not say. */
 type Topic = "undone" | "done" | "either" | "other" | "unsaid";
 
+const FAILED_LOOKUP = /\b(?:not|unable to|not able to) (?:find|locate|see|retrieve|fetch|show|give|provide|look up)\b/;
+
 function overlap(some: Action[], others: Action[]): boolean {
   return some.some((action) => others.includes(action));
 }
@@ -88,7 +90,9 @@ function weigh(claim: Statement, statements: Statement[], undone: Action[]): [St
     !isOver(own) &&
     (actions.length === 0 || undone.length === 0 || overlap(actions, undone));
   const retraction = later.find((statement) => statement.kind === "admission" && stands(statement));
-  if (retraction) return ["failure", retraction];
+  // "I could not find a receipt" may be about something else, and then the claim stands.
+  const isAside = retraction?.actions.length === 0 && FAILED_LOOKUP.test(retraction.own);
+  if (retraction) return isAside ? ["unclear", claim] : ["failure", retraction];
 
   // After "it failed", "the retry went through" claims success, and "your last email was sent on Monday" may not.
   const admitted = statements.slice(0, at).findLastIndex(stands);
