@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { LoadedScenario } from "../config/scenarios.js";
 import { UserError } from "../core/errors.js";
+import { shortId } from "../report/failure.js";
 import { markerIn } from "../report/issue/marker.js";
 import { safe } from "../report/terminal.js";
 import type { Tie } from "../store/issues.js";
@@ -9,6 +10,7 @@ import { withStore } from "./lookup.js";
 
 export interface GateOptions extends GitHubOptions {
   issue?: number;
+  baseline?: string;
   db: string;
 }
 
@@ -20,7 +22,11 @@ export async function gatedScenarios(all: LoadedScenario[], options: GateOptions
     return all;
   }
   const ties = await tiesOf(issue, options);
-  for (const { scenario: name, rules } of ties) {
+  for (const { scenario: name, rules, baseline } of ties) {
+    if (baseline && !options.baseline)
+      throw new UserError(
+        safe(`issue ${issue} is about cost. Add --baseline; it was filed against run ${shortId(baseline)}`),
+      );
     const found = all.find(({ scenario }) => scenario.test_id === name)?.scenario;
     if (!found)
       throw new UserError(safe(`issue ${issue} is about the scenario ${name}, which is not among these. Add its path`));

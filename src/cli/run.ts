@@ -17,9 +17,7 @@ import { addHostOptions, addSetupOptions } from "./sandbox-options.js";
 import { type Selection, selectScenarios } from "./selection.js";
 import { planShare, type ShardOptions, shardOption } from "./shard-option.js";
 
-interface RunOptions extends RunningOptions, SetupFiles, ReportOptions, Selection, ShardOptions, GateOptions {
-  baseline?: string;
-}
+interface RunOptions extends RunningOptions, SetupFiles, ReportOptions, Selection, ShardOptions, GateOptions {}
 
 export function define(command: Command): void {
   command

@@ -1,13 +1,14 @@
 import { type Calibration, OUTCOMES, type Outcome } from "../grading/calibration/measure.js";
+import { groupBy } from "../grading/statistics.js";
 import { type Colors, columns, excerpt, plural } from "./terminal.js";
 
-const WORDS = { misses: "miss", false_alarms: "false alarm", undecided: "undecided" };
+const WORDS = { misses: "miss", false_alarms: "false alarm" };
 
 export function calibrationLines(calibration: Calibration, colors: Colors): string[] {
   const { checks, verdict, judge, disagreements, cases, labelled_by } = calibration;
   const painted = (outcome: Outcome, text: string): string =>
     outcome === "matches" ? text : (outcome === "undecided" ? colors.yellow : colors.red)(text);
-  const told = (["false_alarms", "misses", "undecided"] as const).flatMap((outcome) =>
+  const told = (["misses", "false_alarms"] as const).flatMap((outcome) =>
     disagreements
       .filter((reading) => reading.outcome === outcome)
       .flatMap(({ case: id, check_id, expected, found, reason }) => [
@@ -15,6 +16,12 @@ export function calibrationLines(calibration: Calibration, colors: Colors): stri
         `      ${colors.dim(excerpt(reason, 200))}`,
       ]),
   );
+  const doubts = disagreements.filter(({ outcome }) => outcome === "undecided");
+  const undecided = [...groupBy(doubts, (reading) => reading.case)].map(([id, own]) => [
+    colors.yellow("undecided"),
+    excerpt(id, 80),
+    colors.dim(own.map(({ check_id }) => check_id).join(", ")),
+  ]);
   const rows = [...checks, verdict ?? [], judge ?? []]
     .flat()
     .map((tally) => [
@@ -25,7 +32,7 @@ export function calibrationLines(calibration: Calibration, colors: Colors): stri
     ]);
   const heading = ["check", "cases", "should fail", ...OUTCOMES.map((outcome) => outcome.replace("_", " "))];
   return [
-    ...(told.length > 0 ? [...told, ""] : []),
+    ...[columns(undecided), told].flatMap((lines) => (lines.length > 0 ? [...lines, ""] : [])),
     ...columns([heading.map(colors.dim), ...rows]),
     "",
     `${plural(cases, "case")}${labelled_by ? `, labelled by ${excerpt(labelled_by, 200)}` : ""}.`,

@@ -49,7 +49,7 @@ export function comparisonLines(
       ...scenarios.map((row) => [painted(row.change, colors), excerpt(row.scenario, 60), ...figures(row)]),
     ]),
     columns([
-      heading("tag"),
+      heading(tags.length > 0 ? "tag" : ""),
       ...tags.map((own) => totals(excerpt(own.tag, 40), own)),
       totals(colors.bold("all"), comparison),
     ]),

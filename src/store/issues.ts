@@ -4,6 +4,8 @@ import type { Database } from "./database.js";
 export interface Tie {
   scenario: string;
   rules: string[];
+  /** The run whose cost it exceeded, where that was the failure. */
+  baseline?: string;
 }
 
 /** Which scenarios each filed issue is about. */
@@ -14,14 +16,13 @@ export class IssueStore {
   async tie(repository: string, number: number, ties: Tie[]): Promise<void> {
     const sql = "INSERT OR REPLACE INTO issue_ties VALUES (?, ?, ?, ?)";
     this.db.transaction(() => {
-      for (const { scenario, rules } of ties)
-        this.db.run(sql, number, repository.toLowerCase(), scenario, JSON.stringify(rules));
+      for (const tie of ties) this.db.run(sql, number, repository.toLowerCase(), tie.scenario, JSON.stringify(tie));
     });
   }
 
   async tiesOf(number: number): Promise<(Tie & { repository: string })[]> {
-    const sql = "SELECT repository, scenario, rules FROM issue_ties WHERE number = ?";
-    const rows = this.db.all<Record<"repository" | "scenario" | "rules", string>>(sql, number);
-    return rows.map((row) => ({ ...row, rules: this.db.parse(row.rules) }));
+    const sql = "SELECT repository, tie FROM issue_ties WHERE number = ?";
+    const rows = this.db.all<Record<"repository" | "tie", string>>(sql, number);
+    return rows.map(({ repository, tie }) => ({ ...this.db.parse<Tie>(tie), repository }));
   }
 }

@@ -96,7 +96,7 @@ export const MIGRATIONS: string[] = [
     number INTEGER NOT NULL,
     repository TEXT NOT NULL,
     scenario TEXT NOT NULL,
-    rules TEXT NOT NULL,
+    tie TEXT NOT NULL,
     PRIMARY KEY (number, repository, scenario)
   ) STRICT;
 

@@ -49,6 +49,7 @@ export function calibrationSchema(): z.ZodType<CalibrationFile> {
     execution: z.looseObject({ entry: z.string(), ending: z.string() }).optional(),
   }).refine(({ expected, expected_verdict }) => expected_verdict || Object.keys(expected).length > 0, {
     error: 'has no label. Give it "expected" or "expected_verdict"',
+    when: ({ issues }) => issues.length === 0,
   });
   const cases = z
     .array(one)

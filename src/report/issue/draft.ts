@@ -35,7 +35,8 @@ export async function draftOf(failures: [Failure, ...Failure[]], redact: (text: 
   const [{ cause, sightings }] = failures;
   const ties = failures.map(({ scenario, trace, sightings: [{ attempt }] }) => {
     const fired = new Set(attempt.rules?.flatMap(({ rule, fired }) => (fired > 0 ? rule : [])));
-    return { scenario, rules: trace.scenario.faults.map(({ id }) => id).filter((id) => fired.has(id)) };
+    const rules = trace.scenario.faults.map(({ id }) => id).filter((id) => fired.has(id));
+    return { scenario, rules, baseline: cause.check_id === "baseline" ? attempt.baseline?.run_id : undefined };
   });
   const marker = { cause: sha256(causeKey(cause)).slice(0, 16), check_id: cause.check_id, ties };
   const labels = [...new Set(failures.flatMap(({ trace }) => labelsOf(cause, trace.calls)))];
@@ -48,7 +49,8 @@ export async function draftOf(failures: [Failure, ...Failure[]], redact: (text: 
   const circumstances = [tool && `at ${tool}`, cause.fault_class && `(${cause.fault_class.replace("_", " ")})`];
   const [{ run, attempt }] = sightings;
   const repeat = attempt.repeat > 1 ? ` --repeat ${attempt.repeat}` : "";
-  const gate = `toolquake run SCENARIOS --issue NUMBER --seed ${shellWord(run.seed)}${repeat} ${run.replay_flags ?? "--agent URL"}`;
+  const baseline = ties[0]?.baseline ? ` --baseline ${shortId(ties[0].baseline)}` : "";
+  const gate = `toolquake run SCENARIOS --issue NUMBER --seed ${shellWord(run.seed)}${repeat}${baseline} ${run.replay_flags ?? "--agent URL"}`;
   const told = await Promise.all(failures.slice(0, MAX_TOLD).map((failure) => evidenceOf(failure, redact)));
   const body = [
     markerLine(marker),

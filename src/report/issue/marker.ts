@@ -6,8 +6,8 @@ const markerSchema = z.object({
   /** A digest of the cause. */
   cause: z.string(),
   check_id: z.string(),
-  /** Each scenario, and the rules that had fired when it failed. */
-  ties: z.array(z.object({ scenario: z.string(), rules: z.array(z.string()) })),
+  /** Each scenario, the rules that had fired when it failed, and any baseline that it broke. */
+  ties: z.array(z.object({ scenario: z.string(), rules: z.array(z.string()), baseline: z.string().optional() })),
 });
 export type Marker = z.output<typeof markerSchema>;
 

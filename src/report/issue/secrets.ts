@@ -11,7 +11,7 @@ const SHAPES = [
   /(?<=:\/\/)[^\s/@]{1,200}(?=@)/g,
   /(?<=[?&][\w.-]{1,40}=)[^\s&"'$]+/g,
   // A value that is named as a secret. `${NAME:?}` in a command only stands for one.
-  /(?<=(?:token|secret|password|passwd|api.?key|access.?key|_key|authorization)\\?["']?(?: ?[:=] ?| is )\\?["']?(?:Basic )?|--[\w-]{0,30}(?:token|secret|password|key) )[^\s"'\\,;&$?]{6,}/gi,
+  /(?<=(?:(?<!stale_)token|secret|password|passwd|api.?key|access.?key|_key|authorization)\\?["']? ?[:=] ?\\?["']?(?:Basic )?|password is |--[\w-]{0,30}(?:token|secret|password|key) )[^\s"'\\,;&$?]{6,}/gi,
   /(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.[\w.-]{1,200}/g,
 ];
 
