@@ -5,7 +5,9 @@ const LETTER = String.raw`[\p{Script=Latin}\d_]`;
 // Also as a URL or a regular expression spells it. The bounds keep a long word from costing quadratic time.
 const LOCAL = String.raw`${LETTER}(?:${LETTER}|[%+-]|\\?\.|'(?=${LETTER})){0,63}?`;
 const DOMAIN = String.raw`(?:(?:${LETTER}|-){1,63}\\?\.){1,8}[a-z]{2,24}`;
-const ADDRESS = new RegExp(String.raw`(?:(?<!${LETTER}|(?<!\\)\\(?=[nrt]))(${LOCAL}))?(@|%40)(${DOMAIN})`, "giu");
+// In JSON that is held as text, the n of a \n is no part of the address that follows.
+const START = String.raw`(?:(?<=\\[nrt])|(?<!${LETTER}|\\(?=[nrt])))`;
+const ADDRESS = new RegExp(String.raw`(?:${START}(${LOCAL}))?(@|%40)(${DOMAIN})`, "giu");
 
 /** Digits that are laid out as only a phone number is: with a country code, or as in North America, China or Europe. */
 const PHONE =
