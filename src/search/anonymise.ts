@@ -7,7 +7,7 @@ const LOCAL = String.raw`${LETTER}(?:${LETTER}|[%+-]|\\?\.|'(?=${LETTER})){0,63}
 const DOMAIN = String.raw`(?:(?:${LETTER}|-){1,63}\\?\.){1,8}[a-z]{2,24}`;
 // In JSON that is held as text, the n of a \n is no part of the address that follows.
 const START = String.raw`(?:(?<=\\[nrt])|(?<!${LETTER}|\\(?=[nrt])))`;
-const ADDRESS = new RegExp(String.raw`(?:${START}(${LOCAL}))?(@|%40)(${DOMAIN})`, "giu");
+const ADDRESS = new RegExp(`(?:${START}(${LOCAL}))?(@|%40)(${DOMAIN})`, "giu");
 
 /** Digits that are laid out as only a phone number is: with a country code, or as in North America, China or Europe. */
 const PHONE =
