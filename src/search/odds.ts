@@ -1,4 +1,5 @@
 // How many attempts it takes to believe something of an agent that does not always act alike.
+import { chanceOfGap, type Trials } from "../grading/comparison/fisher.js";
 import type { Count } from "./lab.js";
 
 const DOUBT = 0.01;
@@ -6,19 +7,10 @@ const DOUBT = 0.01;
 const DOUBT_WITH_NOISE = 0.001;
 const MAX_TRIES = 12;
 
-function choose(n: number, k: number): number {
-  let ways = k > n ? 0 : 1;
-  for (let step = 1; step <= k; step++) ways *= (n - k + step) / step;
-  return ways;
-}
-
-/** Fisher's exact test, one-sided: how often chance alone would put so many of the failures on the faulted side. */
+/** How often chance alone would put so many of the failures on the faulted side. */
 export function chanceOfLuck(faulted: Count, control: Count): number {
-  const failures = faulted.failed + control.failed;
-  let ways = 0;
-  for (let here = faulted.failed; here <= Math.min(failures, faulted.of); here++)
-    ways += choose(faulted.of, here) * choose(control.of, failures - here);
-  return ways / choose(faulted.of + control.of, failures);
+  const trials = ({ failed, of }: Count): Trials => ({ passed: of - failed, of });
+  return chanceOfGap(trials(control), trials(faulted));
 }
 
 export function blamesFaults(faulted: Count, control: Count): boolean {

@@ -74,6 +74,7 @@ describe("a scenario's change", () => {
 
   it("has Fisher's figures", () => {
     expect(chanceOfGap({ passed: 3, of: 4 }, { passed: 1, of: 4 })).toBeCloseTo(17 / 70, 10);
+    expect(chanceOfGap({ passed: 39, of: 39 }, { passed: 0, of: 1 })).toBe(0.025);
     expect(chanceOfGap({ passed: 5000, of: 10_000 }, { passed: 5000, of: 10_000 })).toBeCloseTo(0.5056, 3);
   });
 });

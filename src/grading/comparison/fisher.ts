@@ -14,5 +14,6 @@ export function chanceOfGap(better: Trials, worse: Trials): number {
   let chance = 0;
   for (let own = Math.max(0, passes - better.of); own <= worse.passed; own++)
     chance += Math.exp(logChoose(worse.of, own) + logChoose(better.of, passes - own) - all);
-  return Math.min(1, chance);
+  // So that a chance which lies exactly on a threshold is not pushed over it by the logarithms.
+  return Math.min(1, Number(chance.toPrecision(10)));
 }
