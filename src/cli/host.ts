@@ -1,10 +1,11 @@
+import type { Hono } from "hono";
 import { findProfile, loadProfile } from "../config/profiles.js";
 import { UserError } from "../core/errors.js";
 import type { Setup } from "../core/trace.js";
 import { type Observer, Sandbox } from "../sandbox/sandbox.js";
 import { controlApp } from "../server/control/app.js";
 import { Metrics } from "../server/control/metrics.js";
-import { Reader } from "../server/control/reading/thread.js";
+import { type Reader, ThreadReader } from "../server/control/reading/thread.js";
 import { isLoopback } from "../server/guard.js";
 import { agentApp } from "../server/http/app.js";
 import { type Listener, listen } from "../server/listen.js";
@@ -56,6 +57,20 @@ export function createSandbox({ store, setup, local, observer }: Stage, options:
   });
 }
 
+/** No other thread can open a store that is in memory, so that one is read in place. */
+function readerOf(store: Store): Reader {
+  if (store.path !== ":memory:") return new ThreadReader(new URL("./reading-thread.js", import.meta.url), store.path);
+  let app: Promise<Hono> | undefined;
+  return {
+    start() {},
+    async fetch(request) {
+      app ??= import("./reading.js").then(({ readingOf }) => readingOf(store));
+      return (await app).fetch(request);
+    },
+    async stop() {},
+  };
+}
+
 /** A sandbox on both ports. Those that are not given are free ones. */
 export async function hostSandbox(stage: Stage, options: HostOptions): Promise<HostedSandbox> {
   const { host = LOOPBACK, port = 0, controlHost = LOOPBACK, controlPort = 0, publicUrl, allowHost = [] } = options;
@@ -75,7 +90,7 @@ export async function hostSandbox(stage: Stage, options: HostOptions): Promise<H
   };
   const sandbox = createSandbox({ ...stage, observer }, options);
   const allowHosts = publicUrl ? [...allowHost, new URL(publicUrl).hostname] : allowHost;
-  const reader = new Reader(new URL("./reader.js", import.meta.url), stage.store.path);
+  const reader = readerOf(stage.store);
   const listeners: Listener[] = [];
   const stop = async (): Promise<void> => {
     await Promise.all([...listeners.map((listener) => listener.close()), sandbox.stop(), reader.stop()]);

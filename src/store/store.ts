@@ -41,9 +41,10 @@ export class Store {
     this.runQueries = new RunQueries(this.db);
   }
 
-  /** Changes whenever another connection has written. */
+  /** Changes whenever anything is written, by this connection or another. */
   async version(): Promise<number> {
-    return this.db.get<{ data_version: number }>("PRAGMA data_version")?.data_version ?? 0;
+    const sql = "SELECT data_version + total_changes() AS version FROM pragma_data_version";
+    return this.db.get<{ version: number }>(sql)?.version ?? 0;
   }
 
   suspects(): AsyncGenerator<Suspect> {

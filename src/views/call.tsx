@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Call } from "../core/trace.js";
 import { type Axis, endOf, Track } from "./axis.js";
 import { CallDetails } from "./call-details.js";
@@ -54,7 +54,9 @@ function marksOf({
 /** One call on the time axis. Opened, it sets what really happened beside what the agent got. */
 export function CallRow({ call, axis, anchor, cited, sought = false, detailsOf, children }: CallProps): VNode {
   const [open, setOpen] = useState(sought);
+  useEffect(() => setOpen((was) => was || sought), [sought]);
   const { seq, tool, at_ms, delivery, faults } = call;
+  const input = typeof call.arguments === "string" ? call.arguments : JSON.stringify(call.arguments);
   const tone = delivery.kind === "reply" && delivery.status < 300 ? "good" : "bad";
   return (
     <li id={anchor} class={`call${cited ? " cited" : ""}${sought ? " sought" : ""}`}>
@@ -71,7 +73,7 @@ export function CallRow({ call, axis, anchor, cited, sought = false, detailsOf, 
             ))}
             {cited && <span class="chip evidence">evidence</span>}
             {children}
-            <code class="inline">{cut(JSON.stringify(call.arguments), MAX_INLINE_CHARS)}</code>
+            <code class="inline">{cut(input, MAX_INLINE_CHARS)}</code>
           </span>
           {axis && (
             <Track

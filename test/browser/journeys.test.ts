@@ -30,6 +30,8 @@ test("from a failed run to the guilty call in two clicks", async () => {
 
   await page.reload();
   await shows(guilty, "Nothing: the connection was reset.");
+  await click(page, "link", "call 2");
+  await shows(guilty, "the same body");
   expect(JSON.parse(await savedBy(page, "Export")).trace_id).toBe(failed.trace_id);
   expect(parse(await savedBy(page, "Save as a scenario")).faults).toMatchObject([{ fault: "connection_reset" }]);
 });

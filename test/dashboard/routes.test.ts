@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { beforeAll, expect, test } from "vitest";
@@ -30,11 +31,12 @@ test("traces are found by id, tool, fault and verdict, whoever wrote them", asyn
   expect((await sandbox.control("/api/dashboard/traces?verdict=maybe")).status).toBe(422);
 });
 
-test("a view is sent again only once the store has changed", async () => {
-  const known = { "if-none-match": (await sandbox.control("/api/dashboard/traces")).headers.etag };
-  expect((await sandbox.control("/api/dashboard/traces", undefined, known)).status).toBe(304);
-  await sandbox.call("later", "list_files");
-  expect((await sandbox.control("/api/dashboard/traces", undefined, known)).json().traces[0].trace_id).toBe("later");
+test.each(["a file", "memory"])("a view of a store in %s is sent again only once that has changed", async (place) => {
+  const { control, call } = place === "memory" ? await serve({ args: ["--db", ":memory:"] }) : sandbox;
+  const known = { "if-none-match": (await control("/api/dashboard/traces")).headers.etag };
+  expect((await control("/api/dashboard/traces", undefined, known)).status).toBe(304);
+  await call("later", "list_files");
+  expect((await control("/api/dashboard/traces", undefined, known)).json().traces[0].trace_id).toBe("later");
 });
 
 test("a long trace comes a page at a time, without bodies, and opens on the page of the evidence", async () => {
@@ -92,6 +94,8 @@ test("a review stands beside the machine's verdict, outlives a new grading, and 
   expect((await here.tq("grade", run.run_id, "--json")).json().counts).toEqual(run.counts);
   expect((await view("review")).items).toEqual([]);
   const { cases } = calibrationSchema().parse((await sandbox.control("/api/labels")).json());
+  writeFileSync(join(here.cwd, "labels.json"), (await sandbox.control("/api/labels")).text);
+  expect((await here.tq("calibrate", "labels.json")).stdout).toContain("budget");
   expect(cases).toMatchObject([
     {
       expected: { budget: "FAIL" },

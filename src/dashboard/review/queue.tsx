@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { ReviewItem, ReviewView } from "../../server/control/reading/review.js";
 import { CheckList } from "../../views/checks.js";
 import { cut } from "../../views/value.js";
@@ -45,7 +45,7 @@ function Item({ item, onSaved }: { item: ReviewItem; onSaved(words: string): voi
             attemptId={attempt_id}
             check={check}
             reviews={reviews}
-            onSaved={({ status }) => onSaved(`Saved: ${check.check_id} of ${scenario} is ${status}.`)}
+            onSaved={({ status }) => onSaved(`Saved: ${check.check_id} of ${scenario} #${repeat} is ${status}.`)}
           />
         )}
       />
@@ -56,6 +56,9 @@ function Item({ item, onSaved }: { item: ReviewItem; onSaved(words: string): voi
 export function Queue({ query: { show, cursor } }: Route): VNode {
   const { data, error } = useView<ReviewView>("review", { show, cursor });
   const [saved, setSaved] = useState("");
+  const status = useRef<HTMLParagraphElement>(null);
+  // The form that had the focus is gone, and the next is a few tabs on from here.
+  useEffect(() => void (saved && status.current?.focus()), [saved]);
   const saving = useAction();
   const reviewed = show === "reviewed";
   return (
@@ -76,7 +79,7 @@ export function Queue({ query: { show, cursor } }: Route): VNode {
           Reviewed
         </a>
       </nav>
-      <p class="notice good" role="status">
+      <p class="notice good" role="status" tabIndex={-1} ref={status}>
         {saved}
       </p>
       <Problem error={saving.error} />

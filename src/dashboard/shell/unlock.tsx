@@ -1,9 +1,12 @@
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { unlock } from "./api.js";
 import { Problem, submitted, useAction } from "./live.js";
 
 export function Unlock({ onUnlocked }: { onUnlocked(): void }): VNode {
   const { error, act } = useAction();
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => field.current?.focus(), []);
   return (
     <form
       class="card unlock"
@@ -15,7 +18,7 @@ export function Unlock({ onUnlocked }: { onUnlocked(): void }): VNode {
       </p>
       <label class="field">
         <span>Token</span>
-        <input name="token" type="password" autocomplete="off" required />
+        <input ref={field} name="token" type="password" autocomplete="off" required />
       </label>
       <Problem error={error} />
       <button type="submit" class="primary">

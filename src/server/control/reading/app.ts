@@ -8,7 +8,7 @@ import { checked, json, refusal, unknown } from "../exchange.js";
 import { replayView } from "./replay.js";
 import { labelsFile, reviewView } from "./review.js";
 import { comparisonView, runView } from "./run.js";
-import { type Library, traceView } from "./trace.js";
+import { type Commands, traceView } from "./trace.js";
 
 const RUNS_ON_A_PAGE = 25;
 const MAX_AGENTS = 50;
@@ -21,7 +21,7 @@ const page = ordinal.default(1);
 const status = z.enum(STATUSES);
 
 /** The routes that only read the store. Ids travel in the query, since one such as `..` would not survive in a path. */
-export function readingApp(store: Store, library: Library): Hono {
+export function readingApp(store: Store, commands: Commands): Hono {
   const app = new Hono({ strict: false });
   const epoch = randomUUID();
 
@@ -47,7 +47,7 @@ export function readingApp(store: Store, library: Library): Hono {
   view("traces", { ...filter, cursor, limit: ordinal.max(100).default(50) }, (query) =>
     store.traceQueries.search(query),
   );
-  view("trace", { id, page: ordinal.optional(), at: text }, (query) => traceView(store, library, query));
+  view("trace", { id, page: ordinal.optional(), at: text }, (query) => traceView(store, commands, query));
   view(
     "call",
     { id, seq: ordinal },
@@ -64,12 +64,12 @@ export function readingApp(store: Store, library: Library): Hono {
     reviewView(store, query),
   );
 
-  app.get("/api/labels", async () => json(await labelsFile(store, library)));
+  app.get("/api/labels", async () => json(await labelsFile(store, commands)));
   app.get("/api/export", async ({ req }) => {
     const query = checked(z.object({ id, format: z.string().default("json"), input: text }), req.query());
     // Never as a page: whatever the file holds, it must not run on this origin.
     const headers = { "content-type": "text/plain; charset=utf-8", "content-disposition": "attachment" };
-    const exported = await library.export(query).catch((error) => {
+    const exported = await commands.export(query).catch((error) => {
       throw error instanceof UserError ? new SandboxError("cannot_export", error.message, 422) : error;
     });
     return new Response(exported, { headers });

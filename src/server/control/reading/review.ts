@@ -4,7 +4,7 @@ import { doubtsAmong, labelsOf, type Review, standing } from "../../../grading/c
 import type { AttemptDocument, CheckResult } from "../../../grading/documents.js";
 import type { Turn } from "../../../grading/evidence.js";
 import type { Store } from "../../../store/store.js";
-import type { Library } from "./trace.js";
+import type { Commands } from "./trace.js";
 
 export interface ReviewItem extends Pick<AttemptDocument, "attempt_id" | "trace_id" | "scenario" | "repeat"> {
   run_id: string;
@@ -48,11 +48,11 @@ export async function reviewView(
 }
 
 /** Every reviewed attempt as a case for `toolquake calibrate`. */
-export async function labelsFile(store: Store, library: Library): Promise<CalibrationFile> {
+export async function labelsFile(store: Store, commands: Commands): Promise<CalibrationFile> {
   const cases: CalibrationCase[] = [];
   for (const id of (await store.reviews.attempts("reviewed", EVERY_ATTEMPT)).attempt_ids.reverse()) {
     const { attempt: verdict } = (await store.runQueries.graded("attempt_id", id)) ?? {};
-    const attempt = verdict?.trace_id && (await library.attemptTrace(verdict.trace_id));
+    const attempt = verdict?.trace_id && (await commands.attemptTrace(verdict.trace_id));
     if (!attempt) continue;
     const labels = labelsOf(verdict.checks, await store.reviews.of(id));
     if (Object.keys(labels.expected).length > 0) cases.push({ id, ...labels, attempt, execution: verdict.execution });

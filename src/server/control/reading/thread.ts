@@ -22,8 +22,15 @@ interface Answerer {
   close(): void;
 }
 
+export interface Reader {
+  /** Gets ready, since a request is coming. */
+  start(): void;
+  fetch(request: Request): Promise<Response>;
+  stop(): Promise<void>;
+}
+
 /** Hands GET requests to the thread that `entry` runs, which starts on first use and again after a failure. */
-export class Reader {
+export class ThreadReader implements Reader {
   private worker?: Worker;
   private asked = 0;
   private readonly waiting = new Map<number, { resolve(answer: Answer): void; reject(error: Error): void }>();
@@ -69,7 +76,7 @@ export class Reader {
   }
 }
 
-/** The other end: what a `Reader`'s entry calls. */
+/** The other end: what a `ThreadReader`'s entry calls. */
 export function answerReader(open: (storePath: string) => Answerer): void {
   const answerer = open(workerData);
   parentPort?.on("message", async (question: Question | "stop") => {

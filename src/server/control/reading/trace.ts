@@ -8,7 +8,7 @@ import type { TraceFacts } from "../../../store/trace-queries.js";
 import { unknown } from "../exchange.js";
 
 /** What the commands know and a server may not import. */
-export interface Library {
+export interface Commands {
   /** The text that `toolquake export` writes. */
   export(request: { id: string; format: string; input?: string }): Promise<string>;
   attemptTrace(traceId: string): Promise<AttemptTrace | undefined>;
@@ -47,7 +47,7 @@ export function trimmed(attempt: AttemptDocument): AttemptDocument {
 /** `at` is a piece of evidence, such as `call:2`, whose page is wanted. */
 export async function traceView(
   store: Store,
-  library: Library,
+  commands: Commands,
   query: { id: string; page?: number; at?: string },
 ): Promise<TraceView> {
   const { id, at = "" } = query;
@@ -71,6 +71,6 @@ export async function traceView(
       : null,
     attempt: graded ? trimmed(graded.attempt) : null,
     reviews: graded ? standing(await store.reviews.of(graded.attempt.attempt_id)) : [],
-    replay_command: library.replayCommand(id, graded?.replay_flags ?? null),
+    replay_command: commands.replayCommand(id, graded?.replay_flags ?? null),
   };
 }

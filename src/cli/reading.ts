@@ -1,4 +1,4 @@
-// The entry of the thread in which the control port reads the store.
+import type { Hono } from "hono";
 import { UserError } from "../core/errors.js";
 import { suggestion } from "../core/nearest.js";
 import { shortId } from "../report/failure.js";
@@ -6,14 +6,13 @@ import { shellWord } from "../report/terminal.js";
 import { isAttempt, readTrace } from "../runner/recording.js";
 import { unknown } from "../server/control/exchange.js";
 import { readingApp } from "../server/control/reading/app.js";
-import { answerReader } from "../server/control/reading/thread.js";
-import type { Library } from "../server/control/reading/trace.js";
-import { Store } from "../store/store.js";
+import type { Commands } from "../server/control/reading/trace.js";
+import type { Store } from "../store/store.js";
 import { dbFlag, RUN_FORMATS, sourcesOf } from "./reports.js";
 
 const FORMATS = ["json", "html", "junit", "scenario"] as const;
 
-function libraryOf(store: Store): Library {
+function commandsOf(store: Store): Commands {
   return {
     async export({ id, format: asked, input }) {
       const format = FORMATS.find((name) => name === asked);
@@ -35,7 +34,7 @@ function libraryOf(store: Store): Library {
   };
 }
 
-answerReader((path) => {
-  const store = new Store(path, { create: false });
-  return { fetch: readingApp(store, libraryOf(store)).fetch, close: () => store.close() };
-});
+/** The routes of the control port that only read the store. */
+export function readingOf(store: Store): Hono {
+  return readingApp(store, commandsOf(store));
+}
