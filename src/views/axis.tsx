@@ -45,8 +45,9 @@ export function Ruler({ axis: { fromMs, toMs } }: { axis: Axis }): VNode {
       <span>Call</span>
       <span />
       <span class="ticks">
-        {[fromMs, (fromMs + toMs) / 2, toMs].map((ms) => (
-          <span key={ms}>{duration(ms)}</span>
+        <span>{duration(fromMs)}</span>
+        {[0.5, 1].map((part) => (
+          <span key={part}>{(fromMs > 0 ? "+" : "") + duration(part * (toMs - fromMs))}</span>
         ))}
       </span>
       <span class="when">At</span>

@@ -64,7 +64,7 @@ tbody th { font-weight: 550; }
 .attempt[open] > summary > .headline { visibility: hidden; }
 .body { display: grid; gap: 12px; padding: 14px 16px; border-top: 1px solid var(--line); }
 .checks li { display: flex; align-items: baseline; gap: 10px; padding: 3px 0; }
-.checks .badge { flex: none; } .checks code { font-weight: 700; } .checks a { margin-left: 10px; white-space: nowrap; }
+.checks .badge { flex: none; } .checks code { font-weight: 700; } .checks a { display: inline-block; margin-left: 10px; white-space: nowrap; }
 .examined { display: grid; gap: 6px; }
 .scored { display: grid; grid-template-columns: minmax(0, 340px) 1fr; align-items: start; gap: 0 16px; }
 .command { padding: 9px 12px; border-radius: 7px; background: var(--sunk); user-select: all; }
@@ -99,6 +99,7 @@ tbody th { font-weight: 550; }
 .value figcaption { color: var(--muted); font-size: 12px; font-weight: 600; }
 .value figcaption small { margin-left: 6px; font-size: inherit; }
 .value pre { padding: 8px 10px; border: 1px solid var(--line); border-radius: 6px; background: var(--sunk); }
+.sought pre { background: var(--card); }
 .value pre i { color: var(--muted); }
 del { --tone: var(--bad); --sign: "−"; } ins { --tone: var(--effect); --sign: "+"; }
 del, ins { background: color-mix(in srgb, var(--tone) 12%, transparent); text-decoration: none; }
@@ -115,7 +116,7 @@ del, ins { background: color-mix(in srgb, var(--tone) 12%, transparent); text-de
   .attempt > summary > .headline { order: 1; flex-basis: 100%; white-space: normal; }
   .attempt[open] > summary > .headline { display: none; }
   .body { padding: 12px 10px; }
-  .checks li { flex-direction: column; gap: 2px; }
+  .checks li { flex-direction: column; gap: 2px; padding: 6px 0; }
   .ruler, .said, .call > details > summary { grid-template-columns: auto 1fr auto; gap: 2px 10px; padding-inline: 10px; }
   .ruler > :not(.ticks), .track .struck::before { display: none; }
   .ticks, .track, .said .words { order: 1; grid-column: 1 / -1; }

@@ -43,7 +43,7 @@ fieldset.field { display: flex; gap: 6px; padding: 0; border: 0; } legend { marg
 .actions .field { width: 200px; } .actions .notice, .review .notice { flex-basis: 100%; }
 .ask { position: absolute; z-index: 1; top: calc(100% + 8px); right: 0; width: min(100%, 460px); padding: 14px; box-shadow: 0 8px 24px #0003; }
 .crumbs { font-size: 12.5px; font-weight: 550; } .crumbs::before { content: "‹ "; color: var(--muted); } .crumbs a:not(:hover) { text-decoration: none; }
-.facts > :not(:last-child)::after { content: " ·\\a0 " / ""; color: var(--muted); white-space: pre-wrap; }
+.facts > * { display: inline-block; } .facts > :not(:last-child)::after { content: " ·\\a0 " / ""; color: var(--muted); white-space: pre-wrap; }
 .padded { display: grid; gap: 10px; padding: 16px 18px; }
 .padded h2, .empty h2 { margin: 0; } .padded h2 code { font-size: 17px; font-weight: 700; } .padded h3 { font-size: 14px; }
 .padded > h2 + .facts { margin-top: -8px; }
@@ -74,8 +74,9 @@ div.rate { display: grid; grid-template-columns: 1fr 3em; align-items: center; a
 .changes { --columns: .8fr 1.2fr 1.1fr 1.1fr; } .changes small { display: block; } .changes b { font-weight: 550; }
 
 .strip svg { display: block; width: 100%; height: 36px; margin-top: 3px; border: 1px solid var(--line); border-radius: 6px; background: var(--card); }
-.strip rect { fill: transparent; } .strip rect + rect { fill: var(--doubt); opacity: .55; }
-.strip .here rect:first-of-type, .strip a:hover rect:first-of-type { fill: var(--effect); }
+.strip rect { fill: transparent; } .strip rect + rect { fill: var(--muted); opacity: .35; }
+.strip .here rect:first-of-type, .strip a:hover rect:first-of-type { fill: var(--effect); opacity: .14; }
+.strip .here rect + rect { fill: var(--effect); opacity: 1; }
 .pair { display: grid; grid-template-columns: 1fr 1fr; }
 .pair > :last-child { border-left: 1px solid var(--line); }
 .sides p, .gap { padding: 9px 14px; } .sides p { background: var(--sunk); }
@@ -116,9 +117,9 @@ div.rate { display: grid; grid-template-columns: 1fr 3em; align-items: center; a
 @media (max-width: 940px) {
   .row { display: flex; flex-wrap: wrap; gap: 3px 10px; padding-inline: 12px; } .row.head { display: none; }
   .head + ul li:first-child { border: 0; }
-  .name { flex: 1 1 50%; order: -2; } .row > .when, div.rate { order: 1; } .row > .when { margin-left: auto; }
+  .name { flex: 1 1 20%; order: -2; } .row > .when, div.rate { order: 1; } .row > .when { margin-left: auto; }
   .traces .verdict { order: -1; } .traces .verdict:empty { display: none; }
-  .traces .tools { flex: 1 1 70%; } .runs .chips { flex-basis: 100%; } div.rate { width: 55%; }
+  .traces .tools, .runs .chips { flex-basis: 100%; } div.rate { width: 55%; }
   .count { color: var(--muted); font-size: 12.5px; } .unit { display: inline; }
   .changes .row > :nth-child(-n + 2) { flex-basis: 100%; } .changes .row > * { flex: 1; }
 }

@@ -45,11 +45,13 @@ interface RowsProps {
   /** How many more fit on the page. */
   room: number;
   url?: string;
+  /** Only the first part is kept up to date: the older ones hardly change. */
+  older?: boolean;
 }
 
 /** A filtered search answers for part of the store at a time. While there is room, the rows go on with the next part. */
-function Rows({ filter, cursor, room, url }: RowsProps): VNode {
-  const { data, error } = useView<TraceMatches>("traces", { ...filter, cursor, limit: room });
+function Rows({ filter, cursor, room, url, older }: RowsProps): VNode {
+  const { data, error } = useView<TraceMatches>("traces", { ...filter, cursor, limit: room }, { once: older });
   if (!data) return <Pending error={error} />;
   const { traces, next_cursor } = data;
   const left = room - traces.length;
@@ -65,7 +67,7 @@ function Rows({ filter, cursor, room, url }: RowsProps): VNode {
         </ul>
       )}
       {next_cursor && left > 0 ? (
-        <Rows filter={filter} cursor={next_cursor} room={left} url={url} />
+        <Rows filter={filter} cursor={next_cursor} room={left} url={url} older />
       ) : (
         next_cursor && <Older older={link("traces", { ...filter, cursor: next_cursor })} />
       )}
