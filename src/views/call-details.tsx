@@ -30,7 +30,9 @@ function Side({ stretches, side }: { stretches: Stretch[]; side: Stretch["in"] }
 
 function Replies({ call: { result, delivery } }: { call: Call }): VNode {
   const body = delivery.kind === "reply" ? delivery.body : null;
-  const stretches = result ? differenceOf(result.output, body) : [];
+  // Integers too long for JavaScript survive only in the text that a real service sent.
+  const exact = body !== null && body === result?.upstream?.exact;
+  const stretches = result ? differenceOf(exact ? body : result.output, body) : [];
   const differs = stretches.some((stretch) => stretch.in !== "both");
   const status = delivery.kind === "reply" ? ` (${delivery.status})` : "";
   const wait = delivery.delay_ms > 0 ? ` after ${duration(delivery.delay_ms)}` : "";
