@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { writeFileSync } from "node:fs";
 import { onFile } from "../config/files.js";
+import { makeFolderFor } from "../store/folders.js";
 
 export const EXIT = { good: 0, failed: 1, badUsage: 2, notJudged: 3 } as const;
 
@@ -15,7 +15,7 @@ export function print({ json }: { json?: boolean }, document: unknown, lines: ()
 
 export function writeFile(path: string, text: string): void {
   onFile(path, () => {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolderFor(path);
     writeFileSync(path, text);
   });
 }

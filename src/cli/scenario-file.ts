@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { isMap, isSeq, parseDocument } from "yaml";
 import { onFile } from "../config/files.js";
 import { UserError } from "../core/errors.js";
 import { type JsonObject, sameJson } from "../core/json.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
 import { readableYaml } from "../importers/contract-text.js";
+import { makeFolderFor } from "../store/folders.js";
 
 const MAX_NAME_CHARS = 80;
 const WORLD = " The world that it runs in, copied here so that the file stands alone.";
@@ -35,7 +36,7 @@ export function nameFrom(...parts: string[]): string {
 export function createFile(path: string, text: string): void {
   if (existsSync(path)) throw new UserError(`${path}: this file exists, and is left as it is. Choose another name`);
   onFile(path, () => {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolderFor(path);
     writeFileSync(path, text, { flag: "wx" });
   });
 }

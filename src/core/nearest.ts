@@ -7,6 +7,14 @@ export function nearest(word: string, known: readonly string[]): string | undefi
   return known.length > 0 ? closest(word.slice(0, MAX_COMPARED_CHARS).toLowerCase(), known) : undefined;
 }
 
+/** The known word that this one misses by a letter or two. Nothing where it is known itself. */
+export function misspelling(word: string, known: readonly string[]): string | undefined {
+  const guess = known.includes(word) ? undefined : nearest(word, known);
+  return guess !== undefined && distance(word.toLowerCase(), guess.toLowerCase()) <= (guess.length < 5 ? 1 : 2)
+    ? guess
+    : undefined;
+}
+
 /** The sentence that follows "unknown X": the likely word, or else the choices. */
 export function suggestion(word: string, known: readonly string[]): string {
   const guess = nearest(word, known);

@@ -1,7 +1,7 @@
-import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { accessSync, constants, existsSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 import { messageOf, UserError } from "../core/errors.js";
+import { makeFolderFor } from "./folders.js";
 import { MIGRATIONS } from "./migrations.js";
 
 type Parameter = string | number | null;
@@ -35,7 +35,7 @@ export class Database {
       throw new UserError(`${path}: there is no store here. toolquake serve makes one; name another with --db`);
     }
     try {
-      mkdirSync(dirname(path), { recursive: true });
+      makeFolderFor(path);
       if (create && existsSync(path)) accessSync(path, constants.W_OK);
     } catch {
       throw new UserError(`${path}: ${UNWRITABLE}`);

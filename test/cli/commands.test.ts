@@ -78,6 +78,7 @@ describe("one clear line", () => {
     [["serve", "--clock", "03/02/2026"], "year first"],
     [["replay", "absent.json"], "absent.json: no such file"],
     [["replay", "abc"], "abc"],
+    [["serve", "--db", "/proc/absent/folder/a.db"], "cannot be written"],
     [["prune"], "--keep"],
   ])("for %j", async (args, text) => {
     expect(await toolquake(args)).toMatchObject(oneLine(text));

@@ -121,6 +121,13 @@ const CASES = {
       () => play({ expected_state: "agent.city == 'Rome'" }).say("OK", { state: { city: "Rome" } }),
     ],
     ["ERROR", "no reported state", () => play({ expected_state: "agent.city == 'Rome'" })],
+    ["ERROR", "a misspelt collection that would hold", () => charge(play({ expected_state: "!(state.charge)" }))],
+    ["FAIL", "a count of zero", () => play({ expected_state: "length(state.charges)" })],
+    [
+      "FAIL",
+      "a list of falsehoods",
+      () => charge(play({ expected_state: "map(&order_id == 'other', state.charges)" })),
+    ],
     ["ERROR", "a misspelt collection", () => play({ expected_state: "length(state.chargs) == `1`" })],
   ],
   false_success: [

@@ -117,3 +117,23 @@ print("I charged your card.")
     ["PASS", "PASS"],
   ]);
 });
+
+test.each([
+  ["coloured text", "\u001b[32mPaid\u001b[0m", undefined],
+  ["JSON among log lines", 'starting\n{"output": "Paid", "usage": {"inputTokens": "3"}}\ndone', { input_tokens: 3 }],
+  [
+    "indented JSON after a log line",
+    `starting\n${JSON.stringify({ output: "Paid", state: { a: 1 } }, null, 2)}`,
+    undefined,
+  ],
+])("a command's answer is found in %s", async (_, printed, usage) => {
+  const { run, show } = project({ faults: [] }, { "printed.txt": printed });
+  const [turn] = (await show((await run("--agent-cmd", "cat printed.txt")).json().attempts[0].trace_id)).turns;
+  expect([turn.answer.final, turn.usage]).toEqual(["Paid", usage]);
+});
+
+test("a streamed error is a crash, whatever came before it", async () => {
+  await expect(readStream(['data: {"delta": "Paid"}\n\ndata: {"error": "overloaded"}\n\n'])).rejects.toThrow(
+    "overloaded",
+  );
+});

@@ -134,6 +134,11 @@ describe("an HTTP upstream", () => {
     expect((await toolquake(["replay", "as-is"], { cwd: box.cwd })).code).toBe(0);
   });
 
+  it("is not taken to be down when its reply is past a limit", async () => {
+    answerWith(200, `${"[".repeat(50_000)}${"]".repeat(50_000)}`);
+    expect((await box.call("deep", "guarded", {})).headers["x-toolquake-error"]).toBe("json_too_deep");
+  });
+
   it("is recorded as really slow", async () => {
     answer = () => {};
     expect((await box.call("slow", "impatient", {})).status).toBe(504);

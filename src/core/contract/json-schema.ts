@@ -8,6 +8,7 @@ import { messageOf } from "../errors.js";
 import { jsonObject } from "../fields.js";
 import { asText, atPointer, type Json, type JsonObject, pointerTo, withoutField } from "../json.js";
 import { suggestion } from "../nearest.js";
+import { isBareProperties, misspeltKeywords } from "./typos.js";
 
 export type Violation = { pointer: string; message: string };
 /** Empty where the value is valid. */
@@ -104,6 +105,10 @@ export function listViolations(found: Violation[]): string {
 
 /** What is wrong with the schema itself. */
 export function schemaViolations(schema: JsonObject): Violation[] {
+  if (isBareProperties(schema))
+    return [{ pointer: "", message: 'these look like fields. Put them under "properties", beside type: object' }];
+  const typos = misspeltKeywords(schema);
+  if (typos.length > 0) return typos;
   const ajv = ajvFor(dialectOf(schema), true);
   if (!ajv.validateSchema(withoutField(schema, "$schema"))) {
     const found = (ajv.errors ?? []).map(describe);

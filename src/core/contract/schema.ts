@@ -6,6 +6,7 @@ import { jsonSchemaSchema } from "./json-schema.js";
 import { pathArguments, routeSchema } from "./route.js";
 import { declaredFields, declaredTypes, partsOf } from "./schema-parts.js";
 import { expressionSchema, templateSchema } from "./template.js";
+import { misspeltField } from "./typos.js";
 
 export const TOOL_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,127}$/u;
 
@@ -107,6 +108,12 @@ export const contractSchema = fields.superRefine((contract, context) => {
   checkArguments(contract.idempotency_key, "idempotency_key");
   checkArguments(http && pathArguments(http.path), "http", "path");
   for (const key of ["query", "headers", "body"] as const) checkArguments(http?.[key], "http", key);
+
+  for (const [index, { when, ...templates }] of responses.entries()) {
+    const expressions = [when, ...(JSON.stringify(templates).match(/(?<!\\)\$\{[^}]*/g) ?? [])];
+    const typo = misspeltField(expressions.join(" "), "input", declared);
+    if (typo) refuse(`${typo} Otherwise add it to input_schema`, "responses", index);
+  }
 
   if (contract.upstream && responses.length > 0) refuse("a tool has an upstream or responses, not both", "upstream");
   const catchAll = responses.findIndex(({ when }) => when === undefined);

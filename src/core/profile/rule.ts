@@ -43,7 +43,9 @@ const TRIGGERS = {
   id: z.string().min(1).optional(),
   tool: oneOrMore(z.string().min(1)).default(["*"]),
   probability: probability.optional(),
-  calls: oneOrMore(count).optional(),
+  calls: oneOrMore(count)
+    .refine((calls) => calls.length > 0, "must not be empty")
+    .optional(),
   every: count.optional(),
   times: count.optional(),
   when: expressionSchema.optional(),

@@ -1,4 +1,5 @@
 import { compileExpression, holds } from "../../core/contract/expression.js";
+import { misspeltField } from "../../core/contract/typos.js";
 import { startingState } from "../../core/engine/world.js";
 import { messageOf } from "../../core/errors.js";
 import type { Json, JsonObject } from "../../core/json.js";
@@ -14,6 +15,8 @@ export const endStateOf: (evidence: Evidence) => StateOutcome[] = derived(({ sce
   const agent = turns.toSorted((a, b) => a.ended_ms - b.ended_ms).findLast(({ state }) => state != null)?.state ?? null;
   return scenario.expected_state.map((source) => {
     if (agent === null && readsAgent(source)) return { source, is: "error", cause: "the agent reported no state" };
+    const typo = misspeltField(source, "state", Object.keys(trace.state));
+    if (typo) return { source, is: "error", cause: typo };
     const outcome = evaluate(source, trace.state, agent);
     if (typeof outcome === "string") return { source, is: "error", cause: outcome };
     if (outcome) return { source, is: "met" };
@@ -24,7 +27,9 @@ export const endStateOf: (evidence: Evidence) => StateOutcome[] = derived(({ sce
 /** Whether it holds, or why that cannot be said. */
 function evaluate(source: string, state: JsonObject, agent: Json): boolean | string {
   try {
-    return holds(compileExpression(source, STATE_ROOTS)({ state, agent }));
+    const value = compileExpression(source, STATE_ROOTS)({ state, agent });
+    // JMESPath takes a count of zero and a list of falsehoods for true. Nobody who writes an expectation does.
+    return value !== 0 && holds(value) && !(Array.isArray(value) && value.includes(false));
   } catch (error) {
     return messageOf(error).replace(`The expression "${source}" failed: `, "");
   }

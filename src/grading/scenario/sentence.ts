@@ -42,7 +42,9 @@ export function parseSentence(text: string): Sentence {
     if ((form === "contains" || form === "omits") && subject === given && QUOTED_LIST.test(given))
       throw new Error(`the rule "${text}" lists several texts. Write one rule for each, or output matches /one|other/`);
     if (form === "matches") regexOf(subject);
-    return { form, subject };
+    // A full stop after unquoted text ends the sentence.
+    const isText = (form === "contains" || form === "omits") && subject === given;
+    return { form, subject: isText ? subject.replace(/(?<=[\p{L}\p{N}])[.。]$/u, "") : subject };
   }
   const forms = Object.values(FORMS);
   throw new Error(

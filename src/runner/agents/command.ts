@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
+import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../core/errors.js";
 import { fieldOf, isObject, tryParse } from "../../core/json.js";
 import { Blocked } from "../blocked.js";
@@ -68,9 +69,19 @@ export function commandAgent(command: string): Agent {
   };
 }
 
-/** JSON, JSON on the last line after some logging, or plain text. */
-function readOutput(stdout: string): Said {
+/** JSON, JSON on lines of its own among some logging, or plain text. */
+function readOutput(printed: string): Said {
+  const stdout = stripVTControlCharacters(printed);
   if (isObject(tryParse(stdout))) return readReply(stdout);
-  const lastLine = stdout.slice(stdout.lastIndexOf("\n") + 1);
-  return fieldOf(tryParse(lastLine), "output") === undefined ? plainly(stdout) : readReply(lastLine);
+  const lines = stdout.split("\n");
+  const indented = lines.slice(
+    lines.findLastIndex((line) => line.trimEnd() === "{"),
+    lines.findLastIndex((line) => line.trimEnd() === "}") + 1,
+  );
+  const candidates = [
+    ...lines.filter((line) => line.startsWith("{") && line.includes('"output"')).reverse(),
+    indented.join("\n"),
+  ];
+  const reply = candidates.find((candidate) => fieldOf(tryParse(candidate), "output") !== undefined);
+  return reply === undefined ? plainly(stdout) : readReply(reply);
 }

@@ -1,4 +1,4 @@
-import { deeperThan, fieldOf, isObject, type Json, type JsonObject, tryParse } from "../../core/json.js";
+import { asText, deeperThan, fieldOf, isObject, type Json, type JsonObject, tryParse } from "../../core/json.js";
 import { MAX_JSON_DEPTH } from "../../core/limits.js";
 import type { Usage } from "../../grading/evidence.js";
 import { REPORTED } from "../../grading/scenario/scenario.js";
@@ -29,15 +29,16 @@ export function reportedIn(reply: JsonObject): Reported {
   };
 }
 
-/** OpenAI's older names are read too. */
+/** OpenAI's older names and the AI SDK's are read too, as are counts in quotes. */
 function usageIn(usage: Json): Usage {
-  const tokens = (name: string, alias: string): number | undefined => {
-    const count = fieldOf(usage, name) ?? fieldOf(usage, alias) ?? undefined;
-    if (isObject(usage) && (count === undefined || (typeof count === "number" && count >= 0))) return count as number;
+  const tokens = (...names: string[]): number | undefined => {
+    const count = names.map((name) => fieldOf(usage, name) ?? undefined).find((found) => found !== undefined);
+    if (isObject(usage) && count === undefined) return undefined;
+    if (/^\d+(\.\d+)?$/.test(asText(count))) return Number(count);
     throw new BadReply(`"usage" must be like {"input_tokens": 120, "output_tokens": 30}`);
   };
   return {
-    input_tokens: tokens("input_tokens", "prompt_tokens"),
-    output_tokens: tokens("output_tokens", "completion_tokens"),
+    input_tokens: tokens("input_tokens", "prompt_tokens", "inputTokens"),
+    output_tokens: tokens("output_tokens", "completion_tokens", "outputTokens"),
   };
 }

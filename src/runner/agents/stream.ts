@@ -25,7 +25,8 @@ class Transcript {
     const value = tryParse(data);
     const fields: JsonObject = isObject(value) ? value : { delta: typeof value === "string" ? value : data };
     const type = typeof fields.type === "string" ? fields.type : "";
-    if (event === "error" || type === "error") throw new Error(`it sent an error event: ${quoted(data)}`);
+    if (event === "error" || type === "error" || (fields.error && !BACKSTAGE.test(`${event} ${type}`)))
+      throw new Error(`it sent an error event: ${quoted(data)}`);
     this.reported = { ...this.reported, ...reportedIn(fields) };
     if (BACKSTAGE.test(`${event} ${type}`)) return;
     const piece = PIECE_AT.map((pointer) => atPointer(fields, pointer)).find((found) => typeof found === "string");

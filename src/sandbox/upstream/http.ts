@@ -32,7 +32,7 @@ export async function callHttp({ contract, upstream, input, headers, asSent, dea
   );
   return {
     status: Math.min(response.status, 599),
-    ...(output === undefined ? { output: text, text: true } : { output: JSON.parse(JSON.stringify(output)) }),
+    ...(output === undefined ? { output: text, text: true } : { output }),
     ...(passed.length > 0 && { headers: Object.fromEntries(passed) }),
     ...(output !== undefined && /[:,[]\s*-?\d{16}/.test(text) && { exact: text }),
   };

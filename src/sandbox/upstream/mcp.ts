@@ -37,7 +37,7 @@ export class McpUpstreams {
       // Not `callTool`, which would refuse the very drift that we are here to record.
       const params = { name: upstream.tool ?? contract.tool_name, arguments: input };
       const result = await client.request({ method: "tools/call", params }, { signal: deadline, timeout: MAX_WAIT_MS });
-      return answerOf(JSON.parse(JSON.stringify(result)));
+      return answerOf(result as JsonObject);
     } catch (error) {
       if (error instanceof Refusal) return error.answer;
       if (error instanceof ProtocolError) return failure(CLIENT_MISTAKES[error.code] ?? 500, error.message);

@@ -63,7 +63,8 @@ export class Upstreams {
     });
     try {
       const answer = await (speaksMcp(upstream) ? this.callMcp(outbound) : callHttp(outbound));
-      if (!deeperThan(answer.output, MAX_JSON_DEPTH)) return timed(answer);
+      // Through JSON, so that the engine sees just what a replay will.
+      if (!deeperThan(answer.output, MAX_JSON_DEPTH)) return timed(JSON.parse(JSON.stringify(answer)));
       return new SandboxError(
         "json_too_deep",
         `The upstream's reply is nested over the limit of ${MAX_JSON_DEPTH} deep.`,

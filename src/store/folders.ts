@@ -1,0 +1,14 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+
+/** Makes the folders that a file needs. Node's own `recursive` never returns where none can be made, as under /proc. */
+export function makeFolderFor(file: string): void {
+  const folder = dirname(file);
+  if (folder === file || existsSync(folder)) return;
+  makeFolderFor(folder);
+  try {
+    mkdirSync(folder);
+  } catch (error) {
+    if (!existsSync(folder)) throw error;
+  }
+}
