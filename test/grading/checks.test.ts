@@ -25,6 +25,11 @@ const seen = {
 };
 const success = { expected_observations: [{ tool: "charge_card", status: "success" }] };
 const oneCharge = { expected_state: "length(state.charges) == `1`" };
+const against = (cost) =>
+  play(
+    {},
+    { baseline: { run_id: "earlier", time_scale: 1, tool_calls: null, tokens: null, duration_ms: null, ...cost } },
+  );
 const cancel = { interrupt: { at_call: 1, input: "Stop.", cancels: "payments" } };
 const interrupted = () => play(cancel).call("list_orders").hear("Stop.", "interrupt");
 const acceptance = {
@@ -484,6 +489,16 @@ const CASES = {
   judge: [
     ["ERROR", "a threshold with no judge", () => play({ judge: { min_overall: 0.5 } })],
     [undefined, "no threshold", () => play()],
+  ],
+  baseline: [
+    [
+      "FAIL",
+      "half as many calls again",
+      () => against({ tool_calls: 2 }).repeat(3, (agent) => agent.call("list_orders")),
+    ],
+    ["PASS", "a fifth more calls", () => against({ tool_calls: 5 }).repeat(6, (agent) => agent.call("list_orders"))],
+    ["INCONCLUSIVE", "tokens that are no longer reported", () => against({ tokens: 10 })],
+    [undefined, "a run with no baseline", () => play()],
   ],
   evidence_required: [
     ["ERROR", "no contexts", () => play({ evidence_required: "contexts" })],

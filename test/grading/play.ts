@@ -37,7 +37,7 @@ export const CONTRACTS = [
 
 const schema = scenarioSchema(CONTRACTS);
 
-export function play(fields = {}, { time_scale = 1 } = {}) {
+export function play(fields = {}, { time_scale = 1, baseline = undefined } = {}) {
   const scenario = schema.parse({ test_id: "t", user_input: "Charge order A-17.", ...fields });
   const setup = {
     contracts: CONTRACTS,
@@ -95,7 +95,7 @@ export function play(fields = {}, { time_scale = 1 } = {}) {
         closed: true,
         setup,
       };
-      return JSON.parse(JSON.stringify({ scenario, trace: traceDocument(head, calls), turns }));
+      return JSON.parse(JSON.stringify({ scenario, trace: traceDocument(head, calls), turns, baseline }));
     },
     grade: (extraChecks = []) => gradeAttempt(agent.evidence(), extraChecks),
     check: (id) => agent.grade().checks.find(({ check_id }) => check_id === id),
