@@ -1,5 +1,5 @@
 // The last step of `npm run build`: what the package holds besides compiled code.
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { buildSync } from "esbuild";
 import { writeFile } from "./cli/output.js";
 import { editorSchemas } from "./config/editor-schemas.js";
@@ -17,6 +17,28 @@ buildSync({
   target: "es2023",
   banner: {
     js: "/*! Holds parts of preact (MIT) and diff (BSD-3-Clause), which are installed beside it with their licences. */",
+  },
+});
+
+// Node spends most of a start on finding and reading modules, so the command is one bundle. Libraries that are native,
+// or loaded only on first use, stay outside it.
+const ON_FIRST_USE = /^(@photostructure|@modelcontextprotocol|htmlparser2|protobufjs|preact|diff)/;
+const { dependencies, peerDependencies } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));
+rmSync(bundled("dist/chunks"), { recursive: true, force: true });
+buildSync({
+  entryPoints: { "cli/main": bundled("src/cli/main.ts") },
+  outdir: bundled("dist"),
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: [...Object.keys(dependencies).filter((name) => ON_FIRST_USE.test(name)), ...Object.keys(peerDependencies)],
+  banner: {
+    js: `/*! Holds parts of this package's dependencies, which are installed beside it with their licences. */
+import { createRequire as requireFrom } from "node:module";
+const require = requireFrom(import.meta.url);`,
   },
 });
 

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../core/errors.js";
 import { describeIssues } from "../core/issues.js";
 import { readBody, readJson } from "../server/body.js";

@@ -1,4 +1,5 @@
 import type { Hono } from "hono";
+import { bundled } from "../config/files.js";
 import { findProfile, loadProfile } from "../config/profiles.js";
 import { UserError } from "../core/errors.js";
 import type { Setup } from "../core/trace.js";
@@ -59,7 +60,7 @@ export function createSandbox({ store, setup, local, observer }: Stage, options:
 
 /** No other thread can open a store that is in memory, so that one is read in place. */
 function readerOf(store: Store): Reader {
-  if (store.path !== ":memory:") return new ThreadReader(new URL("./reading-thread.js", import.meta.url), store.path);
+  if (store.path !== ":memory:") return new ThreadReader(bundled("dist/cli/reading-thread.js"), store.path);
   let app: Promise<Hono> | undefined;
   return {
     start() {},

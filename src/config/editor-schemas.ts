@@ -1,5 +1,5 @@
 // JSON Schemas of our files, for editors. They know keys, types and ranges; `check` knows the rest.
-import { z } from "zod";
+import * as z from "zod";
 import { contractSchema } from "../core/contract/schema.js";
 import { FAULT_NAMES } from "../core/faults/table.js";
 import { sameJson, withoutField } from "../core/json.js";

@@ -1,6 +1,6 @@
 // The building blocks of the zod schemas of our files.
 
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "./errors.js";
 import { asText, isObject, type Json, type JsonObject } from "./json.js";
 import { MAX_WAIT_MS } from "./limits.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../core/errors.js";
 import { fieldOf, isObject, tryParse } from "../core/json.js";
 import type { Check, Finding } from "./checks/check.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { fieldOf, isObject, sameJson } from "../core/json.js";
 import { questionsOf } from "../grading/acceptance/questions.js";
 import { FILES_RUN_SETTINGS } from "../grading/checks/files-run.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { choice, exactly } from "../core/fields.js";
 import type { Check as GradingCheck } from "../grading/checks/check.js";
 import { CHECKS } from "../grading/checks/table.js";

@@ -1,5 +1,5 @@
 // A caller in JavaScript has no compiler to catch a misspelt option, which would otherwise mean a test without faults.
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "../core/errors.js";
 import { instant, oneOrMore } from "../core/fields.js";
 import { describeIssues } from "../core/issues.js";

@@ -1,5 +1,5 @@
 import pc from "picocolors";
-import { z } from "zod";
+import * as z from "zod";
 import { hostSandbox } from "../cli/host.js";
 import { withStore } from "../cli/lookup.js";
 import { sourcesOf } from "../cli/reports.js";

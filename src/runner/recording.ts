@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkDocument } from "../core/issues.js";
 import { sameJson } from "../core/json.js";
 import { pinsOf } from "../core/replay/pins.js";

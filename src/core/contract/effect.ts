@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { mapping } from "../fields.js";
 import { templateSchema } from "./template.js";
 

@@ -3,7 +3,7 @@
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import type { z } from "zod";
+import type * as z from "zod";
 import { messageOf } from "../errors.js";
 import { jsonObject } from "../fields.js";
 import { asText, atPointer, type Json, type JsonObject, pointerTo, withoutField } from "../json.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { choice, errorStatus, mapping, oneOrMore, waitMs } from "../fields.js";
 import { suggestion } from "../nearest.js";
 import { effectSchema } from "./effect.js";

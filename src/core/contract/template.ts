@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { anyJson, unlessThrows } from "../fields.js";
 import { asText, isObject, type Json, type JsonObject, mapStrings } from "../json.js";
 import { compileExpression, type Expression } from "./expression.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { mapStrings } from "../json.js";
 import { parseTime } from "../time.js";
 import { defineFault } from "./fault.js";

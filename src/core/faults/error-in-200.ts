@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { errorStatus } from "../fields.js";
 import { errorBody, jsonReply } from "../replies.js";
 import { defineFault } from "./fault.js";

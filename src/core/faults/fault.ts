@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Effect } from "../contract/effect.js";
 import type { Tool } from "../contract/tool.js";
 import type { Random } from "../draws.js";

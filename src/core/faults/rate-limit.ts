@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_WAIT_MS } from "../limits.js";
 import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";

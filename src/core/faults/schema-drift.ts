@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { pick } from "../draws.js";
 import { choice } from "../fields.js";
 import { isObject, type Json, type JsonObject, mapFields, withoutField } from "../json.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { statusWithBody } from "../fields.js";
 import { statusText, textReply } from "../replies.js";
 import { defineFault } from "./fault.js";

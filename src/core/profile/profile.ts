@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { choice, count, mapping, oneOrMore, plainSpelling, probability } from "../fields.js";
 import { isObject } from "../json.js";
 import { type Rule, ruleSchema } from "./rule.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { expressionSchema } from "../contract/template.js";
 import type { Phase } from "../faults/fault.js";
 import { FAULT_NAMES, FAULTS, type FaultName } from "../faults/table.js";

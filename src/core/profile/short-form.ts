@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { FAULT_NAMES } from "../faults/table.js";
 import { choice, mapping, probability } from "../fields.js";
 import { MAX_WAIT_MS } from "../limits.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { contractSchema } from "../contract/schema.js";
 import { anyJson, count, instant, jsonObject } from "../fields.js";
 import { TRACE_ID, TRACE_ID_RULE } from "../limits.js";

@@ -1,6 +1,6 @@
 // The file of `calibrate`. Its shapes only ever gain optional fields.
 
-import { z } from "zod";
+import * as z from "zod";
 import { choice, mapping } from "../../core/fields.js";
 import { traceDocumentSchema } from "../../core/replay/document-schema.js";
 import type { AttemptTrace } from "../archive.js";

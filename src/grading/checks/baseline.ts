@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { costOf } from "../facts/cost.js";
 import { defineCheck } from "./check.js";
 import { duration, expecting } from "./findings.js";

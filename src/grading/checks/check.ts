@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { CheckResult } from "../documents.js";
 import type { Evidence } from "../evidence.js";
 import type { Dimension } from "../scenario/scenario.js";

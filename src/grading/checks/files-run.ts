@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ProgramRun } from "../examination.js";
 import { entryOf } from "../files/entry.js";
 import { handedBackIn } from "../files/handed-back.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { actionsOf, type Exchange } from "../facts/exchanges.js";
 import { defineCheck } from "./check.js";
 import { expecting } from "./findings.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { count } from "../../core/fields.js";
 import { actionsOf } from "../facts/exchanges.js";
 import { groupBy } from "../statistics.js";

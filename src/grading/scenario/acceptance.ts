@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { choice, instant, listOf, mapping, nonBlank } from "../../core/fields.js";
 import { suggestion } from "../../core/nearest.js";
 import type { Acceptance } from "./scenario.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { choice, mapping } from "../../core/fields.js";
 import { isObject } from "../../core/json.js";
 import type { Check } from "../checks/check.js";

@@ -1,5 +1,5 @@
 // The parts of a scenario file that name tools. Given the tools, each refuses a name that is not among them.
-import { z } from "zod";
+import * as z from "zod";
 import { BUILT_IN_TOOLS } from "../../core/contract/schema.js";
 import { choice, jsonObject, mapping, respellKeys, unlessThrows } from "../../core/fields.js";
 import { isObject, type Json, mapFields, withoutField } from "../../core/json.js";

@@ -1,5 +1,5 @@
 // What the model is asked to write, and how that is read.
-import { z } from "zod";
+import * as z from "zod";
 import { choice } from "../../core/fields.js";
 import { canonical, isObject, type JsonObject } from "../../core/json.js";
 import { JUDGE_DIMENSIONS, type Opinion } from "../../grading/examination.js";

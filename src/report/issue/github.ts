@@ -1,6 +1,6 @@
 // The three operations of GitHub's REST API that issues need.
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, UserError } from "../../core/errors.js";
 import { fieldOf, tryParse } from "../../core/json.js";
 import { duration, excerpt } from "../terminal.js";

@@ -1,5 +1,5 @@
 // The first line of an issue says what it is about. Filed issues hold it, so its spelling never changes.
-import { z } from "zod";
+import * as z from "zod";
 import { tryParse } from "../../core/json.js";
 
 const markerSchema = z.object({

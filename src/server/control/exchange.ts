@@ -1,7 +1,7 @@
 // What the routes of the control port have in common.
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
-import type { z } from "zod";
+import type * as z from "zod";
 import { SandboxError } from "../../core/errors.js";
 import { pointedIssues } from "../../core/issues.js";
 import type { Json } from "../../core/json.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { clashesIn } from "../../core/contract/clashes.js";
 import { contractSchema } from "../../core/contract/schema.js";
 import { UserError } from "../../core/errors.js";

@@ -1,8 +1,10 @@
 import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { Hono } from "hono";
 import type { App } from "../listen.js";
+import { PACKAGE_ROOT } from "../package.js";
 
-const SCRIPT = new URL("../../dashboard/app.js", import.meta.url);
+const SCRIPT = join(PACKAGE_ROOT, "dist/dashboard/app.js");
 
 // One script of ours, no inline code or style, and no way to turn a string into markup.
 const POLICY = [

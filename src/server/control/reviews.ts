@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { choice, exactly } from "../../core/fields.js";
 import { doubtsAmong, type Review } from "../../grading/calibration/reviews.js";
 import type { Store } from "../../store/store.js";

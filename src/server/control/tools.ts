@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { sampleInput } from "../../core/contract/sample.js";
 import { type Contract, writes } from "../../core/contract/schema.js";
 import { SandboxError } from "../../core/errors.js";

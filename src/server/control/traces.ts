@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { SandboxError } from "../../core/errors.js";
 import { MAX_WAIT_MS, TRACE_ID } from "../../core/limits.js";
 import type { Call, TraceDocument } from "../../core/trace.js";

@@ -1,12 +1,10 @@
-import { createRequire } from "node:module";
 import { type CallToolResult, type ListToolsResult, Server } from "@modelcontextprotocol/server";
 import { advertised, advertisedInput } from "../../core/contract/advertised.js";
 import { type Contract, writes } from "../../core/contract/schema.js";
 import type { JsonObject } from "../../core/json.js";
+import { VERSION } from "../package.js";
 import { resultOf } from "./translate.js";
 import type { Visit } from "./visit.js";
-
-const { version } = createRequire(import.meta.url)("../../../package.json") as { version: string };
 
 export interface McpOptions {
   /** Off, a drifted output reaches the model. On, most clients refuse it first. */
@@ -15,7 +13,7 @@ export interface McpOptions {
 
 /** The low-level server, since the high-level one validates output and so could not send a drifted one. */
 export function mcpServer(options: McpOptions, visit: Visit): Server {
-  const server = new Server({ name: "toolquake", version }, { capabilities: { tools: {} } });
+  const server = new Server({ name: "toolquake", version: VERSION }, { capabilities: { tools: {} } });
   server.setRequestHandler("tools/list", async () => {
     const { contracts } = (await visit.trace()).world.setup;
     return { tools: contracts.map((contract) => toolOf(contract, options)) } as ListToolsResult;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, SandboxError, UserError } from "../../../core/errors.js";
 import { STATUSES } from "../../../grading/documents.js";
 import type { Store } from "../../../store/store.js";

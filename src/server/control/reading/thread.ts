@@ -36,7 +36,7 @@ export class ThreadReader implements Reader {
   private readonly waiting = new Map<number, { resolve(answer: Answer): void; reject(error: Error): void }>();
 
   constructor(
-    private readonly entry: URL,
+    private readonly entry: string,
     private readonly storePath: string,
   ) {}
 
