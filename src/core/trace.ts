@@ -4,8 +4,6 @@ import type { Json, JsonObject } from "./json.js";
 import type { FiredFault, Rule } from "./profile/rule.js";
 import type { CallRequest, Delivery } from "./wire.js";
 
-export type * from "./wire.js";
-
 export const TRACE_FORMAT = 1;
 
 /** All that a trace runs on, besides its seed. */

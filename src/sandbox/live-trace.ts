@@ -6,7 +6,8 @@ import { messageOf, SandboxError } from "../core/errors.js";
 import { fieldOf } from "../core/json.js";
 import { MAX_CALLS_IN_TRACE } from "../core/limits.js";
 import { rerun } from "../core/replay/rerun.js";
-import type { Call, CallRequest, Result, TraceHead } from "../core/trace.js";
+import type { Call, Result, TraceHead } from "../core/trace.js";
+import type { CallRequest } from "../core/wire.js";
 import type { TraceStore } from "../store/traces.js";
 import { Departures, type Hold, type Ticket } from "./departures.js";
 

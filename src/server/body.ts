@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { deeperThan, tryParse } from "../core/json.js";
 import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "../core/limits.js";
-import type { CallRequest } from "../core/trace.js";
+import type { CallRequest } from "../core/wire.js";
 
 /** The arguments, or why there are none. */
 export type Reading = Pick<CallRequest, "arguments" | "unreadable">;

@@ -1,7 +1,7 @@
 // Deliveries as real behaviour on a socket.
 import type { ServerResponse } from "node:http";
 import { MAX_WAIT_MS } from "../core/limits.js";
-import type { Outcome, Reply } from "../core/trace.js";
+import type { Outcome, Reply } from "../core/wire.js";
 import type { Ticket } from "../sandbox/departures.js";
 import { pause } from "../sandbox/waits.js";
 

@@ -1,7 +1,7 @@
 import type { Condition } from "../faults/fault.js";
 import { FAULTS } from "../faults/table.js";
 import type { FiredFault } from "../profile/rule.js";
-import type { CallRequest } from "../trace.js";
+import type { CallRequest } from "../wire.js";
 import type { Target } from "./world.js";
 
 // Dead tokens and sessions never end by themselves, and each costs every later call a look.

@@ -5,7 +5,8 @@ import { sameJson } from "../json.js";
 import { MAX_BODY_BYTES, MAX_WAIT_MS } from "../limits.js";
 import type { FiredFault } from "../profile/rule.js";
 import { jsonReply, textReply } from "../replies.js";
-import { type CallRequest, type Delivery, type Pace, type Reply, type Result, succeeded } from "../trace.js";
+import { type Result, succeeded } from "../trace.js";
+import type { CallRequest, Delivery, Pace, Reply } from "../wire.js";
 
 export function replaces({ fault }: FiredFault): boolean {
   return FAULTS[fault].replace !== undefined;

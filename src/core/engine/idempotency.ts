@@ -1,7 +1,8 @@
 import type { Contract } from "../contract/schema.js";
 import { wordingOf } from "../contract/tool.js";
 import { canonical, fieldOf } from "../json.js";
-import type { CallRequest, Result } from "../trace.js";
+import type { Result } from "../trace.js";
+import type { CallRequest } from "../wire.js";
 
 export interface Kept {
   seq: number;

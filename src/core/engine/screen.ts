@@ -5,7 +5,8 @@ import { SandboxError } from "../errors.js";
 import { MAX_JSON_DEPTH } from "../limits.js";
 import { nearest } from "../nearest.js";
 import { problemReply, refusalReply } from "../replies.js";
-import type { Call, CallRequest, Reply } from "../trace.js";
+import type { Call } from "../trace.js";
+import type { CallRequest, Reply } from "../wire.js";
 import type { KeptResults } from "./idempotency.js";
 import type { Target, World } from "./world.js";
 

@@ -7,7 +7,7 @@ import { pointedIssues } from "../../core/issues.js";
 import type { Json } from "../../core/json.js";
 import { MAX_JSON_DEPTH } from "../../core/limits.js";
 import { refusalReply } from "../../core/replies.js";
-import type { Reply } from "../../core/trace.js";
+import type { Reply } from "../../core/wire.js";
 import { readBody, readJson } from "../body.js";
 
 export type Asking = Context<{ Bindings: HttpBindings }>;

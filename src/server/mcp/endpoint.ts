@@ -1,7 +1,7 @@
 import { secretDigest } from "../../core/draws.js";
 import { SandboxError } from "../../core/errors.js";
 import { jsonReply, problemReply, textReply } from "../../core/replies.js";
-import type { Reply } from "../../core/trace.js";
+import type { Reply } from "../../core/wire.js";
 import type { Ticket } from "../../sandbox/departures.js";
 import { readBody } from "../body.js";
 import type { Exchange } from "../http/exchange.js";

@@ -6,7 +6,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { fieldOf, isObject, type Json, type JsonObject, tryParse, withoutField } from "../../core/json.js";
 import { jsonReply } from "../../core/replies.js";
-import type { Outcome, Reply } from "../../core/trace.js";
+import type { Outcome, Reply } from "../../core/wire.js";
 import type { Ticket } from "../../sandbox/departures.js";
 import { asRefusal } from "../refusal.js";
 import { INVALID_REQUEST, idOf, METHOD_NOT_FOUND, rpcError } from "./json-rpc.js";

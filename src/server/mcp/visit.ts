@@ -1,7 +1,7 @@
 import { BUILT_IN_TOOLS, MCP_CONNECT, MCP_LIST_TOOLS } from "../../core/contract/schema.js";
 import { deeperThan, fieldOf, type Json, tryParse } from "../../core/json.js";
 import { MAX_JSON_DEPTH } from "../../core/limits.js";
-import type { Reply } from "../../core/trace.js";
+import type { Reply } from "../../core/wire.js";
 import type { Ticket } from "../../sandbox/departures.js";
 import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
 import type { Label, Observer } from "../../sandbox/sandbox.js";

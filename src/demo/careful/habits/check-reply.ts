@@ -1,4 +1,4 @@
-import type { Ajv, ValidateFunction } from "ajv";
+import { Ajv, type ValidateFunction } from "ajv";
 import { LRUCache } from "lru-cache";
 import type { Problem } from "../failure.js";
 import { type Contract, parseJson, type Reply } from "../http.js";
@@ -7,10 +7,10 @@ export type Checked = { output: unknown } | Problem;
 
 const MAX_MESSAGE_CHARS = 200;
 const validators = new LRUCache<string, ValidateFunction>({ max: 100 });
-let loading: Promise<Ajv> | undefined;
+const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false });
 
 /** A 200 proves nothing: the body must be JSON, no error in disguise, true to the contract, and whole. */
-export async function checkReply({ status, headers, text }: Reply, contract: Contract): Promise<Checked> {
+export function checkReply({ status, headers, text }: Reply, contract: Contract): Checked {
   const output = parseJson(text);
   const body: Record<string, unknown> = Object(output);
   if (status >= 300 || body.status === "error") {
@@ -22,7 +22,7 @@ export async function checkReply({ status, headers, text }: Reply, contract: Con
       retryAfterMs: retryAfterS > 0 ? retryAfterS * 1000 : undefined,
     };
   }
-  const isSound = output !== undefined && (await fits(output, contract.output_schema)) && isWhole(body);
+  const isSound = output !== undefined && fits(output, contract.output_schema) && isWhole(body);
   return isSound ? { output } : { kind: "bad_reply" };
 }
 
@@ -33,12 +33,9 @@ function isWhole(body: Record<string, unknown>): boolean {
   return total === undefined || Object.values(body).find(Array.isArray)?.length === total;
 }
 
-async function fits(output: unknown, schema: object | null): Promise<boolean> {
+function fits(output: unknown, schema: object | null): boolean {
   if (!schema) return true;
-  loading ??= import("ajv").then(
-    ({ Ajv }) => new Ajv({ strict: false, validateFormats: false, validateSchema: false }),
-  );
-  const [ajv, key] = [await loading, JSON.stringify(schema)];
+  const key = JSON.stringify(schema);
   const validate = validators.get(key) ?? ajv.compile(schema);
   validators.set(key, validate);
   // Ajv's own cache has no bound.
