@@ -40,11 +40,19 @@ async function jsonLog(): Promise<Log> {
   const destination = pino.destination({
     dest: 2,
     sync: false,
-    minLength: 8192,
-    periodicFlush: FLUSH_EVERY_MS,
     maxLength: MAX_WAITING_BYTES,
   });
-  const logger = pino({ base: null, formatters: { level: (level) => ({ level }) } }, destination);
+  // Lines are gathered here, since the destination's own buffer measures all of itself for each one.
+  let waiting = "";
+  const flush = (): void => {
+    if (waiting) destination.write(waiting);
+    waiting = "";
+  };
+  const write = (line: string): void => {
+    if (!waiting) setTimeout(flush, FLUSH_EVERY_MS).unref();
+    waiting += line;
+  };
+  const logger = pino({ base: null, formatters: { level: (level) => ({ level }) } }, { write });
   return {
     call: (trace_id, call) =>
       logger[call.sandbox_error ? "error" : call.warnings.length > 0 ? "warn" : "info"](
@@ -53,6 +61,7 @@ async function jsonLog(): Promise<Log> {
       ),
     notice: (message) => logger.warn(message),
     async close() {
+      flush();
       await Promise.race([new Promise((flushed) => destination.once("close", flushed).end()), sleep(MAX_FLUSH_MS)]);
       destination.destroy();
     },

@@ -14,10 +14,15 @@ export function keyed(...key: Json[]): string {
   return sha256(JSON.stringify(key));
 }
 
-/** `keyed(first, second, ...rest)` for many seconds, spelling the rest only once. */
-export function keyedBy(first: Json, ...rest: Json[]): (second: string) => string {
+/** `chance(keyed(first, second, ...rest))` for many seconds, given as JSON. It runs for every rule of every call. */
+export function chancesBy(first: Json, ...rest: Json[]): (secondJson: string) => number {
   const [head, tail] = [`[${JSON.stringify(first)},`, `,${JSON.stringify(rest).slice(1)}`];
-  return (second) => sha256(head + JSON.stringify(second) + tail);
+  return (secondJson) => {
+    const bytes = hash("sha256", head + secondJson + tail, "binary");
+    let bits = 0;
+    for (let at = 0; at < 6; at++) bits = bits * 256 + bytes.charCodeAt(at);
+    return (bits * 16 + (bytes.charCodeAt(6) >> 4)) / 2 ** 52;
+  };
 }
 
 /** The digest as a number in [0, 1). */

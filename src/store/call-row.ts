@@ -10,13 +10,12 @@ export interface CallRow {
 export function rowOf(call: Call): CallRow {
   const { result, delivery } = call;
   if (!result) return { record: JSON.stringify(call), output: null };
-  const output = JSON.stringify(result.output);
-  const repeats = delivery.kind === "reply" && delivery.body === output;
-  const rest = {
-    ...call,
-    result: { ...result, output: null },
-    delivery: repeats ? { ...delivery, body: null } : delivery,
-  };
+  // A mock's reply that nothing disturbed is its output, already spelled.
+  const plain = delivery.kind === "reply" && call.faults.length === 0 && !result.upstream && delivery.body;
+  const output = plain || JSON.stringify(result.output);
+  const rest: Record<string, unknown> = { ...call };
+  rest.result = { ...result, output: null };
+  if (delivery.kind === "reply" && delivery.body === output) rest.delivery = { ...delivery, body: null };
   return { record: JSON.stringify(rest), output };
 }
 

@@ -100,7 +100,7 @@ export class Database {
     // Before anything is written, so that a file which is not ours to change stays as it is.
     const outdated = this.format() < MIGRATIONS.length;
     this.useWriteAheadLog();
-    this.exec("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 4000");
+    this.exec("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 10000");
     if (!outdated) return;
     this.transaction(() => {
       for (const step of MIGRATIONS.slice(this.format())) this.exec(step);

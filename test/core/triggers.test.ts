@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { loadProfile } from "../../src/config/profiles.js";
+import { chance, chancesBy, keyed } from "../../src/core/draws.js";
 import { FAULT_NAMES } from "../../src/core/faults/table.js";
 import { faultsOf, traceOn, worldOf } from "../support/engine.js";
 
@@ -192,4 +193,16 @@ describe("the bundled profiles, over 10,000 traces", () => {
     expect(new Set(rules.map(({ fault }) => fault))).toEqual(new Set(FAULT_NAMES));
     expect(rules.every(({ swarm }) => swarm)).toBe(true);
   });
+});
+
+it("the quick way to a rule's chance is the keyed draw itself", () => {
+  fc.assert(
+    fc.property(
+      fc.string(),
+      fc.string(),
+      fc.nat(),
+      (seed, id, n) => chancesBy(seed, "tool", n)(JSON.stringify(id)) === chance(keyed(seed, id, "tool", n)),
+    ),
+    { seed: 8 },
+  );
 });

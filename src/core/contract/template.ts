@@ -12,7 +12,12 @@ export function compileTemplate(template: Json): Expression {
     return (scope) => items.map((item) => item(scope));
   }
   const fields = Object.entries(template as JsonObject).map(([name, value]) => [name, compileTemplate(value)] as const);
-  return (scope) => Object.fromEntries(fields.map(([name, value]) => [name, value(scope)]));
+  return (scope) => {
+    // Filling a copy keeps the keys' order, and a `__proto__` key a plain field.
+    const filled = { ...(template as JsonObject) };
+    for (const [name, value] of fields) filled[name] = value(scope);
+    return filled;
+  };
 }
 
 function compileText(text: string): Expression {

@@ -35,6 +35,8 @@ export function disturb(
   planned: FiredFault[],
 ): { delivery: Delivery; faults: FiredFault[] } {
   let shown = truth.result as Result;
+  if (planned.length === 0)
+    return { delivery: Object.assign(replyOf(request, tool, shown, true), { delay_ms: 0 }), faults: planned };
   const idle = new Set<FiredFault>();
   const show = (fired: FiredFault, other: Result | undefined): void => {
     if (other && !sameJson(other, shown)) shown = other;

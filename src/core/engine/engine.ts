@@ -7,7 +7,6 @@ import { messageOf, SandboxError } from "../errors.js";
 import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
 import { type FiredFault, hasTrigger } from "../profile/rule.js";
-import { formatTime } from "../time.js";
 import { type Call, type Change, type Pin, type Result, succeeded } from "../trace.js";
 import type { CallRequest } from "../wire.js";
 import { Conditions } from "./conditions.js";
@@ -92,7 +91,7 @@ export class Engine {
     };
     const id = keyed(this.seed, tool, identity, position.ofIdentity).slice(0, 12);
     const seconds = BUILT_IN_TOOLS.includes(tool) ? this.ticks : this.ticks++;
-    const scope = { input, state: this.state, id, now: formatTime(this.world.clockMs + seconds * 1000) };
+    const scope = { input, state: this.state, id, now: this.world.timeAfter(seconds) };
 
     const twin = this.twins?.take(request);
     const drawn = this.triggers.draw(target, position, scope, (rule) => !this.twins || !hasTrigger(rule));

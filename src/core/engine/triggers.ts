@@ -1,5 +1,5 @@
 import { type CallScope, holds } from "../contract/expression.js";
-import { chance, keyed, keyedBy, stream } from "../draws.js";
+import { chance, chancesBy, keyed, stream } from "../draws.js";
 import { FAULTS } from "../faults/table.js";
 import { type FiredFault, type Rule, settingsOf } from "../profile/rule.js";
 import { Tally } from "./tally.js";
@@ -21,12 +21,12 @@ export class Triggers {
 
   /** The faults of the `eligible` rules whose triggers all hold. Some may yet lose to another. */
   draw(target: Target, position: Position, scope: CallScope, eligible: (rule: Rule) => boolean): FiredFault[] {
-    const digestOf = keyedBy(this.seed, target.contract.tool_name, position.identity, position.ofIdentity);
+    const about = [target.contract.tool_name, position.identity, position.ofIdentity];
+    const chanceOf = chancesBy(this.seed, ...about);
     const drawn: FiredFault[] = [];
-    for (const { rule, when } of target.rules) {
+    for (const { rule, idJson, when } of target.rules) {
       if (!eligible(rule) || (when && !holds(when(scope))) || !this.isDue(rule, position)) continue;
-      const digest = digestOf(rule.id);
-      if (chance(digest) < (rule.probability ?? 1)) drawn.push(fire(rule, digest));
+      if (chanceOf(idJson) < (rule.probability ?? 1)) drawn.push(fire(rule, keyed(this.seed, rule.id, ...about)));
     }
     return drawn;
   }

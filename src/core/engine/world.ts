@@ -6,14 +6,16 @@ import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
 import type { Rule } from "../profile/rule.js";
 import { selects } from "../profile/selector.js";
-import { parseTime } from "../time.js";
+import { formatTime, parseTime } from "../time.js";
 import type { Setup } from "../trace.js";
 
 export const DEFAULT_CLOCK = "2026-01-05T09:00:00Z";
 
+const REMEMBERED_TIMES = 100;
+
 /** A tool and the rules that can hit it, in order. */
 export interface Target extends Tool {
-  rules: { rule: Rule; when?: Expression }[];
+  rules: { rule: Rule; idJson: string; when?: Expression }[];
   /** The ids of the rules whose lasting faults refuse it. */
   refusedBy: Set<string>;
 }
@@ -33,6 +35,7 @@ export class World {
   readonly startingState: JsonObject;
   readonly toolNames: string[];
   private readonly contracts: Map<string, Contract>;
+  private readonly times: string[] = [];
   private readonly targets = new Map<string, Target>();
 
   constructor(readonly setup: Setup) {
@@ -41,6 +44,13 @@ export class World {
     this.toolNames = setup.contracts.map(({ tool_name }) => tool_name);
     const builtIn = BUILT_IN_TOOLS.map((tool_name) => ({ tool_name, input_schema: {} }));
     this.contracts = new Map([...setup.contracts, ...builtIn].map((contract) => [contract.tool_name, contract]));
+  }
+
+  /** The clock after so many calls. Formatting is slow, and every trace passes the same first seconds. */
+  timeAfter(calls: number): string {
+    const time = this.times[calls] ?? formatTime(this.clockMs + calls * 1000);
+    if (calls < REMEMBERED_TIMES) this.times[calls] = time;
+    return time;
   }
 
   target(name: string): Target | undefined {
@@ -57,7 +67,11 @@ export class World {
       .filter((rule) => FAULTS[rule.fault].suits?.(tool) ?? true);
     const rules = reaching
       .filter((rule) => names(rule.tool))
-      .map((rule) => ({ rule, when: rule.when === undefined ? undefined : compileExpression(rule.when) }));
+      .map((rule) => ({
+        rule,
+        idJson: JSON.stringify(rule.id),
+        when: rule.when === undefined ? undefined : compileExpression(rule.when),
+      }));
     return { ...tool, rules, refusedBy: new Set(reaching.map(({ id }) => id)) };
   }
 }

@@ -55,7 +55,8 @@ export function agentApp(sandbox: Sandbox, mcpOptions: McpOptions): App {
 }
 
 function routedPath(target: string): string {
-  return (withoutTracePrefix(target).split("?", 1)[0] as string).replace(/(.)\/$/, "$1");
+  const path = withoutTracePrefix(target).split("?", 1)[0] as string;
+  return path.length > 1 && path.endsWith("/") ? path.slice(0, -1) : path;
 }
 
 async function listTools(exchange: Exchange): Promise<void> {
