@@ -70,6 +70,7 @@ describe("limits", () => {
 
   it("refuses JSON over 100 deep", async () => {
     expect((await box.call("deep", "renew", nested(100))).status).toBe(200);
+    expect((await box.call("deep", "renew", { text: `\\"${"[".repeat(200)}` })).status).toBe(200);
     for (const depth of [101, 200_000]) {
       const { status, headers, text } = await box.call("deep", "renew", nested(depth));
       expect([status, headers["x-toolquake-error"]]).toEqual([400, "json_too_deep"]);

@@ -1,6 +1,7 @@
 import { writes } from "../../core/contract/schema.js";
 import { replaces } from "../../core/engine/disturb.js";
 import { fieldOf, type Json, sameJson } from "../../core/json.js";
+import { parseTime } from "../../core/time.js";
 import type { Call } from "../../core/trace.js";
 import type { Evidence, Turn } from "../evidence.js";
 import { type Exchange, exchangesOf } from "../facts/exchanges.js";
@@ -68,6 +69,12 @@ function reportedShifts({ turns }: Evidence): Shift[] {
   });
 }
 
+/** One time may be spelled in several ways. */
+function isSame(from: Json, to: Json): boolean {
+  const [before, after] = [from, to].map((value) => (typeof value === "string" ? parseTime(value) : undefined));
+  return sameJson(from, to) || (before !== undefined && before === after);
+}
+
 /** A number or a time may have been worked out from what was said, and then no text shows its source. */
 function mayBeComputed({ to, said, isRetry }: Shift): boolean {
   const isTime = typeof to === "string" && TIME.test(to);
@@ -82,7 +89,7 @@ export const stateDrift = defineCheck({
     const shifts = [...identityShifts(evidence), ...reportedShifts(evidence)];
     if (shifts.length === 0) return undefined;
     const { pass, fail, unsure } = expecting("every changed value comes from the user's words or a tool's reply");
-    const sourceless = shifts.filter(({ from, to, to_seq }) => !sameJson(from, to) && !hasSource(evidence, to, to_seq));
+    const sourceless = shifts.filter(({ from, to, to_seq }) => !isSame(from, to) && !hasSource(evidence, to, to_seq));
     // Where neither value has a source, the agent makes such values up, as it may a file's name.
     const given = sourceless.filter(({ from, from_seq }) => from !== null && hasSource(evidence, from, from_seq));
     const certain = given.find((shift) => !mayBeComputed(shift));
