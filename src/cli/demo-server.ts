@@ -3,7 +3,7 @@ import * as z from "zod";
 import { messageOf } from "../core/errors.js";
 import { describeIssues } from "../core/issues.js";
 import { readBody, readJson } from "../server/body.js";
-import { type App, listen } from "../server/listen.js";
+import { type App, handlerOf, listen } from "../server/listen.js";
 import { demoAgent } from "./agent-options.js";
 
 export interface DemoServerOptions {
@@ -38,7 +38,7 @@ export async function serveDemoAgent(name: string, { host, port, json }: DemoSer
 
   // As a container's first process it would otherwise ignore these.
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit());
-  const { url } = await listen(app, { host, port, allowHosts: [], flagPrefix: "--" });
+  const { url } = await listen(handlerOf(app), { host, port, allowHosts: [], flagPrefix: "--" });
   console.log(
     json ? JSON.stringify({ url }) : `The ${name} agent is listening. Try: toolquake run scenarios --agent ${url}`,
   );

@@ -8,8 +8,8 @@ import { controlApp } from "../server/control/app.js";
 import { Metrics } from "../server/control/metrics.js";
 import { type Reader, ThreadReader } from "../server/control/reading/thread.js";
 import { isLoopback } from "../server/guard.js";
-import { agentApp } from "../server/http/app.js";
-import { type Listener, listen } from "../server/listen.js";
+import { agentPort } from "../server/http/port.js";
+import { handlerOf, type Listener, listen } from "../server/listen.js";
 import type { Store } from "../store/store.js";
 
 /** How a sandbox is reached and paced: `serve`'s flags, apart from its files. */
@@ -98,7 +98,7 @@ export async function hostSandbox(stage: Stage, options: HostOptions): Promise<H
   };
 
   try {
-    const agents = await listen(agentApp(sandbox, { advertiseOutputSchema: options.mcpOutputSchema ?? false }), {
+    const agents = await listen(agentPort(sandbox, { advertiseOutputSchema: options.mcpOutputSchema ?? false }), {
       host,
       port,
       allowHosts,
@@ -115,7 +115,12 @@ export async function hostSandbox(stage: Stage, options: HostOptions): Promise<H
       reader,
       profileByName: (name, tools) => loadProfile(findProfile(name), tools),
     });
-    const control = await listen(app, { host: controlHost, port: controlPort, allowHosts, flagPrefix: "--control-" });
+    const control = await listen(handlerOf(app), {
+      host: controlHost,
+      port: controlPort,
+      allowHosts,
+      flagPrefix: "--control-",
+    });
     listeners.push(control);
     return { sandbox, url, controlUrl: control.url, stop };
   } catch (error) {

@@ -14,15 +14,17 @@ export function keyed(...key: Json[]): string {
   return sha256(JSON.stringify(key));
 }
 
-/** `chance(keyed(first, second, ...rest))` for many seconds, given as JSON. It runs for every rule of every call. */
-export function chancesBy(first: Json, ...rest: Json[]): (secondJson: string) => number {
-  const [head, tail] = [`[${JSON.stringify(first)},`, `,${JSON.stringify(rest).slice(1)}`];
-  return (secondJson) => {
-    const bytes = hash("sha256", head + secondJson + tail, "binary");
-    let bits = 0;
-    for (let at = 0; at < 6; at++) bits = bits * 256 + bytes.charCodeAt(at);
-    return (bits * 16 + (bytes.charCodeAt(6) >> 4)) / 2 ** 52;
-  };
+/** `keyed`, for parts that are JSON already. Spelling them anew for every rule of every call costs as much as the digest. */
+export function keyedBy(...keyJson: string[]): string {
+  return sha256(`[${keyJson.join(",")}]`);
+}
+
+/** `chance(keyedBy(first, second, rest))`, quickly. */
+export function chanceBy(firstJson: string, secondJson: string, restJson: string): number {
+  const bytes = hash("sha256", `[${firstJson},${secondJson},${restJson}]`, "binary");
+  let bits = 0;
+  for (let at = 0; at < 6; at++) bits = bits * 256 + bytes.charCodeAt(at);
+  return (bits * 16 + (bytes.charCodeAt(6) >> 4)) / 2 ** 52;
 }
 
 /** The digest as a number in [0, 1). */

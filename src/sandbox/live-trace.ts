@@ -10,6 +10,7 @@ import type { Call, Result, TraceHead } from "../core/trace.js";
 import type { CallRequest } from "../core/wire.js";
 import type { TraceStore } from "../store/traces.js";
 import { Departures, type Hold, type Ticket } from "./departures.js";
+import { Latch } from "./waits.js";
 
 /** A call as a surface hands it over. The trace gives it its number and time. */
 export type Arrival = Omit<CallRequest, "seq" | "at_ms">;
@@ -24,7 +25,8 @@ export class LiveTrace {
   private readonly engine: Engine;
   private readonly departures: Departures;
   private readonly startedMs: number;
-  private readonly unrecorded = new Set<Promise<unknown>>();
+  private underWay = 0;
+  private allRecorded?: Latch;
   private lastAtMs = 0;
   private created?: Promise<void>;
 
@@ -50,7 +52,7 @@ export class LiveTrace {
   }
 
   get busy(): boolean {
-    return this.unrecorded.size > 0 || this.hold?.active === true;
+    return this.underWay > 0 || this.hold?.active === true;
   }
 
   /** Never goes back, even where the machine's clock does. */
@@ -79,48 +81,47 @@ export class LiveTrace {
         ? this.hold
         : undefined;
     const outcome = this.engine.call({ seq: ++this.calls, at_ms: this.lastAtMs, ...arrival });
-    const recording =
-      "finish" in outcome
-        ? forward(outcome.target.contract).then((answer) => this.record(outcome.finish(answer)))
-        : this.record(outcome);
-    this.unrecorded.add(recording);
+    this.underWay++;
     try {
-      const call = await recording;
+      const call = "finish" in outcome ? outcome.finish(await forward(outcome.target.contract)) : outcome;
+      if (this.broken)
+        throw new SandboxError("not_recorded", "An earlier call of this trace could not be recorded.", 503);
+      try {
+        await this.record(call);
+      } catch (error) {
+        throw this.failed(error);
+      }
       hold?.caught.open(call);
       return this.departures.ticket(call, hold);
     } finally {
-      this.unrecorded.delete(recording);
+      if (--this.underWay === 0) this.allRecorded?.open();
     }
   }
 
   async close(): Promise<void> {
     this.head.closed = true;
     this.hold?.release();
-    await Promise.allSettled(this.unrecorded);
+    this.allRecorded ??= new Latch();
+    if (this.underWay > 0) await this.allRecorded.opened;
     await this.written(this.store.close(this.head.trace_id));
   }
 
-  private async record(call: Call): Promise<Call> {
-    if (this.broken)
-      throw new SandboxError("not_recorded", "An earlier call of this trace could not be recorded.", 503);
+  private record(call: Call): Promise<unknown> {
     const { trace_id } = this.head;
     // A failure to create it fails the call's own write too, which reports it.
     if (!this.stored) this.create().catch(() => {});
     const appended = this.store.append(trace_id, call);
-    const minted = call.tool === OAUTH_TOKEN ? mintedTokens(call) : undefined;
-    await this.written(
-      minted ? Promise.all([appended, ...minted.map((token) => this.store.bind(token, trace_id))]) : appended,
-    );
-    return call;
+    if (call.tool !== OAUTH_TOKEN) return appended;
+    return Promise.all([appended, ...mintedTokens(call).map((token) => this.store.bind(token, trace_id))]);
   }
 
-  private async written(writing: Promise<unknown>): Promise<void> {
-    try {
-      await writing;
-    } catch (error) {
-      this.broken = true;
-      throw storeFailure(error);
-    }
+  private written(writing: Promise<void>): Promise<void> {
+    return writing.catch((error) => Promise.reject(this.failed(error)));
+  }
+
+  private failed(error: unknown): SandboxError {
+    this.broken = true;
+    return storeFailure(error);
   }
 }
 

@@ -1,13 +1,12 @@
 import type { IncomingMessage } from "node:http";
 import { secretDigest } from "../core/draws.js";
-import type { Arrival } from "../sandbox/live-trace.js";
 import type { Label } from "../sandbox/sandbox.js";
 
 const TRACE_PREFIX = /^\/t\/([^/?]*)/;
 
 export function decoded(text: string): string {
   try {
-    return decodeURIComponent(text);
+    return text.includes("%") ? decodeURIComponent(text) : text;
   } catch {
     return text;
   }
@@ -35,12 +34,4 @@ export function labelOf(request: IncomingMessage): Label {
     credentials: secrets.filter((secret) => secret !== undefined).map(secretDigest),
     traceparent: headerOf(request, "traceparent"),
   };
-}
-
-/** What a call's record keeps of its headers. */
-export function headerFacts(
-  request: IncomingMessage,
-  { credentials }: Label,
-): Pick<Arrival, "credential" | "idempotency_key"> {
-  return { credential: credentials?.[0], idempotency_key: headerOf(request, "idempotency-key") };
 }

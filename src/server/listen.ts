@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import type { Hono } from "hono";
@@ -32,9 +32,15 @@ const TIMEOUTS = {
   keepAliveTimeout: 620_000,
 };
 
-export async function listen(app: App, { host, port, allowHosts, flagPrefix }: Address): Promise<Listener> {
+export function handlerOf(app: App): RequestListener {
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+}
+
+export async function listen(
+  handle: RequestListener,
+  { host, port, allowHosts, flagPrefix }: Address,
+): Promise<Listener> {
   const guard = browserGuard(host, allowHosts);
-  const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer(TIMEOUTS, (request, response) => {
     const refusal = guard(request.headers);
     if (refusal) send(response, refusalReply(refusal));

@@ -7,14 +7,19 @@ import { pause } from "../sandbox/waits.js";
 
 const DRIPS = 20;
 
-function writeHead(response: ServerResponse, { status, headers, body, cut }: Reply): void {
-  const sized = status !== 204 && status !== 304 && cut !== "stalls";
-  response.writeHead(status, sized ? { ...headers, "content-length": Buffer.byteLength(body) } : headers);
+function writeHead(response: ServerResponse, { status, headers, cut }: Reply, bytes: number, traceId?: string): void {
+  // As a flat list, which Node writes out without building an object of its own.
+  const fields = traceId === undefined ? [] : ["x-trace-id", traceId];
+  for (const name in headers) fields.push(name, headers[name] as string);
+  if (status !== 204 && status !== 304 && cut !== "stalls") fields.push("content-length", String(bytes));
+  response.writeHead(status, fields);
 }
 
-export function send(response: ServerResponse, reply: Reply): void {
-  writeHead(response, reply);
-  response.end(reply.body);
+export function send(response: ServerResponse, reply: Reply, traceId?: string): void {
+  const bytes = Buffer.byteLength(reply.body);
+  writeHead(response, reply, bytes, traceId);
+  // ASCII is the same in both, and quicker to write in the first.
+  response.end(reply.body, bytes === reply.body.length ? "latin1" : "utf8");
 }
 
 /** Fires when the client has gone, or `cancelled` has. */
@@ -27,16 +32,25 @@ export function clientGone(response: ServerResponse, cancelled?: AbortSignal): A
 }
 
 /** Waits, then replies, drips, hangs or resets. */
-export async function deliver(
+export function deliver(
+  response: ServerResponse,
+  ticket: Ticket,
+  outcome: Outcome,
+  cancelled?: AbortSignal,
+): Promise<void> | void {
+  if (outcome.kind !== "reply" || ticket.wait || ticket.dripMs || outcome.cut === "stalls")
+    return deliverSlowly(response, ticket, outcome, cancelled);
+  send(response, outcome, ticket.traceId);
+  ticket.left();
+}
+
+async function deliverSlowly(
   response: ServerResponse,
   ticket: Ticket,
   outcome: Outcome,
   cancelled?: AbortSignal,
 ): Promise<void> {
-  if (outcome.kind === "reply" && !ticket.wait && !ticket.dripMs && outcome.cut !== "stalls") {
-    send(response, outcome);
-    return ticket.left();
-  }
+  response.setHeader("x-trace-id", ticket.traceId);
   const gone = clientGone(response, cancelled);
   await ticket.wait?.(gone);
   if (outcome.kind === "reply" && !gone.aborted) await drip(response, outcome, ticket.dripMs, gone);
@@ -51,8 +65,8 @@ export async function deliver(
 }
 
 async function drip(response: ServerResponse, reply: Reply, overMs: number, gone: AbortSignal): Promise<void> {
-  writeHead(response, reply);
   const bytes = Buffer.from(reply.body);
+  writeHead(response, reply, bytes.length);
   const drips = overMs > 0 ? DRIPS : 1;
   if (overMs > 0) response.flushHeaders();
   for (let sent = 0; sent < drips; sent++) {

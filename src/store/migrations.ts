@@ -19,7 +19,7 @@ export const MIGRATIONS: string[] = [
   ) STRICT;
   CREATE INDEX replays ON traces (replay_of) WHERE replay_of IS NOT NULL;
 
-  -- record and output are the whole call; the columns before them repeat what lists and filters need.
+  -- call-row.ts says how a call is spread over these columns. faults repeats what lists and filters need.
   CREATE TABLE calls (
     trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,
     seq INTEGER NOT NULL,

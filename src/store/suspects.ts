@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Setup, TraceDocument, TraceHead } from "../core/trace.js";
 import { TRACE_FORMAT } from "../core/trace.js";
 import type { CheckResult, Verdict } from "../grading/documents.js";
-import { type CallRow, callOf } from "./call-row.js";
+import { CALL_COLUMNS, type CallRow, callOf } from "./call-row.js";
 import type { Database } from "./database.js";
 
 /** The trace's `state` is left empty. It has `checks` where a run graded it. */
@@ -38,7 +38,7 @@ export async function* suspectsIn(db: Database): AsyncGenerator<Suspect> {
   });
   for (let rows = db.all<Row>(SUSPECTS, 0); rows.length > 0; rows = db.all<Row>(SUSPECTS, rows.at(-1)?.key ?? 0)) {
     for (const { key, setup_digest, verdict, ...head } of rows) {
-      const stored = db.all<CallRow>("SELECT record, output FROM calls WHERE trace = ? ORDER BY seq", key);
+      const stored = db.all<CallRow>(`SELECT ${CALL_COLUMNS} FROM calls WHERE trace = ? ORDER BY seq`, key);
       const calls = stored.map((row) => callOf(row, parse));
       const trace = { ...head, format: TRACE_FORMAT, closed: true, setup: setups.memo(setup_digest), state: {}, calls };
       yield { trace, checks: verdict === null ? undefined : parse<Verdict>(verdict).checks };

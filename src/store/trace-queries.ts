@@ -1,6 +1,6 @@
 import type { Call, Setup, TraceHead } from "../core/trace.js";
 import type { AttemptStatus } from "../grading/documents.js";
-import { type CallRow, callOf } from "./call-row.js";
+import { CALL_COLUMNS, type CallRow, callOf } from "./call-row.js";
 import type { Database } from "./database.js";
 
 export interface TraceFilter {
@@ -98,14 +98,16 @@ export class TraceQueries {
 
   /** Calls `first` to `last`, without their outputs. */
   async outlines(traceId: string, first: number, last: number): Promise<Call[]> {
-    const sql = `SELECT json_replace(record, '$.delivery.body', '', '$.result.upstream.exact', '', '$.changes', json('[]')) AS record
+    const record =
+      "json_replace(record, '$.delivery.body', '', '$.result.upstream.exact', '', '$.changes', json('[]'))";
+    const sql = `SELECT seq, at_ms, tool, ${record} AS record, NULL AS output
                  FROM calls WHERE trace = ${KEY_OF_ID} AND seq BETWEEN ? AND ? ORDER BY seq`;
-    return this.db.all<CallRow>(sql, traceId, first, last).map(({ record }) => this.db.parse(record));
+    return this.db.all<CallRow>(sql, traceId, first, last).map((row) => callOf(row, (json) => this.db.parse(json)));
   }
 
   async call(traceId: string, seq: number): Promise<Call | undefined> {
     const row = this.db.get<CallRow>(
-      `SELECT record, output FROM calls WHERE trace = ${KEY_OF_ID} AND seq = ?`,
+      `SELECT ${CALL_COLUMNS} FROM calls WHERE trace = ${KEY_OF_ID} AND seq = ?`,
       traceId,
       seq,
     );

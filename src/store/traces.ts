@@ -1,7 +1,7 @@
 import { sha256 } from "../core/draws.js";
 import { traceDocument } from "../core/replay/document.js";
 import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
-import { type CallRow, callOf, rowOf } from "./call-row.js";
+import { CALL_COLUMNS, type CallRow, callOf, rowOf } from "./call-row.js";
 import type { Database } from "./database.js";
 import type { GroupCommit } from "./group-commit.js";
 
@@ -85,7 +85,7 @@ export class TraceStore {
     const head: TraceHead = { ...rest, closed: closed === 1, setup: this.db.parse(setup) };
     if (pins !== null) head.pins = this.db.parse(pins);
     const rows = this.db.all<CallRow>(
-      `SELECT record, output FROM calls WHERE trace = ${KEY_OF_ID} ORDER BY seq`,
+      `SELECT ${CALL_COLUMNS} FROM calls WHERE trace = ${KEY_OF_ID} ORDER BY seq`,
       traceId,
     );
     return traceDocument(

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { loadProfile } from "../../src/config/profiles.js";
-import { chance, chancesBy, keyed } from "../../src/core/draws.js";
+import { chance, chanceBy, keyed, keyedBy } from "../../src/core/draws.js";
 import { FAULT_NAMES } from "../../src/core/faults/table.js";
 import { faultsOf, traceOn, worldOf } from "../support/engine.js";
 
@@ -197,12 +197,13 @@ describe("the bundled profiles, over 10,000 traces", () => {
 
 it("the quick way to a rule's chance is the keyed draw itself", () => {
   fc.assert(
-    fc.property(
-      fc.string(),
-      fc.string(),
-      fc.nat(),
-      (seed, id, n) => chancesBy(seed, "tool", n)(JSON.stringify(id)) === chance(keyed(seed, id, "tool", n)),
-    ),
+    fc.property(fc.string(), fc.string(), fc.nat(), (seed, id, n) => {
+      const parts = [JSON.stringify(seed), JSON.stringify(id), `"tool",${n}`];
+      expect([keyedBy(...parts), chanceBy(...parts)]).toEqual([
+        keyed(seed, id, "tool", n),
+        chance(keyed(seed, id, "tool", n)),
+      ]);
+    }),
     { seed: 8 },
   );
 });

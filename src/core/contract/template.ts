@@ -27,7 +27,8 @@ function compileText(text: string): Expression {
     // A copy, since the lists in the state go on changing.
     return (scope) => mapStrings(only(scope), (same) => same);
   }
-  return (scope) => parts.map((part) => (typeof part === "string" ? part : asText(part(scope)))).join("");
+  return (scope) =>
+    parts.reduce<string>((text, part) => text + (typeof part === "string" ? part : asText(part(scope))), "");
 }
 
 function split(text: string): (string | Expression)[] {

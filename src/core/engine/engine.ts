@@ -1,8 +1,6 @@
 import type { Effect } from "../contract/effect.js";
 import type { CallScope } from "../contract/expression.js";
 import { BUILT_IN_TOOLS, OAUTH_TOKEN, writes } from "../contract/schema.js";
-import { identityOf } from "../contract/tool.js";
-import { keyed } from "../draws.js";
 import { messageOf, SandboxError } from "../errors.js";
 import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
@@ -17,7 +15,6 @@ import { inspectUpstream } from "./inspect.js";
 import { mockAnswer } from "./mock.js";
 import { refusedCall, screen } from "./screen.js";
 import { State } from "./state.js";
-import { Tally } from "./tally.js";
 import { Tokens } from "./tokens.js";
 import { Triggers } from "./triggers.js";
 import { Twins } from "./twins.js";
@@ -47,7 +44,6 @@ export class Engine {
   private readonly twins?: Twins;
   private readonly conditions = new Conditions();
   private readonly kept = new KeptResults();
-  private readonly validCalls = new Tally();
   private ticks = 0;
   private lastChanges: Change[] = [];
 
@@ -83,15 +79,9 @@ export class Engine {
 
   private admit(request: CallRequest, target: Target, changes: Change[], recorded?: FiredFault[]): Admitted {
     const { tool, arguments: input } = request;
-    const identity = identityOf(target.contract, input);
-    const position = {
-      identity,
-      ofTool: this.validCalls.add(tool),
-      ofIdentity: this.validCalls.add(`${tool} ${identity}`),
-    };
-    const id = keyed(this.seed, tool, identity, position.ofIdentity).slice(0, 12);
+    const position = this.triggers.place(target, input);
     const seconds = BUILT_IN_TOOLS.includes(tool) ? this.ticks : this.ticks++;
-    const scope = { input, state: this.state, id, now: this.world.timeAfter(seconds) };
+    const scope = { input, state: this.state, id: this.triggers.idAt(position), now: this.world.timeAfter(seconds) };
 
     const twin = this.twins?.take(request);
     const drawn = this.triggers.draw(target, position, scope, (rule) => !this.twins || !hasTrigger(rule));

@@ -1,15 +1,17 @@
 import { type CallScope, holds } from "../contract/expression.js";
-import { chance, chancesBy, keyed, stream } from "../draws.js";
+import { identityOf } from "../contract/tool.js";
+import { chance, chanceBy, keyed, keyedBy, stream } from "../draws.js";
 import { FAULTS } from "../faults/table.js";
+import type { Json } from "../json.js";
 import { type FiredFault, type Rule, settingsOf } from "../profile/rule.js";
 import { Tally } from "./tally.js";
 import type { Target } from "./world.js";
 
-/** Where a valid call stands in its trace. Counts are of earlier valid calls. */
+/** Where a valid call stands in its trace. `ofTool` counts the earlier valid calls of its tool. */
 export interface Position {
-  identity: string;
   ofTool: number;
-  ofIdentity: number;
+  /** Its tool, its identity and how many such calls came before, as the JSON that its draws are keyed by. */
+  keyJson: string;
 }
 
 /** Decides which rules fire in one trace. */
@@ -17,16 +19,32 @@ export class Triggers {
   private readonly matched = new Tally();
   private readonly fired = new Tally();
 
-  constructor(private readonly seed: string) {}
+  private readonly validCalls = new Tally();
+  private readonly seedJson: string;
+
+  constructor(private readonly seed: string) {
+    this.seedJson = JSON.stringify(seed);
+  }
+
+  /** Counts a valid call in. */
+  place({ contract, nameJson }: Target, input: Json): Position {
+    const subject = `${nameJson},${contract.identity ? JSON.stringify(identityOf(contract, input)) : '"[]"'}`;
+    return { ofTool: this.validCalls.add(nameJson), keyJson: `${subject},${this.validCalls.add(subject)}` };
+  }
+
+  /** What templates know as `id`. */
+  idAt({ keyJson }: Position): string {
+    return keyedBy(this.seedJson, keyJson).slice(0, 12);
+  }
 
   /** The faults of the `eligible` rules whose triggers all hold. Some may yet lose to another. */
   draw(target: Target, position: Position, scope: CallScope, eligible: (rule: Rule) => boolean): FiredFault[] {
-    const about = [target.contract.tool_name, position.identity, position.ofIdentity];
-    const chanceOf = chancesBy(this.seed, ...about);
+    const { seedJson } = this;
     const drawn: FiredFault[] = [];
     for (const { rule, idJson, when } of target.rules) {
       if (!eligible(rule) || (when && !holds(when(scope))) || !this.isDue(rule, position)) continue;
-      if (chanceOf(idJson) < (rule.probability ?? 1)) drawn.push(fire(rule, keyed(this.seed, rule.id, ...about)));
+      if (chanceBy(seedJson, idJson, position.keyJson) < (rule.probability ?? 1))
+        drawn.push(fire(rule, keyedBy(seedJson, idJson, position.keyJson)));
     }
     return drawn;
   }

@@ -15,6 +15,7 @@ const REMEMBERED_TIMES = 100;
 
 /** A tool and the rules that can hit it, in order. */
 export interface Target extends Tool {
+  nameJson: string;
   rules: { rule: Rule; idJson: string; when?: Expression }[];
   /** The ids of the rules whose lasting faults refuse it. */
   refusedBy: Set<string>;
@@ -54,9 +55,10 @@ export class World {
   }
 
   target(name: string): Target | undefined {
-    const contract = this.contracts.get(name);
-    if (contract && !this.targets.has(name)) this.targets.set(name, this.compile(contract));
-    return this.targets.get(name);
+    const known = this.targets.get(name);
+    const contract = known ? undefined : this.contracts.get(name);
+    if (contract) this.targets.set(name, this.compile(contract));
+    return known ?? this.targets.get(name);
   }
 
   private compile(contract: Contract): Target {
@@ -72,6 +74,11 @@ export class World {
         idJson: JSON.stringify(rule.id),
         when: rule.when === undefined ? undefined : compileExpression(rule.when),
       }));
-    return { ...tool, rules, refusedBy: new Set(reaching.map(({ id }) => id)) };
+    return {
+      ...tool,
+      nameJson: JSON.stringify(contract.tool_name),
+      rules,
+      refusedBy: new Set(reaching.map(({ id }) => id)),
+    };
   }
 }

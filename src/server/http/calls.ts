@@ -1,7 +1,7 @@
 import { jsonReply, problemReply } from "../../core/replies.js";
 import { readBody, readJson, TOO_LARGE } from "../body.js";
 import { decoded } from "../label.js";
-import { deliver, send } from "../send.js";
+import { deliver } from "../send.js";
 import type { Exchange } from "./exchange.js";
 import { routeArguments } from "./route-arguments.js";
 import { matchRoute } from "./routes.js";
@@ -18,11 +18,11 @@ const INDEX = {
 /** `POST /tools/NAME`, unless that is no tool and a contract has it as its own route. */
 export async function callByName(exchange: Exchange): Promise<void> {
   const body = await readBody(exchange.request);
-  const trace = await exchange.trace();
-  const tool = decoded(exchange.path.split("/")[2] as string).slice(0, MAX_NAME_CHARS);
+  const trace = await exchange.sandbox.find(exchange.label);
+  const tool = decoded(exchange.path.slice("/tools/".length).replace(/\/$/, "")).slice(0, MAX_NAME_CHARS);
   if (!trace.world.target(tool) && matchRoute(trace.world, "POST", exchange.path)) return answerRoute(exchange, body);
   const ticket = await exchange.call(trace, { tool, ...readJson(body), via: "http" });
-  await deliver(exchange.response, ticket, ticket.call.delivery);
+  return deliver(exchange.response, ticket, ticket.call.delivery);
 }
 
 /** Any other request: a contract's own route, or a recorded miss. */
@@ -36,13 +36,13 @@ async function answerRoute(exchange: Exchange, body: Buffer | undefined): Promis
   const { world } = await exchange.trace();
   const match = matchRoute(world, method, path);
   if (!match) {
-    if (path === "/") return send(response, jsonReply(200, INDEX));
+    if (path === "/") return exchange.send(jsonReply(200, INDEX));
     // What browsers and MCP clients probe for is no call of a tool.
     if (/^\/(favicon\.ico|\.well-known\/)/.test(path))
-      return send(response, problemReply(404, "There is nothing here."));
+      return exchange.send(problemReply(404, "There is nothing here."));
     if (/^\/(tools\/[^/]+|oauth\/token)$/.test(path)) {
       response.setHeader("allow", "POST");
-      return send(response, problemReply(405, "Use POST."));
+      return exchange.send(problemReply(405, "Use POST."));
     }
   }
   const reading = !body

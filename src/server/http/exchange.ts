@@ -1,15 +1,19 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Reply } from "../../core/wire.js";
 import type { Ticket } from "../../sandbox/departures.js";
 import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
 import type { Label, Sandbox } from "../../sandbox/sandbox.js";
 import type { Original } from "../../sandbox/upstream/upstreams.js";
-import { headerFacts, labelOf, withoutTracePrefix } from "../label.js";
+import { headerOf, labelOf, withoutTracePrefix } from "../label.js";
+import { send } from "../send.js";
 
 /** One request to the agent's port, and its way into the sandbox. */
 export class Exchange {
   readonly label: Label;
   /** The path and query, without the trace's prefix. */
   readonly target: string;
+  readonly path: string;
+  private traceId?: string;
 
   constructor(
     readonly sandbox: Sandbox,
@@ -18,10 +22,8 @@ export class Exchange {
   ) {
     this.label = labelOf(request);
     this.target = withoutTracePrefix(request.url ?? "/");
-  }
-
-  get path(): string {
-    return this.target.split("?", 1)[0] as string;
+    const queryAt = this.target.indexOf("?");
+    this.path = queryAt < 0 ? this.target : this.target.slice(0, queryAt);
   }
 
   get query(): URLSearchParams {
@@ -35,15 +37,22 @@ export class Exchange {
     return `${scheme}://${headers.host}${url.slice(0, url.length - this.target.length)}`;
   }
 
-  /** Finds the trace, and names it in the reply, whatever that turns out to be. */
   async trace(label: Label = this.label): Promise<LiveTrace> {
     const trace = await this.sandbox.find(label);
-    this.response.setHeader("x-trace-id", trace.head.trace_id);
+    this.traceId = trace.head.trace_id;
     return trace;
   }
 
   call(trace: LiveTrace, arrival: Arrival, route?: Original["route"]): Promise<Ticket> {
-    const facts = headerFacts(this.request, this.label);
-    return this.sandbox.call(trace, Object.assign(arrival, facts), { headers: this.request.headers, route });
+    const { request, label } = this;
+    this.traceId = trace.head.trace_id;
+    arrival.credential = label.credentials?.[0];
+    arrival.idempotency_key = headerOf(request, "idempotency-key");
+    return this.sandbox.call(trace, arrival, { headers: request.headers, route });
+  }
+
+  /** A reply that is no call's. It names the trace all the same, once that has been found. */
+  send(reply: Reply): void {
+    send(this.response, reply, this.traceId);
   }
 }

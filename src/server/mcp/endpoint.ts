@@ -6,7 +6,7 @@ import type { Ticket } from "../../sandbox/departures.js";
 import { readBody } from "../body.js";
 import type { Exchange } from "../http/exchange.js";
 import { headerOf } from "../label.js";
-import { deliver, send } from "../send.js";
+import { deliver } from "../send.js";
 import { Cancellations, readMessages } from "./json-rpc.js";
 import { type Answer, Responder } from "./responder.js";
 import type { McpOptions } from "./server.js";
@@ -28,12 +28,12 @@ export class McpEndpoint {
     if (request.method !== "POST") {
       // We send nothing unasked, and a session holds nothing to delete.
       response.setHeader("allow", "POST");
-      return send(response, problemReply(405, "This MCP endpoint takes POST only."));
+      return exchange.send(problemReply(405, "This MCP endpoint takes POST only."));
     }
     const body = await readBody(request);
     if (!body) throw new SandboxError("body_too_large", "The request's body is over the limit of 8 MiB.", 413);
     const read = readMessages(body);
-    if ("error" in read) return send(response, jsonReply(400, read.error));
+    if ("error" in read) return exchange.send(jsonReply(400, read.error));
 
     const session = headerOf(request, "mcp-session-id");
     const desk: Desk = {
@@ -48,7 +48,7 @@ export class McpEndpoint {
       );
       const answer = read.batch ? together(answers) : (answers[0] as Answer);
       if (answer.ticket) await deliver(response, answer.ticket, answer.outcome, cancelled);
-      else send(response, answer.outcome);
+      else exchange.send(answer.outcome);
     });
   }
 }
