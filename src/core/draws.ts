@@ -14,17 +14,23 @@ export function keyed(...key: Json[]): string {
   return sha256(JSON.stringify(key));
 }
 
-/** `keyed`, for parts that are JSON already. Spelling them anew for every rule of every call costs as much as the digest. */
-export function keyedBy(...keyJson: string[]): string {
-  return sha256(`[${keyJson.join(",")}]`);
+/** The last 64 bits of a digest. */
+export type Bits = [number, number];
+
+export function bitsOf(digest: string): Bits {
+  return [Number.parseInt(digest.slice(48, 56), 16) | 0, Number.parseInt(digest.slice(56), 16) | 0];
 }
 
-/** `chance(keyedBy(first, second, rest))`, quickly. */
-export function chanceBy(firstJson: string, secondJson: string, restJson: string): number {
-  const bytes = hash("sha256", `[${firstJson},${secondJson},${restJson}]`, "binary");
-  let bits = 0;
-  for (let at = 0; at < 6; at++) bits = bits * 256 + bytes.charCodeAt(at);
-  return (bits * 16 + (bytes.charCodeAt(6) >> 4)) / 2 ** 52;
+/** A number in [0, 1) for a pair of digests, so that a call needs one digest however many rules it meets. */
+export function jointChance(first: Bits, second: Bits): number {
+  return (scramble(scramble(first[0] ^ second[0]) ^ first[1] ^ second[1]) >>> 0) / 2 ** 32;
+}
+
+/** MurmurHash3's last step: one to one, and each bit that goes in flips about half of those that come out. */
+function scramble(word: number): number {
+  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
 }
 
 /** The digest as a number in [0, 1). */

@@ -28,8 +28,10 @@ const TIMEOUTS = {
   headersTimeout: 10_000,
   requestTimeout: 30_000,
   connectionsCheckingInterval: 1000,
-  // Longer than clients keep a connection, so that none meets a reset that no rule asked for.
-  keepAliveTimeout: 620_000,
+  // An idle connection stays, so that no client meets a reset that no rule asked for. TCP's probes find the dead ones.
+  keepAliveTimeout: 0,
+  keepAlive: true,
+  keepAliveInitialDelay: 60_000,
 };
 
 export function handlerOf(app: App): RequestListener {

@@ -13,28 +13,39 @@ export const CALL_COLUMNS = "seq, at_ms, tool, record, output";
 const UNEVENTFUL = `{"result": {"status": 200, "output": null}, "changes": [], "warnings": [], "faults": [],
   "delivery": {"kind": "reply", "status": 200, "headers": {"content-type": "application/json"}, "body": null, "delay_ms": 0}}`;
 
-// JSON leaves out what is undefined.
-const IN_COLUMNS = { seq: undefined, at_ms: undefined, tool: undefined };
-const AS_EVER = { ...IN_COLUMNS, result: undefined, warnings: undefined, faults: undefined, delivery: undefined };
+/** JSON leaves out what is undefined. Each field is named, so that a new one cannot be forgotten. */
+type Rest = Record<Exclude<keyof Call, keyof CallRow>, unknown>;
 
 export function rowOf(call: Call): Pick<CallRow, "record" | "output"> {
-  const { result, changes, faults, delivery } = call;
-  const record: Record<string, unknown> = { ...call };
-  if (changes.length === 0) record.changes = undefined;
+  const { result, changes, warnings, faults, delivery } = call;
+  const body = delivery.kind === "reply" ? delivery.body : undefined;
   // A mock's success that nothing disturbed is its output, already spelled.
-  if (
+  const uneventful =
     result?.status === 200 &&
     !result.upstream &&
     faults.length === 0 &&
     delivery.kind === "reply" &&
-    delivery.status === 200
-  )
-    return { record: JSON.stringify(Object.assign(record, AS_EVER)), output: delivery.body };
-
-  const output = result && JSON.stringify(result.output);
-  if (result) record.result = { ...result, output: null };
-  if (delivery.kind === "reply" && delivery.body === output) record.delivery = { ...delivery, body: null };
-  return { record: JSON.stringify(Object.assign(record, IN_COLUMNS)), output };
+    delivery.status === 200;
+  const output = uneventful ? delivery.body : result && JSON.stringify(result.output);
+  const rest: Rest = {
+    arguments: call.arguments,
+    via: call.via,
+    credential: call.credential,
+    idempotency_key: call.idempotency_key,
+    session: call.session,
+    unreadable: call.unreadable,
+    result: uneventful ? undefined : result && { ...result, output: null },
+    changes: changes.length > 0 ? changes : undefined,
+    warnings: warnings.length > 0 ? warnings : undefined,
+    faults: faults.length > 0 ? faults : undefined,
+    delivery: uneventful ? undefined : body === output ? { ...delivery, body: null } : delivery,
+    invalid: call.invalid,
+    sandbox_error: call.sandbox_error,
+    twin_seq: call.twin_seq,
+    repeat_of: call.repeat_of,
+    took_effect: call.took_effect,
+  };
+  return { record: JSON.stringify(rest), output };
 }
 
 export function callOf({ record, output, ...columns }: CallRow, parse: <T>(json: string) => T): Call {

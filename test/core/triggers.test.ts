@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { loadProfile } from "../../src/config/profiles.js";
-import { chance, chanceBy, keyed, keyedBy } from "../../src/core/draws.js";
+import { bitsOf, jointChance, keyed } from "../../src/core/draws.js";
 import { FAULT_NAMES } from "../../src/core/faults/table.js";
 import { faultsOf, traceOn, worldOf } from "../support/engine.js";
 
@@ -195,15 +195,21 @@ describe("the bundled profiles, over 10,000 traces", () => {
   });
 });
 
-it("the quick way to a rule's chance is the keyed draw itself", () => {
-  fc.assert(
-    fc.property(fc.string(), fc.string(), fc.nat(), (seed, id, n) => {
-      const parts = [JSON.stringify(seed), JSON.stringify(id), `"tool",${n}`];
-      expect([keyedBy(...parts), chanceBy(...parts)]).toEqual([
-        keyed(seed, id, "tool", n),
-        chance(keyed(seed, id, "tool", n)),
-      ]);
-    }),
-    { seed: 8 },
-  );
+it("the rules of one call draw independently, in pairs and in threes, however alike their ids are", () => {
+  const rules = Array.from({ length: 12 }, (_, index) => bitsOf(keyed(`rule-${index}`)));
+  const draws = Array.from({ length: 16_000 }, (_, index) => {
+    const call = bitsOf(keyed("seed", index));
+    return rules.map((rule) => jointChance(call, rule));
+  });
+  const chiSquare = (chosen, steps) => {
+    const cells = new Array(steps ** chosen.length).fill(0);
+    for (const draw of draws) cells[chosen.reduce((cell, rule) => cell * steps + Math.floor(draw[rule] * steps), 0)]++;
+    const expected = draws.length / cells.length;
+    return cells.reduce((sum, count) => sum + (count - expected) ** 2 / expected, 0);
+  };
+  // With 63 degrees of freedom, chance passes 125 about once in 200,000 times.
+  for (let first = 0; first < 12; first++) {
+    for (let second = 0; second < first; second++) expect(chiSquare([first, second], 8)).toBeLessThan(125);
+    expect(chiSquare([first, (first + 1) % 12, (first + 2) % 12], 4)).toBeLessThan(125);
+  }
 });

@@ -81,7 +81,7 @@ export class Engine {
     const { tool, arguments: input } = request;
     const position = this.triggers.place(target, input);
     const seconds = BUILT_IN_TOOLS.includes(tool) ? this.ticks : this.ticks++;
-    const scope = { input, state: this.state, id: this.triggers.idAt(position), now: this.world.timeAfter(seconds) };
+    const scope = { input, state: this.state, id: position.digest.slice(0, 12), now: this.world.timeAfter(seconds) };
 
     const twin = this.twins?.take(request);
     const drawn = this.triggers.draw(target, position, scope, (rule) => !this.twins || !hasTrigger(rule));

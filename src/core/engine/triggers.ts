@@ -1,6 +1,6 @@
 import { type CallScope, holds } from "../contract/expression.js";
 import { identityOf } from "../contract/tool.js";
-import { chance, chanceBy, keyed, keyedBy, stream } from "../draws.js";
+import { bitsOf, chance, jointChance, keyed, sha256, stream } from "../draws.js";
 import { FAULTS } from "../faults/table.js";
 import type { Json } from "../json.js";
 import { type FiredFault, type Rule, settingsOf } from "../profile/rule.js";
@@ -10,8 +10,8 @@ import type { Target } from "./world.js";
 /** Where a valid call stands in its trace. `ofTool` counts the earlier valid calls of its tool. */
 export interface Position {
   ofTool: number;
-  /** Its tool, its identity and how many such calls came before, as the JSON that its draws are keyed by. */
-  keyJson: string;
+  /** Of the seed, its tool, its identity and how many such calls came before. */
+  digest: string;
 }
 
 /** Decides which rules fire in one trace. */
@@ -29,22 +29,19 @@ export class Triggers {
   /** Counts a valid call in. */
   place({ contract, nameJson }: Target, input: Json): Position {
     const subject = `${nameJson},${contract.identity ? JSON.stringify(identityOf(contract, input)) : '"[]"'}`;
-    return { ofTool: this.validCalls.add(nameJson), keyJson: `${subject},${this.validCalls.add(subject)}` };
-  }
-
-  /** What templates know as `id`. */
-  idAt({ keyJson }: Position): string {
-    return keyedBy(this.seedJson, keyJson).slice(0, 12);
+    // What `keyed` gives, from parts that are spelled only once.
+    const digest = sha256(`[${this.seedJson},${subject},${this.validCalls.add(subject)}]`);
+    return { ofTool: this.validCalls.add(nameJson), digest };
   }
 
   /** The faults of the `eligible` rules whose triggers all hold. Some may yet lose to another. */
   draw(target: Target, position: Position, scope: CallScope, eligible: (rule: Rule) => boolean): FiredFault[] {
-    const { seedJson } = this;
+    const callBits = bitsOf(position.digest);
     const drawn: FiredFault[] = [];
-    for (const { rule, idJson, when } of target.rules) {
+    for (const { rule, bits, when } of target.rules) {
       if (!eligible(rule) || (when && !holds(when(scope))) || !this.isDue(rule, position)) continue;
-      if (chanceBy(seedJson, idJson, position.keyJson) < (rule.probability ?? 1))
-        drawn.push(fire(rule, keyedBy(seedJson, idJson, position.keyJson)));
+      if (jointChance(callBits, bits) < (rule.probability ?? 1))
+        drawn.push(fire(rule, keyed(position.digest, rule.id)));
     }
     return drawn;
   }

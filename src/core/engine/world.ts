@@ -2,6 +2,7 @@ import { collectionOf } from "../contract/effect.js";
 import { compileExpression, type Expression } from "../contract/expression.js";
 import { BUILT_IN_TOOLS, type Contract } from "../contract/schema.js";
 import { compileTool, type Tool } from "../contract/tool.js";
+import { type Bits, bitsOf, keyed } from "../draws.js";
 import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
 import type { Rule } from "../profile/rule.js";
@@ -16,7 +17,7 @@ const REMEMBERED_TIMES = 100;
 /** A tool and the rules that can hit it, in order. */
 export interface Target extends Tool {
   nameJson: string;
-  rules: { rule: Rule; idJson: string; when?: Expression }[];
+  rules: { rule: Rule; bits: Bits; when?: Expression }[];
   /** The ids of the rules whose lasting faults refuse it. */
   refusedBy: Set<string>;
 }
@@ -71,7 +72,7 @@ export class World {
       .filter((rule) => names(rule.tool))
       .map((rule) => ({
         rule,
-        idJson: JSON.stringify(rule.id),
+        bits: bitsOf(keyed(rule.id)),
         when: rule.when === undefined ? undefined : compileExpression(rule.when),
       }));
     return {
