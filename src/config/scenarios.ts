@@ -10,7 +10,7 @@ import type { Profile } from "../core/profile/profile.js";
 import { mergeRules, type Rule } from "../core/profile/rule.js";
 import { type Named, selectorProblem } from "../core/profile/selector.js";
 import type { Check } from "../grading/checks/check.js";
-import { toolNameSchema } from "../grading/scenario/expectations.js";
+import { misspeltParams, toolNameSchema } from "../grading/scenario/expectations.js";
 import type { Scenario } from "../grading/scenario/scenario.js";
 import { type ScenarioFile, scenarioSchema } from "../grading/scenario/schema.js";
 import { defaultContractPaths, loadState, loadToolset, type Toolset } from "./contracts.js";
@@ -139,7 +139,10 @@ class Reader {
     const profiles = profile.flatMap(
       (name) => at("profile", () => loadProfile(name, toolset?.contracts, folder)) ?? [],
     );
-    return { source, path, written: source.check(this.schemaFor(contracts), path), toolset, contracts, profiles };
+    const written = source.check(this.schemaFor(contracts), path);
+    for (const typo of misspeltParams(written, contracts ?? []))
+      this.problems.add(source.problem([...path, ...typo.path], typo.message));
+    return { source, path, written, toolset, contracts, profiles };
   }
 
   private claim(id: string, where: string): void {

@@ -1,10 +1,10 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseAllDocuments } from "yaml";
+import { Composer, type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node } from "yaml";
 import type * as z from "zod";
 import { messageOf, UserError } from "../core/errors.js";
 import { plainSpelling } from "../core/fields.js";
 import { describeIssues, type Path } from "../core/issues.js";
-import { deeperThan, type Json } from "../core/json.js";
-import { MAX_JSON_DEPTH } from "../core/limits.js";
+import type { Json } from "../core/json.js";
+import { boundedTokens, requireBounded } from "./bounds.js";
 import { readText } from "./files.js";
 import { type Mistake, syntaxErrors } from "./syntax.js";
 
@@ -66,7 +66,7 @@ export class Source {
   private read(): Json {
     try {
       const value = this.document.toJS({ maxAliasCount: MAX_ALIASES }) ?? null;
-      if (deeperThan(value, MAX_JSON_DEPTH)) throw new Error(`it is nested over the limit of ${MAX_JSON_DEPTH} deep`);
+      requireBounded(value);
       return value;
     } catch (error) {
       throw new UserError(this.problem([], messageOf(error)));
@@ -111,12 +111,12 @@ export class Source {
 
 /** The documents in a YAML or JSON text. Empty ones, such as after a last `---`, are left out. */
 export function parseSources(file: string, text: string): Source[] {
-  const lineCounter = new LineCounter();
-  const options = { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true, resolveKnownTags: false };
+  const lines = new LineCounter();
+  const composer = new Composer({ schema: "core", uniqueKeys: false, merge: true, resolveKnownTags: false });
   // Old Mac line ends, which the parser would read as one line.
-  const documents = parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), { ...options, schema: "core" });
-  return documents
-    .map((document) => new Source(file, document, lineCounter, text))
+  const tokens = boundedTokens(file, text.replace(/\r(?!\n)/g, "\n"), lines);
+  return [...composer.compose(tokens)]
+    .map((document) => new Source(file, document, lines, text))
     .filter(({ value }) => value !== null);
 }
 

@@ -9,18 +9,21 @@ export type Reading = Pick<CallRequest, "arguments" | "unreadable">;
 export const TOO_LARGE: Reading = { arguments: null, unreadable: "too_large" };
 
 const KEPT_CHARS = 2000;
+/** Many clients read no reply until they have sent it all, so a refused body is read on. But not for ever. */
+const MAX_DISCARDED_BYTES = 16 * MAX_BODY_BYTES;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** Nothing where the body is over the limit, as soon as that is known. Rejects where the client leaves first. */
 export function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
-  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) return Promise.resolve(undefined);
   return new Promise((resolve, reject) => {
+    if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) resolve(undefined);
     const chunks: Buffer[] = [];
     let bytes = 0;
     request.on("data", (chunk: Buffer) => {
       bytes += chunk.length;
       if (bytes <= MAX_BODY_BYTES) chunks.push(chunk);
       else resolve(undefined);
+      if (bytes > MAX_DISCARDED_BYTES) request.destroy();
     });
     request.on("end", () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
     request.on("error", reject);

@@ -65,6 +65,15 @@ describe("files as people save them", () => {
   });
 });
 
+it("takes nesting up to the limit, in either style, and no more", () => {
+  const flow = (depth) => `a: ${"[".repeat(depth - 1)}x${"]".repeat(depth - 1)}`;
+  const block = (depth) => `${Array.from({ length: depth }, (_, level) => `${" ".repeat(level)}a:`).join("\n")} x`;
+  for (const nested of [flow, block]) {
+    expect(refusal({ "c/a.yaml": CONTRACT, "c/state.yaml": nested(100) })).toBeUndefined();
+    expect(refusal({ "c/a.yaml": CONTRACT, "c/state.yaml": nested(101) })).toContain("over the limit of 100 deep");
+  }
+});
+
 describe("a wrong file", () => {
   const contract = (more) => ({ "c/a.yaml": CONTRACT + more });
   const profile = (text) => ({ "c/a.yaml": CONTRACT, "p.yaml": text });
@@ -106,6 +115,7 @@ describe("a wrong file", () => {
     [contract("output_schema: {id: {type: string}}\n"), 'Put them under "properties"'],
     [contract("responses: [{when: input.rom}]\n"), 'there is no input.rom. Did you mean "room"?'],
     [contract('responses: [{output: "In ${state.a[?b == $.input.Room]}"}]\n'), "there is no input.Room"],
+    [contract('responses: [{output: "In {{ input.room }}"}]\n'), "as it stands. Write ${input.room}"],
     [profile("rules: [{fault: hang, calls: []}]"), '"calls" must not be empty'],
     [contract("polling: true\n"), 'c/a.yaml:11:1: the key "polling" is repeated'],
     [contract("identity: [rom]\n"), 'c/a.yaml:11:1: "rom" is not in input_schema. Did you mean "room"?'],

@@ -5,7 +5,8 @@ import { loadScenarios } from "../../src/config/scenarios.js";
 import { scenarioSchema } from "../../src/grading/scenario/schema.js";
 import { folder, ROOT } from "../support/cli.js";
 
-const tool = (tool_name, service) => ({ tool_name, service, input_schema: { type: "object" } });
+const input_schema = { type: "object", properties: { order_id: {}, cents: {} } };
+const tool = (tool_name, service) => ({ tool_name, service, input_schema });
 const TOOLS = {
   "tools/all.yaml": [tool("charge_card", "payments"), tool("send_email", "mail"), tool("save_draft")],
   "tools/state.yaml": { orders: [1], charges: [] },
@@ -104,6 +105,8 @@ describe("mistakes", () => {
   it.each([
     ["steps: [{action: chrage_card}]", '4:18: unknown tool "chrage_card". Did you mean "charge_card"?'],
     ["tools: [send_emial]", '4:9: unknown tool "send_emial". Did you mean "send_email"?'],
+    ["steps: [{action: charge_card, params: {orderid: A}}]", 'no argument "orderid". Did you mean "order_id"?'],
+    ["expected_observations: [{tool: payments, params: {Cents: 1}}]", 'no argument "Cents". Did you mean "cents"?'],
     ["tools: []", '4:1: "tools" must not be empty'],
     ["tools: [send_email]\nsteps: [{action: charge_card}]", '5:18: unknown tool "charge_card"'],
     [

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { compileExpression } from "../../src/core/contract/expression.js";
-import { compileTemplate, literalTemplate } from "../../src/core/contract/template.js";
+import { compileTemplate, literalTemplate, templateSchema } from "../../src/core/contract/template.js";
 import { parseTime } from "../../src/core/time.js";
 import { traceOn, worldOf } from "../support/engine.js";
 
@@ -27,9 +27,9 @@ describe("templates", () => {
   });
 
   it("any data can be written as a template of itself", () => {
-    const text = fc.string({ unit: fc.constantFrom("$", "{", "}", "\\", "a", "${") });
+    const text = fc.string({ unit: fc.constantFrom("$", "{", "}", "\\", "a", "${", "{{input.a}}") });
     fc.assert(
-      fc.property(text, (data) => compileTemplate(literalTemplate(data))(scope) === data),
+      fc.property(text, (data) => compileTemplate(templateSchema.parse(literalTemplate(data)))(scope) === data),
       { seed: 1, numRuns: 2000 },
     );
   });

@@ -65,37 +65,6 @@ describe("bad calls", () => {
   });
 });
 
-describe("limits", () => {
-  const nested = (depth) => `${'{"a":'.repeat(depth - 1)}{}${"}".repeat(depth - 1)}`;
-
-  it("refuses JSON over 100 deep", async () => {
-    expect((await box.call("deep", "renew", nested(100))).status).toBe(200);
-    expect((await box.call("deep", "renew", { text: `\\"${"[".repeat(200)}` })).status).toBe(200);
-    for (const depth of [101, 200_000]) {
-      const { status, headers, text } = await box.call("deep", "renew", nested(depth));
-      expect([status, headers["x-toolquake-error"]]).toEqual([400, "json_too_deep"]);
-      expect(text).toContain("100 deep");
-    }
-  });
-
-  it.each([{}, { "transfer-encoding": "chunked" }])("refuses a body over 8 MiB (%j)", async (extra) => {
-    const headers = { connection: "keep-alive", ...extra };
-    const reply = await box.call("large", "search", { query: "x".repeat(8 * 2 ** 20) }, { headers });
-    expect([reply.status, reply.headers["x-toolquake-error"]]).toEqual([413, "body_too_large"]);
-    expect(reply.text).toContain("8 MiB");
-  });
-
-  it("refuses a reply over 8 MiB", async () => {
-    const { headers } = await box.call("large", "search", { query: "x".repeat(3 * 2 ** 20) });
-    expect(headers["x-toolquake-error"]).toBe("reply_too_large");
-  });
-
-  it.each(["a%20b", "x".repeat(129), "%0d%0aSet-Cookie:a", ""])("refuses the trace id %.20j", async (id) => {
-    const { status, headers } = await http(`${box.url}/t/${id}/tools/renew`);
-    expect([status, headers["x-toolquake-error"]]).toEqual([400, "bad_trace_id"]);
-  });
-});
-
 describe("effects and lost replies", () => {
   it.each([
     ["after", 1],

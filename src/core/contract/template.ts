@@ -61,12 +61,20 @@ function closingBrace(text: string, from: number): number {
 
 /** Data as a template that gives just that data. */
 export function literalTemplate(data: Json): Json {
-  return mapStrings(data, (text) => text.replaceAll("${", () => "\\${"));
+  return mapStrings(data, (text) =>
+    text.replaceAll("${", () => "\\${").replace(/(?<=\{\{\s*(input|state))\./g, () => "${'.'}"),
+  );
 }
 
 export const expressionSchema: z.ZodString = z
   .string()
   .superRefine(unlessThrows((source) => compileExpression(source)));
+
+/** Other mock servers write `{{…}}`, which here would be served as it stands. */
+function refuseOtherSyntax(text: string): void {
+  const [found, expression] = /\{\{\s*((?:input|state)\.[\w.]+)\s*\}\}/.exec(text) ?? [];
+  if (found) throw new Error(`${found} would be sent as it stands. Write \${${expression}}`);
+}
 
 /** Reports each bad string at its own place. */
 export const templateSchema: z.ZodType<Json, Json> = anyJson.superRefine((template, context) => {
@@ -75,6 +83,7 @@ export const templateSchema: z.ZodType<Json, Json> = anyJson.superRefine((templa
     else if (isObject(value)) for (const [name, field] of Object.entries(value)) visit(field, [...path, name]);
     else if (typeof value === "string") {
       try {
+        refuseOtherSyntax(value);
         split(value);
       } catch (error) {
         context.addIssue({ code: "custom", path, message: (error as Error).message });

@@ -1,12 +1,13 @@
 // The parts of a scenario file that name tools. Given the tools, each refuses a name that is not among them.
 import * as z from "zod";
-import { BUILT_IN_TOOLS } from "../../core/contract/schema.js";
+import { BUILT_IN_TOOLS, type Contract } from "../../core/contract/schema.js";
+import { declaredFields, partsOf } from "../../core/contract/schema-parts.js";
 import { choice, jsonObject, mapping, respellKeys, unlessThrows } from "../../core/fields.js";
 import { isObject, type Json, mapFields, withoutField } from "../../core/json.js";
-import { suggestion } from "../../core/nearest.js";
+import { misspelling, suggestion } from "../../core/nearest.js";
 import { rulesSchema } from "../../core/profile/profile.js";
 import type { Rule } from "../../core/profile/rule.js";
-import { type Named, selectorProblem } from "../../core/profile/selector.js";
+import { type Named, selectorProblem, selects } from "../../core/profile/selector.js";
 import { tabulate } from "../statistics.js";
 import { DIMENSIONS, type Observation, type Scenario, type Step } from "./scenario.js";
 import { namesTool, parseSentence } from "./sentence.js";
@@ -67,6 +68,27 @@ export function observationSchema(tools: Tools): z.ZodType<Observation> {
     ({ status, error_code, error_message }) => status !== "success" || (!error_code && !error_message),
     'a success has no error. Write "status: failed", or remove the error',
   );
+}
+
+/** No call could have such an argument, and the agent would get the blame. */
+export function misspeltParams(
+  { steps, expected_observations }: Scenario,
+  contracts: readonly Contract[],
+): { path: (string | number)[]; message: string }[] {
+  const expectations = [
+    ...steps.map(({ action, params }, index) => ({ tool: action, params, at: ["steps", index] })),
+    ...expected_observations.map(({ tool, params }, index) => ({ tool, params, at: ["expected_observations", index] })),
+  ];
+  return expectations.flatMap(({ tool, params = {}, at }) => {
+    const declared = contracts
+      .filter((contract) => selects(tool, contract))
+      .flatMap(({ input_schema }) => declaredFields(partsOf(input_schema, input_schema)));
+    return Object.keys(params).flatMap((name) => {
+      const meant = misspelling(name, declared);
+      const message = `${tool} has no argument "${name}". Did you mean "${meant}"? Otherwise add it to input_schema`;
+      return meant ? { path: [...at, "params", name], message } : [];
+    });
+  });
 }
 
 /** YAML reads an unquoted `judge: QUESTION` as a mapping. With no dimension, it is about correctness. */

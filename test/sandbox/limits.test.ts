@@ -1,0 +1,114 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { beforeAll, describe, expect, it } from "vitest";
+import { folder, toolquake } from "../support/cli.js";
+import { http, serve } from "../support/serve.js";
+import { shopFiles } from "../support/shop.js";
+
+const env = { NODE_OPTIONS: "--max-old-space-size=256" };
+const MIB = 2 ** 20;
+
+let box;
+beforeAll(async () => {
+  box = await serve({ files: shopFiles(), env });
+});
+
+/** A raw connection. `closed` gives all that the sandbox sent before it ended. */
+function rawClient(url, start) {
+  const socket = connect(new URL(url).port, "127.0.0.1").on("error", () => {});
+  let heard = "";
+  socket.setEncoding("latin1").on("data", (text) => {
+    heard += text;
+  });
+  socket.write(start);
+  return { socket, closed: new Promise((resolve) => socket.on("close", () => resolve(heard))) };
+}
+
+const stillAnswers = async () => expect((await box.call("after", "renew")).status).toBe(200);
+
+describe.concurrent("under a heap of 256 MB", () => {
+  const nested = (depth) => `${'{"a":'.repeat(depth - 1)}{}${"}".repeat(depth - 1)}`;
+
+  it("refuses JSON over 100 deep", async () => {
+    expect((await box.call("deep", "renew", nested(100))).status).toBe(200);
+    expect((await box.call("deep", "renew", { text: `\\"${"[".repeat(200)}` })).status).toBe(200);
+    for (const depth of [101, 200_000]) {
+      const { status, headers, text } = await box.call("deep", "renew", nested(depth));
+      expect([status, headers["x-toolquake-error"]]).toEqual([400, "json_too_deep"]);
+      expect(text).toContain("100 deep");
+    }
+  });
+
+  it.each([{}, { "transfer-encoding": "chunked" }])("refuses a body over 8 MiB (%j)", async (extra) => {
+    const headers = { connection: "keep-alive", ...extra };
+    const reply = await box.call("large", "search", { query: "x".repeat(8 * 2 ** 20) }, { headers });
+    expect([reply.status, reply.headers["x-toolquake-error"]]).toEqual([413, "body_too_large"]);
+    expect(reply.text).toContain("8 MiB");
+  });
+
+  it("refuses a reply over 8 MiB", async () => {
+    const { headers } = await box.call("large", "search", { query: "x".repeat(3 * 2 ** 20) });
+    expect(headers["x-toolquake-error"]).toBe("reply_too_large");
+  });
+
+  it.each(["a%20b", "x".repeat(129), "%0d%0aSet-Cookie:a", ""])("refuses the trace id %.20j", async (id) => {
+    const { status, headers } = await http(`${box.url}/t/${id}/tools/renew`);
+    expect([status, headers["x-toolquake-error"]]).toEqual([400, "bad_trace_id"]);
+  });
+
+  it.each(["/t/endless/tools/renew", "/t/endless/mcp", "/t/endless/oauth/token", "/api/traces"])(
+    "refuses a body with no end at %s, and stops reading it",
+    async (path) => {
+      const head = `POST ${path} HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\ntransfer-encoding: chunked\r\n\r\n`;
+      const { socket, closed } = rawClient(path.startsWith("/api") ? box.controlUrl : box.url, head);
+      const chunk = `${MIB.toString(16)}\r\n${" ".repeat(MIB)}\r\n`;
+      let sentMib = 0;
+      for (; !socket.destroyed && sentMib < 1000; sentMib++) await new Promise((sent) => socket.write(chunk, sent));
+      expect(sentMib).toBeLessThan(1000);
+      expect(await closed).toMatch(/^HTTP\/1.1 413 .*8 MiB/s);
+      await stillAnswers();
+    },
+  );
+
+  it("ends a client that sends its headers a byte at a time, and serves others meanwhile", async () => {
+    const { socket, closed } = rawClient(box.url, "POST /t/slow/tools/renew HTTP/1.1\r\nhost: localhost\r\nx-slow: ");
+    const dripping = setInterval(() => socket.write("x"), 200);
+    await once(socket, "connect");
+    await stillAnswers();
+    expect(await closed.finally(() => clearInterval(dripping))).toMatch(/^HTTP\/1.1 408 /);
+  });
+
+  it("takes a body of a million wrong items, and names the first", async () => {
+    const contracts = [{ tool_name: "sum", input_schema: { properties: { terms: { items: { type: "string" } } } } }];
+    const reply = await (await box.open({ contracts })).call("sum", { terms: new Array(1_000_000).fill(0) });
+    expect([reply.status, reply.json().errors]).toEqual([422, [{ pointer: "/terms/0", message: "must be string" }]]);
+  });
+
+  it("keeps __proto__ as data, in a call and in starting state", async () => {
+    const odd = '{"__proto__":{"query":"inherited"},"constructor":{"prototype":{"query":"inherited"}}}';
+    const opened = await box.control("/api/traces", `{"trace_id":"proto","initial_state":${odd}}`);
+    expect(opened.status).toBe(201);
+    for (const body of [odd, "{}"]) expect((await box.call("proto", "search", body)).status).toBe(422);
+    expect((await box.control("/api/traces/proto")).text).toContain(`"arguments":${odd}`);
+  });
+
+  it.each([
+    [
+      "an alias bomb",
+      `a0: &a0 [x, x]\n${Array.from({ length: 60 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join("\n")}`,
+      "alias",
+    ],
+    [
+      "a merge bomb",
+      `a0: &a0 {x: 1}\n${Array.from({ length: 60 }, (_, n) => `a${n + 1}: &a${n + 1} {<<: [*a${n}, *a${n}]}`).join("\n")}`,
+      "alias",
+    ],
+    ["one long value repeated", `a: &a ${"x".repeat(MIB)}\nb: [${"*a, ".repeat(5000)}]`, "32 MiB"],
+    ["a million brackets", `a: ${"[".repeat(1_000_000)}`, "100 deep"],
+    ["a file over the limit", " ".repeat(32 * MIB + 1), "32 MiB"],
+  ])("refuses %s", async (_, state, cause) => {
+    const cwd = folder({ ...shopFiles(), "contracts/state.yaml": state });
+    const { code, stderr } = await toolquake(["serve", "--port", "0", "--control-port", "0"], { cwd, env });
+    expect([code, stderr.slice(0, 300)]).toEqual([2, expect.stringMatching(`^contracts/state.yaml:.*${cause}`)]);
+  });
+});
