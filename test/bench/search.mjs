@@ -7,7 +7,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { carefulAgent } from "../../dist/demo/careful/agent.js";
-import { classOf } from "../../dist/grading/cause.js";
 import { isMinimal, PLANTED, plantedAgent, sometimes } from "../search/planted.mjs";
 
 const MAIN = join(import.meta.dirname, "../../dist/cli/main.js");
@@ -63,11 +62,6 @@ async function serve(agent) {
 }
 
 const fails = ({ checks }, id) => checks.some(({ check_id, status }) => check_id === id && status === "FAIL");
-const isRight = (name, { faults, check_id }) =>
-  isMinimal(
-    name,
-    faults.map((fault) => classOf(fault, check_id)),
-  );
 const faultsIn = ({ rules }) => rules.reduce((total, { fired }) => total + fired, 0);
 const names = ({ faults }) => faults.map(({ fault }) => `\`${fault}\``).join(" + ");
 
@@ -81,7 +75,7 @@ async function explore() {
     const flags = ["--budget", needs.length > 1 ? 300 : 60, "--timeout-s", HANG_S, "--out", `explored-${index}`];
     const { findings } = await toolquake("explore", "task.json", "--agent", agent, "--seed", "bench", ...flags);
     const found = findings.find((finding) => finding.check_id === check && finding.status === "confirmed");
-    demand(found && isRight(name, found), `explore: ${name}`);
+    demand(found && isMinimal(name, found), `explore: ${name}`);
     if (!found) return [name, check, "missed"];
     const [buggy, mended] = [
       await toolquake("run", found.scenario_file, "--agent", agent),
@@ -147,7 +141,7 @@ async function shrink() {
       }),
     );
     const confirmed = results.filter(({ status }) => status === "confirmed");
-    const right = confirmed.filter((finding) => isRight(name, finding));
+    const right = confirmed.filter((finding) => isMinimal(name, finding));
     const range = (figures) => `${Math.min(...figures)} to ${Math.max(...figures)}`;
     const attempts = results.map((finding) => finding.attempts);
     demand(traces.length > 0 && right.length === confirmed.length, `a wrong shrink, or none: ${name}`);

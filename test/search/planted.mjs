@@ -1,7 +1,9 @@
 // Agents that are `careful` but for one bug. `needs` is the smallest set of faults that shows it, by class.
+// `hits` is a tool that one of them must hit.
 import { randomUUID } from "node:crypto";
 import { carefulAgent } from "../../dist/demo/careful/agent.js";
 import { HABITS } from "../../dist/demo/careful/habits/table.js";
+import { classOf } from "../../dist/grading/cause.js";
 
 const FOREVER_MS = 2 ** 31 - 1;
 const ANY = "any";
@@ -74,7 +76,8 @@ export const PLANTED = {
   },
   "keeps its old token if renewal fails": {
     check: "stale_token",
-    needs: ["expiry", "refused"],
+    needs: ["expiry", ANY],
+    hits: "refresh_token",
     habits: {
       retryDelayMs: (problem, tries, contract) =>
         contract.name === "refresh_token" ? undefined : HABITS.retryDelayMs(problem, tries, contract),
@@ -99,8 +102,10 @@ export function sometimes(name, coin) {
   };
 }
 
-/** Whether the classes of a finding's faults are just those that the bug needs. */
-export function isMinimal(name, classes) {
-  const { needs } = PLANTED[name];
+/** Whether a finding's faults are just those that the bug needs. */
+export function isMinimal(name, { faults, check_id }) {
+  const { needs, hits } = PLANTED[name];
+  const classes = faults.map((fault) => classOf(fault, check_id));
+  if (hits && !faults.some(({ tool }) => tool === hits)) return false;
   return classes.length === needs.length && needs.every((need) => need === ANY || classes.includes(need));
 }
