@@ -26,7 +26,7 @@ const ON_FIRST_USE = /^(@photostructure|@modelcontextprotocol|htmlparser2|protob
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));
 rmSync(bundled("dist/chunks"), { recursive: true, force: true });
 buildSync({
-  entryPoints: { "cli/main": bundled("src/cli/main.ts") },
+  entryPoints: ["main", "reading-thread"].map((name) => ({ in: bundled(`src/cli/${name}.ts`), out: `cli/${name}` })),
   outdir: bundled("dist"),
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,

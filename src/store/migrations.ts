@@ -30,6 +30,8 @@ export const MIGRATIONS: string[] = [
     output TEXT,
     UNIQUE (trace, seq)
   ) STRICT;
+  -- All that filters read, in a twentieth of the room. By trace first, so that a commit writes only at its end.
+  CREATE INDEX call_summaries ON calls (trace, tool, faults);
 
   CREATE TABLE bindings (
     credential TEXT PRIMARY KEY,
@@ -90,6 +92,7 @@ export const MIGRATIONS: string[] = [
     UNIQUE (attempt, grading)
   ) STRICT;
   CREATE INDEX verdicts_by_grading ON verdicts (grading, status);
+  CREATE INDEX verdict_summaries ON verdicts (attempt, grading, status);
 
   -- The scenarios that each filed issue is about.
   CREATE TABLE issue_ties (

@@ -31,7 +31,7 @@ export interface TraceMatches {
 
 export type TraceFacts = Omit<TraceHead, "setup" | "pins"> & { calls: number; replays: string[] };
 
-/** No index serves the filters, since each would slow the recording of calls. A search reads so many traces at a time. */
+/** A filter looks at every trace, so many at a time: an index by tool or fault would slow the recording of calls. */
 const SEARCHED_AT_A_TIME = 25_000;
 const SUMMED_CALLS = 1000;
 const MAX_REPLAYS = 10;
