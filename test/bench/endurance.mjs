@@ -1,10 +1,11 @@
-// Whether the sandbox stays the same under a long run, a long trace, many hangs and many kills.
-import { execFileSync } from "node:child_process";
+// Whether the sandbox stays the same under a long run, a long trace, many hangs, many kills, a full disk and a shared store.
+import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { here, MACHINE, MAIN, median, report, scratch, toolquake } from "./harness.mjs";
 import { load, requestText } from "./load.mjs";
@@ -87,9 +88,11 @@ async function hangs() {
   // With a small heap, ten waves survive only if each is freed.
   const server = await toolquake({ db: "hangs.db", profile, node: ["--max-old-space-size=128"] });
   await load(server, { seconds: 5 });
+  const db = new DatabaseSync(join(scratch, "hangs.db"));
+  const arrived = (wave) => db.prepare("SELECT 1 FROM traces WHERE trace_id GLOB ?").all(`hang-${wave}-*`).length;
   const [shares, memory] = [[], []];
   for (let wave = 0; wave < 10; wave++) {
-    const before = await load(server, { seconds: 1 });
+    const before = await load(server, { seconds: 2 });
     const sockets = [];
     for (let held = 0; held < 5000; held++) {
       const socket = connect(new URL(server.url).port, "127.0.0.1");
@@ -97,8 +100,8 @@ async function hangs() {
       socket.write(requestText(server, `hang-${wave}-${held}`, '{"query":"hang"}'));
       sockets.push(socket);
     }
-    await sleep(1000);
-    shares.push((await load(server, { seconds: 1 })).perSecond / before.perSecond);
+    while (arrived(wave) < sockets.length) await sleep(100);
+    shares.push((await load(server, { seconds: 2 })).perSecond / before.perSecond);
     if (sockets.some((socket) => socket.bytesRead > 0 || socket.destroyed)) throw new Error("a call did not hang");
     for (const socket of sockets) socket.destroy();
     await sleep(1000);
@@ -115,24 +118,99 @@ async function hangs() {
   await server.stop();
 }
 
-async function kills() {
+/** The number of answered calls of each trace, and the `onReply` that counts them. */
+function tally() {
   const answered = new Map();
-  for (let kill = 0; kill < 50; kill++) {
-    const server = await toolquake({ db: "kills.db" });
-    const loading = load(server, { seconds: 10, onReply: (id) => answered.set(id, (answered.get(id) ?? 0) + 1) });
-    await sleep(150 + kill * 7);
-    await server.stop("SIGKILL");
-    await loading;
-  }
-  const db = new DatabaseSync(join(scratch, "kills.db"));
+  return [answered, (id) => answered.set(id, (answered.get(id) ?? 0) + 1)];
+}
+
+function reportLost(when, file, answered) {
+  const db = new DatabaseSync(join(scratch, file));
   const count = db.prepare("SELECT count(*) AS calls FROM calls JOIN traces ON key = trace WHERE trace_id = ?");
   const lost = [...answered].reduce((sum, [id, calls]) => sum + Math.max(0, calls - count.get(id).calls), 0);
   const total = [...answered.values()].reduce((sum, calls) => sum + calls);
   const sound = db.prepare("PRAGMA integrity_check").get().integrity_check === "ok";
-  report("answered calls lost in 50 kills", `${lost} of ${total}`, "none, in a sound store", lost === 0 && sound);
+  report(`answered calls lost ${when}`, `${lost} of ${total}`, "none, in a sound store", lost === 0 && sound);
 }
 
-const PARTS = { "long-run": longRun, "long-trace": longTrace, hangs, kills };
+async function kills() {
+  const [answered, onReply] = tally();
+  for (let kill = 0; kill < 50; kill++) {
+    const server = await toolquake({ db: "kills.db" });
+    const loading = load(server, { seconds: 10, onReply });
+    await sleep(150 + kill * 7);
+    await server.stop("SIGKILL");
+    await loading;
+  }
+  reportLost("in 50 kills", "kills.db", answered);
+}
+
+/** The kernel's limit on a file's size stands in for the disk's end, since it needs no privilege and can be lifted. */
+async function fullDisk() {
+  const server = await toolquake({ db: "cramped.db" });
+  const room = (bytes) => execFileSync("prlimit", ["--pid", String(server.pid), `--fsize=${bytes}:`]);
+  const [answered, onReply] = tally();
+  room(2 ** 21);
+  const cramped = await load(server, { seconds: 3, onReply });
+  room("unlimited");
+  const after = await load(server, { seconds: 1, onReply });
+  await server.stop();
+  report(
+    "calls refused with a mark on a full disk",
+    `${cramped.refused} of ${cramped.calls}`,
+    "some",
+    cramped.refused > 0,
+  );
+  report(
+    "calls refused once there is room",
+    `${after.refused} of ${after.calls}`,
+    "none",
+    after.calls > 0 && after.refused === 0,
+  );
+  reportLost("across the full disk", "cramped.db", answered);
+}
+
+async function sharedStore() {
+  const server = await toolquake({ db: "shared.db" });
+  const [answered, onReply] = tally();
+  const command = (...args) =>
+    promisify(execFile)(process.execPath, [MAIN, ...args, "--db", "shared.db"], { cwd: scratch });
+  const scenario = here("../../scenarios/checkout.yaml");
+  let [running, shown, refused] = [true, 0, 0];
+  const run = command(
+    "run",
+    scenario,
+    "--agent",
+    "demo:careful",
+    "--repeat",
+    "200",
+    "--concurrency",
+    "16",
+    "--json",
+  ).finally(() => {
+    running = false;
+  });
+  for (; running; shown++)
+    refused += (await Promise.all([load(server, { seconds: 1, onReply }), command("show")]))[0].refused;
+  const { PASS } = JSON.parse((await run).stdout).counts;
+  await server.stop();
+  report(
+    `beside a run and ${shown} shows on one store`,
+    `${PASS} attempts passed, ${refused} calls refused`,
+    "200, and none",
+    PASS === 200 && refused === 0,
+  );
+  reportLost("meanwhile", "shared.db", answered);
+}
+
+const PARTS = {
+  "long-run": longRun,
+  "long-trace": longTrace,
+  hangs,
+  kills,
+  "full-disk": fullDisk,
+  shared: sharedStore,
+};
 console.log(MACHINE);
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();
 process.exit();

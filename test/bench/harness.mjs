@@ -55,6 +55,7 @@ export async function launch(commandFor, path = "/tools/search") {
   return {
     url,
     path,
+    pid: child.pid,
     startMs: performance.now() - started,
     memoryMb: () => megabytes("VmRSS"),
     peakMb: () => megabytes("VmHWM"),
