@@ -32,7 +32,7 @@ export interface Ticket {
 /** When each reply of one trace may leave. */
 export class Departures {
   private latestLeft = 0;
-  private readonly overtakable = new Map<number, Latch>();
+  private overtakable?: Map<number, Latch>;
 
   constructor(
     private readonly traceId: string,
@@ -62,6 +62,7 @@ export class Departures {
 
   private async untilOvertaken(seq: number, atMostMs: number, gone: AbortSignal): Promise<void> {
     const overtaken = new Latch();
+    this.overtakable ??= new Map();
     this.overtakable.set(seq, overtaken);
     await pause(this.scaled(atMostMs), gone, overtaken.opened);
     this.overtakable.delete(seq);
@@ -69,6 +70,6 @@ export class Departures {
 
   private left(seq: number): void {
     this.latestLeft = Math.max(this.latestLeft, seq);
-    for (const [earlier, overtaken] of this.overtakable) if (earlier < seq) overtaken.open();
+    for (const [earlier, overtaken] of this.overtakable ?? []) if (earlier < seq) overtaken.open();
   }
 }

@@ -21,6 +21,8 @@ export class LiveTrace {
   hold?: Hold;
   /** Its record could not be written, so it is ahead of the store and must be resumed from there. */
   broken = false;
+  /** Where it stands among the resident traces. */
+  place = 0;
   calls = 0;
   private readonly engine: Engine;
   private readonly departures: Departures;

@@ -6,18 +6,18 @@ const MAX_RESIDENT = 2000;
 export class Resident {
   private readonly traces = new Map<string, LiveTrace>();
   private readonly loading = new Map<string, Promise<LiveTrace>>();
+  private moves = 0;
 
   get size(): number {
     return this.traces.size;
   }
 
+  /** A trace in the newer half is in no danger, and moving it on every call would cost more than finding it. */
   get(traceId: string): LiveTrace | undefined {
     const trace = this.traces.get(traceId);
-    if (!trace) return undefined;
-    this.traces.delete(traceId);
-    if (trace.broken) return undefined;
-    this.traces.set(traceId, trace);
-    return trace;
+    if (trace?.broken) this.traces.delete(traceId);
+    else if (trace && this.moves - trace.place > MAX_RESIDENT / 2) this.moveToEnd(trace);
+    return trace?.broken ? undefined : trace;
   }
 
   /** Calls that arrive together share one load, and go on in the order in which they came. */
@@ -37,7 +37,13 @@ export class Resident {
       if (this.traces.size < MAX_RESIDENT) break;
       if (!oldest.busy) this.traces.delete(traceId);
     }
-    this.traces.set(trace.head.trace_id, trace);
+    this.moveToEnd(trace);
     return trace;
+  }
+
+  private moveToEnd(trace: LiveTrace): void {
+    this.traces.delete(trace.head.trace_id);
+    this.traces.set(trace.head.trace_id, trace);
+    trace.place = ++this.moves;
   }
 }

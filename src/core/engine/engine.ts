@@ -40,7 +40,7 @@ export interface Forwarded {
 export class Engine {
   private readonly data: State;
   private readonly triggers: Triggers;
-  private readonly tokens: Tokens;
+  private tokens?: Tokens;
   private readonly twins?: Twins;
   private readonly conditions = new Conditions();
   private readonly kept = new KeptResults();
@@ -54,7 +54,6 @@ export class Engine {
   ) {
     this.data = new State(world.startingState);
     this.triggers = new Triggers(seed);
-    this.tokens = new Tokens(seed);
     this.twins = pins && new Twins(pins, world);
   }
 
@@ -100,7 +99,10 @@ export class Engine {
 
   private answer(admitted: Admitted): Result {
     const { request, target, scope } = admitted;
-    if (request.tool === OAUTH_TOKEN) return this.tokens.grant(request.arguments);
+    if (request.tool === OAUTH_TOKEN) {
+      this.tokens ??= new Tokens(this.seed);
+      return this.tokens.grant(request.arguments);
+    }
     const perform = (effects: Effect[]): void => this.perform(admitted, effects);
     return mockAnswer(target, scope, { seed: this.seed, clockMs: this.world.clockMs, perform });
   }

@@ -18,16 +18,17 @@ export function idempotencyKeyOf({ idempotency_key }: Contract, call: CallReques
 
 /** The successful results of one trace, by tool and idempotency key. */
 export class KeptResults {
-  private readonly kept = new Map<string, Kept>();
+  private kept?: Map<string, Kept>;
 
   find(contract: Contract, call: CallRequest): Kept | undefined {
     const key = idempotencyKeyOf(contract, call);
-    return key === undefined ? undefined : this.kept.get(`${call.tool} ${key}`);
+    return key === undefined ? undefined : this.kept?.get(`${call.tool} ${key}`);
   }
 
   keep(contract: Contract, call: CallRequest, result: Result): void {
     const key = idempotencyKeyOf(contract, call);
     if (key === undefined) return;
+    this.kept ??= new Map();
     this.kept.set(`${call.tool} ${key}`, { seq: call.seq, wording: wordingOf(contract, call.arguments), result });
   }
 }

@@ -4,7 +4,7 @@ import type { Change } from "../trace.js";
 /** One trace's data. Rows are replaced, never edited, and a list is copied once, so traces share what they start with. */
 export class State {
   readonly data: JsonObject;
-  private readonly ownLists = new Set<string>();
+  private ownLists?: Set<string>;
 
   constructor(start: JsonObject) {
     this.data = { ...start };
@@ -30,6 +30,7 @@ export class State {
   }
 
   private list(collection: string): Json[] {
+    this.ownLists ??= new Set();
     if (!this.ownLists.has(collection)) {
       const rows = this.data[collection];
       this.data[collection] = Array.isArray(rows) ? [...rows] : [];
