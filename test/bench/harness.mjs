@@ -16,6 +16,9 @@ export const median = (values) => quantile(values, 0.5);
 const pinned = cpus().length > 1 && spawnSync("taskset", ["-apc", "1", String(process.pid)]).status === 0;
 export const MACHINE = `Node ${process.versions.node}, ${cpus()[0].model}, ${pinned ? "servers on one core" : "not pinned"}`;
 
+// Reading extra certificates would add the same time to every start, and so flatter our share.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const children = new Set();
 process.on("exit", () => {
   for (const child of children) child.kill("SIGKILL");

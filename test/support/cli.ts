@@ -31,9 +31,12 @@ export function folder(files = {}) {
   return root;
 }
 
+// Node reads extra certificates at every start, which is a tenth of a second that no test needs.
+const INHERITED = { ...process.env, NO_COLOR: "1", NODE_EXTRA_CA_CERTS: undefined };
+
 /** Starts the real command. `done` gives its exit code and all that it printed. */
 export function start(args, { cwd = folder(), env = {} } = {}) {
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...process.env, NO_COLOR: "1", ...env } });
+  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...INHERITED, ...env } });
   children.push(child);
   const printed = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
