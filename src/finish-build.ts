@@ -1,7 +1,7 @@
 // The last step of `npm run build`: what the package holds besides compiled code.
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { buildSync } from "esbuild";
-import { writeFile } from "./cli/output.js";
+import { writeFile } from "./cli/output/print.js";
 import { editorSchemas } from "./config/editor-schemas.js";
 import { bundled } from "./config/files.js";
 
@@ -26,7 +26,7 @@ const ON_FIRST_USE = /^(@photostructure|@modelcontextprotocol|htmlparser2|protob
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));
 rmSync(bundled("dist/chunks"), { recursive: true, force: true });
 buildSync({
-  entryPoints: ["main", "reading-thread"].map((name) => ({ in: bundled(`src/cli/${name}.ts`), out: `cli/${name}` })),
+  entryPoints: ["cli/main", "wiring/reading-thread"].map((name) => ({ in: bundled(`src/${name}.ts`), out: name })),
   outdir: bundled("dist"),
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,

@@ -3,7 +3,7 @@ import { dirname, join, normalize } from "node:path";
 import { describe, expect, it } from "vitest";
 
 const SRC = join(import.meta.dirname, "../src");
-const ANYTHING = ["cli", "library", "index.ts", "testcontainers.ts", "finish-build.ts"];
+const ANYTHING = ["index.ts", "testcontainers.ts", "finish-build.ts"];
 const SEE_ALL_TYPES = ["views", "dashboard"];
 
 /** The arrows of docs/architecture.md. */
@@ -23,6 +23,8 @@ const MAY_IMPORT = {
   dashboard: ["views"],
   demo: [],
 };
+const PARTS = Object.keys(MAY_IMPORT);
+Object.assign(MAY_IMPORT, { wiring: PARTS, cli: [...PARTS, "wiring"], library: [...PARTS, "wiring"] });
 
 const files = readdirSync(SRC, { recursive: true })
   .filter((path) => /\.tsx?$/.test(path))

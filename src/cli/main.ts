@@ -4,29 +4,29 @@ import { Command, CommanderError } from "commander";
 import { bundled } from "../config/files.js";
 import { UserError } from "../core/errors.js";
 import { safeLines } from "../report/terminal.js";
-import { readVariables } from "./options.js";
-import { EXIT } from "./output.js";
+import { readVariables } from "./options/setting.js";
+import { EXIT } from "./output/print.js";
 
 type Definition = () => Promise<{ define(command: Command): void }>;
 
 const COMMANDS: Record<string, Definition> = {
-  demo: () => import("./demo.js"),
-  init: () => import("./init.js"),
-  check: () => import("./check.js"),
-  serve: () => import("./serve.js"),
-  run: () => import("./run.js"),
-  grade: () => import("./grade.js"),
-  explore: () => import("./explore.js"),
-  shrink: () => import("./shrink.js"),
-  compare: () => import("./compare.js"),
-  issues: () => import("./issues.js"),
-  calibrate: () => import("./calibrate.js"),
-  show: () => import("./show.js"),
-  replay: () => import("./replay.js"),
-  export: () => import("./export.js"),
-  import: () => import("./import.js"),
-  merge: () => import("./merge.js"),
-  prune: () => import("./prune.js"),
+  demo: () => import("./commands/demo/demo.js"),
+  init: () => import("./commands/init.js"),
+  check: () => import("./commands/check.js"),
+  serve: () => import("./commands/serve.js"),
+  run: () => import("./commands/run.js"),
+  grade: () => import("./commands/grade.js"),
+  explore: () => import("./commands/explore.js"),
+  shrink: () => import("./commands/shrink.js"),
+  compare: () => import("./commands/compare.js"),
+  issues: () => import("./commands/issues.js"),
+  calibrate: () => import("./commands/calibrate.js"),
+  show: () => import("./commands/show/show.js"),
+  replay: () => import("./commands/replay.js"),
+  export: () => import("./commands/export/export.js"),
+  import: () => import("./commands/import/import.js"),
+  merge: () => import("./commands/merge.js"),
+  prune: () => import("./commands/prune.js"),
 };
 
 const { version, description } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));

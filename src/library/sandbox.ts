@@ -1,7 +1,7 @@
-import { hostSandbox } from "../cli/host.js";
 import { loadSetup } from "../config/setup.js";
 import { exactly } from "../core/fields.js";
 import { Store } from "../store/store.js";
+import { hostSandbox } from "../wiring/host.js";
 import { sandboxClient } from "./client.js";
 import { checked, SETUP_OPTIONS } from "./options.js";
 import type { Sandbox, SandboxOptions } from "./types.js";

@@ -1,0 +1,62 @@
+import { type Command, Option } from "commander";
+import { UserError } from "../../../core/errors.js";
+import { type Format, RUN_FORMATS, traceText } from "../../../wiring/formats.js";
+import { lookUp, traceFrom } from "../../../wiring/lookup.js";
+import { sourcesOf } from "../../../wiring/sources.js";
+import { dbOption, jsonOption } from "../../options/setting.js";
+import { print, writeFile } from "../../output/print.js";
+
+interface ExportOptions {
+  db: string;
+  format: Format | "scenario" | "otlp" | "jsonl";
+  endpoint?: string;
+  input?: string;
+  out?: string;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .description("write a trace or a run as a file that stands alone")
+    .argument("<id>", "an id, or the start of one")
+    .addOption(
+      new Option("--format <format>", "what to write; junit is for runs, and scenario for traces")
+        .choices([...Object.keys(RUN_FORMATS), "scenario", "otlp", "jsonl"])
+        .default("json"),
+    )
+    .option("--input <text>", "with --format scenario, what the user asked, for a trace that no run made")
+    .option("--out <file>", "where to write it (default: stdout)")
+    .addOption(new Option("--endpoint <url>", "with --format otlp, a receiver to post it to").conflicts("out"))
+    .addOption(dbOption())
+    .addOption(jsonOption())
+    .action(exportOne);
+}
+
+async function exportOne(id: string, options: ExportOptions): Promise<void> {
+  const { db, format, out, json } = options;
+  if (options.endpoint !== undefined && format !== "otlp") throw new UserError("--endpoint goes with --format otlp");
+  if (json && format !== "json" && (out ?? options.endpoint) === undefined)
+    throw new UserError(`with --json, stdout cannot hold ${format}. Add --out FILE`);
+  if (format === "scenario") return exportScenario(id, options);
+  if (options.input !== undefined) throw new UserError("--input goes with --format scenario");
+  if (format === "otlp" || format === "jsonl") return (await import("./elsewhere.js")).exportElsewhere(id, options);
+  const text = await lookUp(id, db, {
+    trace: (trace) => traceText(trace, format),
+    run: (run, store) => RUN_FORMATS[format](run, sourcesOf(run, store)),
+  });
+  if (out === undefined) return void process.stdout.write(text);
+  writeFile(out, text);
+  print(options, { out }, () => [`Wrote ${out}`]);
+}
+
+async function exportScenario(id: string, options: ExportOptions): Promise<void> {
+  const { db, input, out } = options;
+  const [{ scenarioOf }, { createFile }] = await Promise.all([
+    import("../../../wiring/trace-scenario.js"),
+    import("../../../wiring/scenario-file.js"),
+  ]);
+  const text = scenarioOf(await traceFrom(id, db), input);
+  if (out === undefined) return void process.stdout.write(text);
+  createFile(out, text);
+  print(options, { out }, () => [`Wrote ${out}`]);
+}

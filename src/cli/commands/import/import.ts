@@ -1,0 +1,104 @@
+import { join } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { mapAll } from "../../../config/problems.js";
+import { UserError } from "../../../core/errors.js";
+import type { Origin } from "../../../importers/definition.js";
+import { forwarding } from "../../../importers/forwarding.js";
+import { type Found, type Plan, placeOf, planImport } from "../../../importers/plan.js";
+import { colorsFor, plural, safe, shellWord } from "../../../report/terminal.js";
+import { jsonOption } from "../../options/setting.js";
+import { print } from "../../output/print.js";
+import { writeContracts } from "./folder.js";
+import { readPath, readServer } from "./sources.js";
+
+interface Options {
+  out: string;
+  command?: string[];
+  header?: Record<string, string>;
+  upstream?: string | true;
+  force?: boolean;
+  json?: boolean;
+}
+
+const HTTP_URL = /^https?:\/\//i;
+
+export function define(command: Command): void {
+  command
+    .description("turn tool lists, OpenAPI documents or a live MCP server into contracts")
+    .argument("[sources...]", "files, folders, or the URL of an MCP server")
+    .requiredOption("--out <dir>", "the folder for the contracts, one file a tool")
+    .option("--command <command>", "start this stdio MCP server and import its tools", words)
+    .option("--header <header>", 'send "Name: value" to an MCP server\'s URL; never stored (repeatable)', headers)
+    .option("--upstream [url]", "forward calls to the real service: this URL, or the one the source names", serviceUrl)
+    .option("--force", "replace files that differ")
+    .addOption(jsonOption())
+    .action(run);
+}
+
+async function run(sources: string[], options: Options): Promise<void> {
+  const { out, upstream } = options;
+  const found = await readAll(sources, options);
+  const url = upstream === true ? undefined : upstream;
+  const plan = planImport(upstream ? mapAll(found, (one) => forwarding(one, url)) : found);
+  const { contracts, skipped } = plan;
+  if (contracts.size > 0) writeContracts(out, contracts, options.force ?? false);
+  const tools = plan.tools.map((tool) => ({ ...tool, file: join(out, tool.file) }));
+  if (contracts.size > 0 || options.json)
+    print(options, { out, contracts: contracts.size, tools, skipped }, () => summary(plan, out));
+  if (contracts.size === 0) {
+    const reasons = skipped.map((one) => safe(`${label(one)}: ${one.reason}`));
+    throw new UserError([...reasons, "Nothing could be imported."].join("\n"));
+  }
+}
+
+async function readAll(sources: string[], { command, header = {} }: Options): Promise<Found[]> {
+  if (sources.length === 0 && !command)
+    throw new UserError("Name what to import: a file, a folder, the URL of an MCP server, or --command");
+  const fromFiles = mapAll(sources, (source) => (HTTP_URL.test(source) ? undefined : readPath(source)));
+  const found: Found[][] = [];
+  for (const [at, url] of sources.entries()) found.push(fromFiles[at] ?? (await readServer({ url, headers: header })));
+  if (command) found.push(await readServer({ command }));
+  return found.flat();
+}
+
+function label(origin: Origin): string {
+  return [placeOf(origin), origin.name ?? origin.id].filter(Boolean).join(": ");
+}
+
+function summary({ contracts, tools, skipped }: Plan, out: string): string[] {
+  const { dim, yellow, red, bold } = colorsFor(process.stdout);
+  const changed = tools.filter(({ status }) => status !== "imported");
+  const counts = [
+    ...["renamed", "merged"].map((kind) => [changed.filter(({ status }) => status === kind).length, kind]),
+    [skipped.length, "skipped"],
+  ].flatMap(([count, kind]) => (count ? [`, ${count} ${kind}`] : []));
+  return [
+    ...changed.map(
+      (tool) => `${yellow(tool.status.padEnd(7))}  ${safe(`${label(tool)} → ${tool.tool_name}: ${tool.reason}`)}`,
+    ),
+    ...tools.flatMap((tool) => tool.notes.map((note) => `${dim("note   ")}  ${safe(`${label(tool)}: ${note}`)}`)),
+    ...skipped.map((one) => `${red("skipped")}  ${safe(`${label(one)}: ${one.reason}`)}`),
+    bold(`${plural(contracts.size, "contract")} in ${safe(out)}${counts.join("")}`),
+    `Serve with: toolquake serve --contracts ${shellWord(out)}`,
+  ];
+}
+
+/** Splits at spaces outside quotes. No shell is run. */
+function words(text: string): string[] {
+  const word = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
+  const found = text.match(word);
+  if (!found || text.replace(word, "").trim() !== "")
+    throw new InvalidArgumentError("Give a command, with its quotes closed.");
+  return found.map((one) => one.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+}
+
+function headers(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([\w-]+):(.*)$/.exec(text) ?? [];
+  if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as "Name: value".');
+  return { ...earlier, [name]: value.trim() };
+}
+
+function serviceUrl(text: string): string {
+  if (HTTP_URL.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError("Give an http or https URL, or put a bare --upstream after the sources.");
+}

@@ -1,0 +1,51 @@
+import { type Command, Option } from "commander";
+import { UserError } from "../../core/errors.js";
+import { plural } from "../../report/terminal.js";
+import { withStore } from "../../wiring/lookup.js";
+import { dbOption, integerFrom, jsonOption, numberFrom } from "../options/setting.js";
+import { print } from "../output/print.js";
+
+interface PruneOptions {
+  db: string;
+  olderThanDays?: number;
+  keep?: number;
+  dryRun?: boolean;
+  compact?: boolean;
+  json?: boolean;
+}
+
+const DAY_MS = 86_400_000;
+
+export function define(command: Command): void {
+  command
+    .description("delete old traces and runs")
+    .addOption(new Option("--older-than-days <days>", "only those with no call for so long").argParser(numberFrom(0)))
+    .addOption(
+      new Option("--keep <number>", "spare so many of the newest runs, and of the other traces").argParser(
+        integerFrom(0),
+      ),
+    )
+    .option("--dry-run", "only count them")
+    .option("--compact", "then shrink the file, which locks the store meanwhile")
+    .addOption(dbOption())
+    .addOption(jsonOption())
+    .action(prune);
+}
+
+async function prune(options: PruneOptions): Promise<void> {
+  const { db, olderThanDays, keep, dryRun = false, compact } = options;
+  if (olderThanDays === undefined && keep === undefined) {
+    throw new UserError(
+      "say which traces go, with --older-than-days DAYS, --keep NUMBER or both. --keep 0 deletes all",
+    );
+  }
+  const idleSinceMs = olderThanDays === undefined ? undefined : Date.now() - olderThanDays * DAY_MS;
+  const { traces, runs } = await withStore(db, async (store) => {
+    const pruned = await store.prune({ idleSinceMs, keep, dryRun });
+    if (compact && !dryRun) await store.compact();
+    return pruned;
+  });
+  print(options, { traces, runs, dry_run: dryRun }, () => [
+    `${dryRun ? "Would delete" : "Deleted"} ${plural(traces, "trace")}${runs > 0 ? ` and ${plural(runs, "run")}` : ""}.`,
+  ]);
+}

@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+import { loadSetup, type SetupFiles } from "../../config/setup.js";
+import { greeting } from "../../report/greeting.js";
+import { colorsFor } from "../../report/terminal.js";
+import { Store } from "../../store/store.js";
+import { addServingOptions, type ServingOptions, serveUntilStopped } from "../jobs/serving.js";
+import { addSetupOptions } from "../options/sandbox.js";
+import { dbOption, setting } from "../options/setting.js";
+
+export function define(command: Command): void {
+  addSetupOptions(command.description("run the sandbox")).addOption(
+    setting("--seed <seed>", "the seed of default traces (default: each its own id)"),
+  );
+  addServingOptions(command)
+    .addOption(dbOption())
+    .addOption(setting("--json", "print the two URLs as one line of JSON"))
+    .action(serve);
+}
+
+async function serve(options: SetupFiles & ServingOptions): Promise<void> {
+  const { setup } = loadSetup(options);
+  const store = new Store(options.db, { create: true });
+  await serveUntilStopped({ store, setup, local: true }, options, {
+    greeting: ({ url, controlUrl }) =>
+      greeting({ setup, url, controlUrl, profiles: options.profile ?? [], db: options.db }, colorsFor(process.stdout)),
+  });
+}

@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import { type Command, Option } from "commander";
+import { UserError } from "../../../core/errors.js";
+import { conversationLines } from "../../../report/conversation.js";
+import { runLines } from "../../../report/run.js";
+import { colorsFor, columns, excerpt, safe } from "../../../report/terminal.js";
+import { timeline } from "../../../report/trace.js";
+import { isAttempt } from "../../../runner/recording.js";
+import type { RunSummary } from "../../../store/runs.js";
+import type { TraceSummary } from "../../../store/traces.js";
+import { lookUp, withStore } from "../../../wiring/lookup.js";
+import { sourcesOf } from "../../../wiring/sources.js";
+import { dbOption, integerFrom, jsonOption } from "../../options/setting.js";
+import { print } from "../../output/print.js";
+
+interface ShowOptions {
+  db: string;
+  json?: boolean;
+  limit: number;
+  clusters?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .description("list traces and runs, or show one")
+    .argument("[id]", "an id, the start of one, or an exported trace")
+    .addOption(new Option("--limit <number>", "how many of each to list").argParser(integerFrom(1)).default(20))
+    .option("--clusters", "group the failing traces by cause, most frequent first")
+    .addOption(dbOption())
+    .addOption(jsonOption())
+    .action(show);
+}
+
+async function show(id: string | undefined, options: ShowOptions): Promise<void> {
+  if (options.clusters && id !== undefined) throw new UserError("--clusters reads the whole store, so give no id");
+  if (options.clusters) return (await import("./clusters.js")).showClusters(options);
+  if (id === undefined) return list(options);
+  const colors = colorsFor(process.stdout);
+  await lookUp(id, options.db, {
+    trace: (trace) =>
+      print(options, trace, () => [
+        ...timeline(trace, colors),
+        ...(isAttempt(trace) ? conversationLines(trace, colors) : []),
+      ]),
+    async run(run, store) {
+      const lines = options.json ? [] : await runLines(run, sourcesOf(run, store), colors);
+      print(options, run, () => lines);
+    },
+  });
+}
+
+async function list(options: ShowOptions): Promise<void> {
+  const { db, limit } = options;
+  const [page, someRuns] = existsSync(db)
+    ? await withStore(db, (store) => Promise.all([store.traces.list({ limit }), store.runs.list(limit + 1)]))
+    : [{ traces: [], next_cursor: null }, []];
+  const [{ traces }, runs] = [page, someRuns.slice(0, limit)];
+  print(options, { traces, runs }, () => {
+    if (traces.length + runs.length === 0)
+      return [`There are no traces in ${safe(db)} yet. Start toolquake serve, and call a tool.`];
+    const tables = [
+      table(["TRACE", "STARTED", "CALLS", "WITH FAULTS", ""], traces.map(traceRow)),
+      table(["RUN", "STARTED", "PLANNED", "PASS", "FAIL", "AGENT"], runs.map(runRow)),
+    ];
+    const more = page.next_cursor !== null || someRuns.length > limit;
+    return [tables.filter(Boolean).join("\n\n"), ...(more ? ["There are more: raise --limit."] : [])];
+  });
+}
+
+const toTheSecond = (time: string): string => time.replace(/\.\d+Z$/, "Z");
+
+function traceRow({ trace_id, started_at, calls, faulted_calls, replay_of }: TraceSummary): string[] {
+  return [
+    trace_id,
+    toTheSecond(started_at),
+    String(calls),
+    String(faulted_calls),
+    replay_of ? `replay of ${replay_of}` : "",
+  ];
+}
+
+function runRow({ run_id, started_at, planned, passed, failed, agent }: RunSummary): string[] {
+  return [run_id, toTheSecond(started_at), ...[planned, passed, failed].map(String), excerpt(agent, 40)];
+}
+
+function table(heads: string[], rows: string[][]): string {
+  const { dim } = colorsFor(process.stdout);
+  return rows.length > 0 ? columns([heads.map((head) => head && dim(head)), ...rows]).join("\n") : "";
+}

@@ -1,0 +1,25 @@
+import { UserError } from "../../core/errors.js";
+import { baselineFor } from "../../grading/comparison/baseline.js";
+import { sidesOf } from "../../grading/comparison/compare.js";
+import type { ComparedRun } from "../../grading/comparison/conditions.js";
+import { groupBy } from "../../grading/statistics.js";
+import { shortId } from "../../report/failure.js";
+import { safe } from "../../report/terminal.js";
+import type { Task } from "../../runner/plan.js";
+
+/** Writes into each task what it is held to, so that grading never needs the other run. */
+export function holdToBaseline(tasks: Task[], baseline: ComparedRun): void {
+  const [{ run }, earlier] = [baseline, sidesOf(baseline)];
+  const gaps = new Set<string>();
+  for (const [name, own] of groupBy(tasks, ({ planned }) => planned.scenario)) {
+    const costOf = baselineFor(run.run_id, earlier.get(name), (own[0] as Task).scenario);
+    for (const { planned } of own) {
+      const cost = costOf(planned);
+      if (typeof cost === "string") gaps.add(safe(`no baseline for ${name}: ${cost}`));
+      else planned.baseline = cost;
+    }
+  }
+  if (tasks.length > 0 && !tasks.some(({ planned }) => earlier.has(planned.scenario)))
+    throw new UserError(`run ${shortId(run.run_id)} has none of these scenarios, so it cannot be their baseline`);
+  for (const gap of gaps) console.error(`warning: ${gap}`);
+}

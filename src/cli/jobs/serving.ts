@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import { UserError } from "../../core/errors.js";
+import { TRACE_ID, TRACE_ID_RULE } from "../../core/limits.js";
+import type { Sandbox } from "../../sandbox/sandbox.js";
+import { createSandbox, type HostedSandbox, type HostOptions, hostSandbox, type Stage } from "../../wiring/host.js";
+import { addHostOptions } from "../options/sandbox.js";
+import { setting } from "../options/setting.js";
+import { openLog } from "../output/log.js";
+
+export interface ServingOptions extends HostOptions {
+  db: string;
+  json?: boolean;
+  stdio?: boolean;
+  traceId?: string;
+}
+
+export interface Service {
+  /** Runs before the first call can arrive. Gives more fields for the `--json` line. */
+  prepare?(sandbox: Sandbox): Promise<object>;
+  greeting(hosted: HostedSandbox): string[];
+  /** Runs once no more calls can arrive, with the store still open. */
+  farewell?(): Promise<void>;
+}
+
+export function addServingOptions(command: Command): Command {
+  return addHostOptions(command, { port: 4700, controlPort: 4701 })
+    .addOption(setting("--stdio", "speak MCP on stdin and stdout, and open no port"))
+    .addOption(setting("--trace-id <id>", "with --stdio, the trace that calls belong to"));
+}
+
+function stopSignal(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, resolve);
+  });
+}
+
+/** Serves until a signal comes, or over stdio until the host leaves, and then ends the process. */
+export async function serveUntilStopped(stage: Stage, options: ServingOptions, service: Service): Promise<never> {
+  const stopped = stopSignal();
+  const observer = await openLog();
+  if (options.stdio) {
+    if (options.traceId !== undefined && !TRACE_ID.test(options.traceId))
+      throw new UserError(`--trace-id: ${TRACE_ID_RULE}`);
+    const { serveOverStdio } = await import("../../server/mcp/stdio.js");
+    const sandbox = createSandbox({ ...stage, observer }, options);
+    await service.prepare?.(sandbox);
+    await Promise.race([
+      stopped,
+      serveOverStdio(sandbox, { advertiseOutputSchema: options.mcpOutputSchema ?? false }, options.traceId),
+    ]);
+    await sandbox.stop();
+  } else {
+    const hosted = await hostSandbox({ ...stage, observer }, options);
+    try {
+      const more = await service.prepare?.(hosted.sandbox);
+      console.log(
+        options.json
+          ? JSON.stringify({ url: hosted.url, control_url: hosted.controlUrl, ...more })
+          : service.greeting(hosted).join("\n"),
+      );
+      await stopped;
+    } finally {
+      await hosted.stop();
+    }
+  }
+  await service.farewell?.();
+  stage.store.close();
+  await observer.close();
+  // A call may still be waiting for an upstream, and nobody is left to get its reply.
+  process.exit();
+}

@@ -1,0 +1,102 @@
+import { validateHeaderName, validateHeaderValue } from "node:http";
+import { type Command, Option } from "commander";
+import { UserError } from "../../core/errors.js";
+import { suggestion } from "../../core/nearest.js";
+import { shellWord } from "../../report/terminal.js";
+import type { Agent } from "../../runner/agents/agent.js";
+import { commandAgent } from "../../runner/agents/command.js";
+import { type AgentFunction, functionAgent } from "../../runner/agents/function.js";
+import { urlAgent } from "../../runner/agents/url.js";
+import { DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S } from "../../runner/deadline.js";
+import { addJudgeOptions, type JudgeOptions } from "./judge.js";
+import { httpUrl } from "./sandbox.js";
+import { numberFrom, repeated, setting } from "./setting.js";
+
+export interface AgentOptions extends JudgeOptions {
+  agent?: string;
+  agentCmd?: string;
+  agentHeader?: string[];
+  timeoutS?: number;
+  sandbox?: string;
+  bind?: string;
+}
+
+export interface ChosenAgent {
+  agent: Agent;
+  /** This and `flags` hold no credential. */
+  label: string;
+  flags: string[];
+}
+
+const TIMEOUT = `the longest that an attempt may take (default: its budget.seconds, else ${DEFAULT_TIMEOUT_S})`;
+
+export function addAgentOptions(command: Command, timeout = TIMEOUT): Command {
+  command
+    .option("--agent <url>", "the agent's URL, or demo:naive or demo:careful")
+    .addOption(
+      new Option("--agent-cmd <command>", "a command to start for each turn").conflicts(["agent", "agentHeader"]),
+    )
+    .option("--agent-header <header>", '"Name: value" to send to the agent; repeatable, never stored', repeated)
+    .option("--timeout-s <seconds>", timeout, numberFrom(0.001, MAX_TIMEOUT_S))
+    .addOption(setting("--sandbox <control-url>", "use a running sandbox").argParser(httpUrl))
+    .option("--bind <key>", "send the calls with this API key, or with * all unlabelled ones, to each attempt's trace");
+  return addJudgeOptions(command);
+}
+
+export async function demoAgent(name: string): Promise<AgentFunction> {
+  const { DEMO_AGENTS } = await import("../../demo/agents.js");
+  const [, create] = Object.entries(DEMO_AGENTS).find(([known]) => known === name) ?? [];
+  if (!create) throw new UserError(`unknown demo agent "${name}". ${suggestion(name, Object.keys(DEMO_AGENTS))}`);
+  return create();
+}
+
+export async function chooseAgent({ agent, agentCmd, agentHeader = [] }: AgentOptions): Promise<ChosenAgent> {
+  if (agentCmd?.trim())
+    return { agent: commandAgent(agentCmd), label: agentCmd, flags: ["--agent-cmd", exactWord(agentCmd)] };
+  if (!agent)
+    throw new UserError("name the agent, with --agent URL or --agent-cmd COMMAND. To try it out: --agent demo:careful");
+  if (agent.startsWith("demo:"))
+    return {
+      agent: functionAgent(await demoAgent(agent.slice("demo:".length))),
+      label: agent,
+      flags: ["--agent", agent],
+    };
+
+  const url = /^https?:\/\//i.test(agent) && URL.canParse(agent) ? new URL(agent) : undefined;
+  if (!url)
+    throw new UserError(
+      "--agent takes a URL that starts with http:// or https://, demo:naive or demo:careful. For a program, use --agent-cmd",
+    );
+  if (url.username || url.password)
+    throw new UserError(
+      '--agent is stored, so it may not hold a password. Use --agent-header "Authorization: Basic …"',
+    );
+  const headers = Object.fromEntries(agentHeader.map(readHeader));
+  const headerFlags = Object.keys(headers).flatMap((name) => ["--agent-header", `"${name}: ${variableFor(name)}"`]);
+  return { agent: urlAgent(agent, headers), label: agent, flags: ["--agent", shellWord(agent), ...headerFlags] };
+}
+
+/** Stands for a secret in a printed command. The shell fills it in, or says that it is not set. */
+export function variableFor(name: string): string {
+  return `\${${name.toUpperCase().replace(/\W|^\d/g, "_")}:?}`;
+}
+
+/** The error never quotes the header, which is why commander does not parse it. */
+function readHeader(header: string, index: number): [string, string] {
+  const [, name = "", value = ""] = /^([\w.-]+):(.*)$/s.exec(header.trim()) ?? [];
+  try {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+  } catch {
+    throw new UserError(`--agent-header number ${index + 1} is not a header. Write it on one line, as "Name: value"`);
+  }
+  return [name, value.trim()];
+}
+
+/** Keeps the line breaks and tabs of a command, which `shellWord` would spell out. */
+function exactWord(text: string): string {
+  if (!/\p{Cc}/u.test(text)) return shellWord(text);
+  const octal = (char: string): string =>
+    [...Buffer.from(char)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
+  return `"$(printf -- ${shellWord(text.replace(/[\p{Cc}\\%]/gu, octal))})"`;
+}

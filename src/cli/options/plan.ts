@@ -1,0 +1,27 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { suggestion } from "../../core/nearest.js";
+import { SETS } from "../../grading/scenario/scenario.js";
+import { MAX_ATTEMPTS, MAX_CONCURRENCY } from "../../runner/plan.js";
+import type { Selection } from "../../wiring/selection.js";
+import { integerFrom, repeated, setting } from "./setting.js";
+
+export interface PlanOptions extends Selection {
+  repeat: number;
+  seed?: string;
+}
+
+/** Which attempts are made, and how many at a time. */
+export function addPlanOptions(command: Command): Command {
+  return command
+    .option("--set <name>", `${SETS.join(", ")}; repeatable (default: all but holdout)`, setName)
+    .option("--tag <tag>", "only scenarios with this tag; repeatable", repeated)
+    .option("--repeat <times>", "attempts of each scenario", integerFrom(1, MAX_ATTEMPTS), 1)
+    .addOption(setting("--seed <seed>", "the same seed gives the same faults (default: a new one)"))
+    .option("--concurrency <number>", "attempts at a time", integerFrom(1, MAX_CONCURRENCY), 1);
+}
+
+function setName(text: string, earlier: string[] = []): string[] {
+  const name = SETS.find((set) => set === text.toLowerCase());
+  if (!name) throw new InvalidArgumentError(suggestion(text, SETS));
+  return repeated(name, earlier);
+}

@@ -1,0 +1,56 @@
+import { type Command, InvalidArgumentError, type Option } from "commander";
+import { formatTime, parseTime } from "../../core/time.js";
+import { DEFAULT_IDLE_S, LOOPBACK } from "../../wiring/host.js";
+import { integerFrom, numberFrom, repeated, setting } from "./setting.js";
+
+function time(text: string): string {
+  const epochMs = parseTime(text);
+  if (epochMs === undefined) throw new InvalidArgumentError("Put the year first, as in 2026-01-05T09:00:00Z.");
+  return formatTime(epochMs);
+}
+
+export function httpUrl(text: string): string {
+  if (!/^https?:\/\//i.test(text) || !URL.canParse(text))
+    throw new InvalidArgumentError("Give a URL that starts with http:// or https://.");
+  return text.replace(/\/+$/, "");
+}
+
+/** The files of a sandbox. They fill a `SetupFiles`. */
+export function addSetupOptions(command: Command): Command {
+  return addAll(command, [
+    setting(
+      "--contracts <path>",
+      "contract files or folders; repeatable (default: ./contracts, else the bundled ones)",
+    ).argParser(repeated),
+    setting("--profile <name|file>", "the faults to inject; repeatable (default: none)").argParser(repeated),
+    setting("--state <file>", "starting data, replacing state.yaml key by key"),
+    setting("--clock <time>", "when each trace's own clock starts").argParser(time),
+  ]);
+}
+
+/** How a sandbox is reached and paced. They fill a `HostOptions`. */
+export function addHostOptions(command: Command, ports: { port: number; controlPort: number }): Command {
+  const port = integerFrom(0, 65_535);
+  return addAll(command, [
+    setting("--host <address>", "the address of the agent's port").default(LOOPBACK),
+    setting("--port <number>", "the agent's port; 0 picks a free one").argParser(port).default(ports.port),
+    setting("--public-url <url>", "where agents reach that port, if not there").argParser(httpUrl),
+    setting("--control-host <address>", "the address of the control port").default(LOOPBACK),
+    setting("--control-port <number>", "the control port; 0 picks a free one")
+      .argParser(port)
+      .default(ports.controlPort),
+    setting("--allow-host <name>", "another Host or Origin to accept; repeatable").argParser(repeated),
+    setting("--idle-s <seconds>", "the silence after which the default trace begins anew")
+      .argParser(numberFrom(0))
+      .default(DEFAULT_IDLE_S),
+    setting("--time-scale <factor>", "multiplies the sandbox's own waits; 0 for none")
+      .argParser(numberFrom(0, 1000))
+      .default(1),
+    setting("--mcp-output-schema", "advertise outputSchema over MCP"),
+  ]);
+}
+
+function addAll(command: Command, options: Option[]): Command {
+  for (const option of options) command.addOption(option);
+  return command;
+}

@@ -1,0 +1,24 @@
+import type { ArchivedRun } from "../grading/archive.js";
+import { type Sources, shortId } from "../report/failure.js";
+import { shellWord } from "../report/terminal.js";
+import { isAttempt, readTrace } from "../runner/recording.js";
+import type { Store } from "../store/store.js";
+
+export const DEFAULT_DB = ".toolquake/toolquake.db";
+
+/** The end of a printed command that must find this store. */
+export function dbFlag({ path }: Store): string {
+  return path === DEFAULT_DB ? "" : ` --db ${shellWord(path)}`;
+}
+
+/** Where a report finds each attempt's trace, and the command that replays it. */
+export function sourcesOf({ replay_flags }: Pick<ArchivedRun, "replay_flags">, store: Store): Sources {
+  return {
+    async traceOf({ trace_id }) {
+      const trace = trace_id && (await readTrace(store, trace_id));
+      return trace && isAttempt(trace) ? trace : undefined;
+    },
+    replayOf: ({ trace_id }) =>
+      trace_id && replay_flags ? `toolquake replay ${shortId(trace_id)} ${replay_flags}${dbFlag(store)}` : undefined,
+  };
+}
