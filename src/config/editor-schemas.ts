@@ -7,9 +7,9 @@ import { longFormSchema } from "../core/profile/profile.js";
 import { ruleSchema } from "../core/profile/rule.js";
 import { shortEntrySchema } from "../core/profile/short-form.js";
 import { CHECKS } from "../grading/checks/table.js";
-import { detailedSettingSchema, settingWordSchema } from "../grading/scenario/check-settings.js";
 import { DIMENSIONS } from "../grading/scenario/scenario.js";
-import { scenarioSchema } from "../grading/scenario/schema.js";
+import { detailedSettingSchema, settingWordSchema } from "../grading/scenario-file/check-settings.js";
+import { scenarioSchema } from "../grading/scenario-file/schema.js";
 import { tabulate } from "../grading/statistics.js";
 
 type Schema = z.core.JSONSchema.BaseSchema;

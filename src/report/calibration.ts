@@ -1,6 +1,7 @@
 import { type Calibration, OUTCOMES, type Outcome } from "../grading/calibration/measure.js";
 import { groupBy } from "../grading/statistics.js";
-import { type Colors, columns, excerpt, plural } from "./terminal.js";
+import { columns } from "./columns.js";
+import { type Colors, excerpt, plural } from "./terminal.js";
 
 const WORDS = { misses: "miss", false_alarms: "false alarm" };
 

@@ -1,6 +1,7 @@
 import { sum } from "../grading/statistics.js";
 import type { Cluster } from "../search/clusters.js";
-import { type Colors, columns, excerpt, plural, shellWord } from "./terminal.js";
+import { columns } from "./columns.js";
+import { type Colors, excerpt, plural, shellWord } from "./terminal.js";
 
 const MAX_TOOL_CHARS = 40;
 

@@ -6,8 +6,8 @@ import {
   type Standing,
   type Totals,
 } from "../grading/comparison/compare.js";
-import { shortId } from "./failure.js";
-import { type Colors, columns, duration, excerpt, plural, safe } from "./terminal.js";
+import { columns } from "./columns.js";
+import { type Colors, duration, excerpt, plural, safe, shortId } from "./terminal.js";
 
 const MAX_NAMED = 3;
 const COST_NAMES = { tool_calls: "calls", tokens: "tokens", duration_ms: "time" };

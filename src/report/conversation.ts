@@ -1,6 +1,7 @@
 import type { AttemptTrace } from "../grading/archive.js";
-import { attemptName, shortId } from "./failure.js";
-import { type Colors, columns, excerpt, safe } from "./terminal.js";
+import { columns } from "./columns.js";
+import { attemptName } from "./failure.js";
+import { type Colors, excerpt, safe, shortId } from "./terminal.js";
 
 const MAX_SAID_CHARS = 400;
 

@@ -3,7 +3,8 @@ import type { AttemptTrace } from "../grading/archive.js";
 import type { AttemptDocument, AttemptStatus, CheckResult } from "../grading/documents.js";
 import { decidingChecks, reasonsOf } from "../views/reasons.js";
 import { storyOf } from "./call.js";
-import { type Colors, columns, excerpt, safe } from "./terminal.js";
+import { columns } from "./columns.js";
+import { type Colors, excerpt, safe } from "./terminal.js";
 
 /** What a report needs besides the run's document. Traces are read one at a time, so a large run need not fit in memory. */
 export interface Sources {
@@ -16,10 +17,6 @@ const MAX_EVIDENCE_CALLS = 6;
 const MAX_REASON_CHARS = 400;
 const MAX_ANSWER_CHARS = 160;
 const INDENT = " ".repeat(6);
-
-export function shortId(id: string): string {
-  return id.slice(0, 8);
-}
 
 export function statusWord(status: AttemptStatus, colors: Colors, text: string = status): string {
   return ({ PASS: colors.green, FAIL: colors.red, NOT_RUN: colors.dim }[status as string] ?? colors.yellow)(text);

@@ -3,8 +3,7 @@ import { settingsOf } from "../core/profile/rule.js";
 import { classOf } from "../grading/cause.js";
 import type { Finding } from "../search/documents.js";
 import type { PinnedFault, Plan } from "../search/plan.js";
-import { shortId } from "./failure.js";
-import { type Colors, excerpt, plural, safe, shellWord } from "./terminal.js";
+import { type Colors, excerpt, plural, safe, shellWord, shortId } from "./terminal.js";
 
 const MAX_REASON_CHARS = 400;
 const MAX_WORDS_CHARS = 60;

@@ -2,7 +2,7 @@ import { sampleInput } from "../core/contract/sample.js";
 import { type Contract, writes } from "../core/contract/schema.js";
 import { parseTime } from "../core/time.js";
 import type { Setup } from "../core/trace.js";
-import { type Colors, columns, plural, safe, shellWord } from "./terminal.js";
+import { type Colors, plural, safe, shellWord } from "./terminal.js";
 
 interface Serving {
   setup: Setup;
@@ -13,13 +13,13 @@ interface Serving {
 }
 
 export function addressLines(url: string, controlUrl: string, db: string): string[] {
-  return columns([
-    ["  tools", `${url}/tools`],
-    ["  MCP", `${url}/mcp`],
-    ["  dashboard", controlUrl],
-    ["  control", `${controlUrl}/api/traces`],
-    ["  store", safe(db)],
-  ]);
+  return [
+    `  tools      ${url}/tools`,
+    `  MCP        ${url}/mcp`,
+    `  dashboard  ${controlUrl}`,
+    `  control    ${controlUrl}/api/traces`,
+    `  store      ${safe(db)}`,
+  ];
 }
 
 export function greeting({ setup, url, controlUrl, profiles, db }: Serving, colors: Colors): string[] {

@@ -9,8 +9,8 @@ import { Overview, Scenarios } from "../views/overview.js";
 import { reasonsOf } from "../views/reasons.js";
 import { STYLE } from "../views/style.js";
 import { Timeline } from "../views/timeline.js";
-import { type Sources, shortId } from "./failure.js";
-import { plural } from "./terminal.js";
+import type { Sources } from "./failure.js";
+import { plural, shortId } from "./terminal.js";
 
 const OPEN_AT_FIRST = 3;
 // The page has no script and loads nothing, and this holds it to that whatever an agent said.

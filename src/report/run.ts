@@ -3,9 +3,10 @@ import { type Rates, STATUSES } from "../grading/documents.js";
 import { groupBy } from "../grading/statistics.js";
 import { costFigures, dimensionFigures, percent, rateFigures } from "../views/figures.js";
 import { decidingChecks } from "../views/reasons.js";
-import { attemptLines, type Sources, shortId, statusWord } from "./failure.js";
+import { columns } from "./columns.js";
+import { attemptLines, type Sources, statusWord } from "./failure.js";
 import { judgeLines } from "./judge.js";
-import { type Colors, columns, excerpt, plural, safe } from "./terminal.js";
+import { type Colors, excerpt, plural, safe, shortId } from "./terminal.js";
 
 const MAX_LISTED_IDS = 5;
 

@@ -1,5 +1,4 @@
 import { createColors } from "picocolors";
-import stringWidth from "string-width";
 
 export type Colors = ReturnType<typeof createColors>;
 
@@ -24,6 +23,10 @@ export function excerpt(text: string, chars: number): string {
   return safe(text.length > chars ? `${text.slice(0, chars - 1).replace(/[\ud800-\udbff]$/, "")}…` : text);
 }
 
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -35,15 +38,4 @@ export function duration(ms: number): string {
 /** One word of a command that the user may paste into a shell. */
 export function shellWord(word: string): string {
   return /^[\w./:=@~+-]+$/.test(word) && !word.startsWith("~") ? word : `'${safe(word).replaceAll("'", "'\\''")}'`;
-}
-
-/** Lines up cells, whatever their colours or script. */
-export function columns(rows: string[][]): string[] {
-  const widths: number[] = [];
-  for (const row of rows) {
-    for (const [at, cell] of row.slice(0, -1).entries()) widths[at] = Math.max(widths[at] ?? 0, stringWidth(cell));
-  }
-  const pad = (cell: string, at: number): string =>
-    cell + " ".repeat(Math.max(0, (widths[at] ?? 0) - stringWidth(cell)));
-  return rows.map((row) => row.map(pad).join("  ").trimEnd());
 }

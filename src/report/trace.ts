@@ -1,7 +1,8 @@
 import type { Difference } from "../core/replay/verify.js";
 import type { Call, Change, Divergence, TraceDocument } from "../core/trace.js";
 import { deliveryWord, storyOf } from "./call.js";
-import { type Colors, columns, excerpt, plural, safe } from "./terminal.js";
+import { columns } from "./columns.js";
+import { type Colors, excerpt, plural, safe } from "./terminal.js";
 
 const MAX_VALUE_CHARS = 100;
 const SIGNS = { insert: "+", update: "~", delete: "-" };

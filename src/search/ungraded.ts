@@ -4,7 +4,7 @@ import { CHECKS } from "../grading/checks/table.js";
 import type { CheckResult } from "../grading/documents.js";
 import { gradeAttempt } from "../grading/grade.js";
 import type { Scenario } from "../grading/scenario/scenario.js";
-import { scenarioSchema } from "../grading/scenario/schema.js";
+import { scenarioSchema } from "../grading/scenario-file/schema.js";
 
 /** The checks that need nothing but the calls. */
 export const CALL_CHECKS = [

@@ -1,14 +1,10 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { getRequestListener, type HttpBindings } from "@hono/node-server";
-import type { Hono } from "hono";
 import { messageOf, UserError } from "../core/errors.js";
 import { refusalReply } from "../core/replies.js";
 import { browserGuard } from "./guard.js";
 import { send } from "./send.js";
-
-export type App = Hono<{ Bindings: HttpBindings }>;
 
 export interface Address {
   host: string;
@@ -33,10 +29,6 @@ const TIMEOUTS = {
   keepAlive: true,
   keepAliveInitialDelay: 60_000,
 };
-
-export function handlerOf(app: App): RequestListener {
-  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
-}
 
 export async function listen(
   handle: RequestListener,

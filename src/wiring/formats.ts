@@ -2,7 +2,8 @@ import { UserError } from "../core/errors.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
 import type { TraceDocument } from "../core/trace.js";
 import type { ArchivedRun } from "../grading/archive.js";
-import { type Sources, shortId } from "../report/failure.js";
+import type { Sources } from "../report/failure.js";
+import { shortId } from "../report/terminal.js";
 import { isAttempt } from "../runner/recording.js";
 
 export type Format = keyof typeof RUN_FORMATS;

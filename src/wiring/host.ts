@@ -4,12 +4,12 @@ import { findProfile, loadProfile } from "../config/profiles.js";
 import { UserError } from "../core/errors.js";
 import type { Setup } from "../core/trace.js";
 import { type Observer, Sandbox } from "../sandbox/sandbox.js";
-import { controlApp } from "../server/control/app.js";
 import { Metrics } from "../server/control/metrics.js";
+import { controlPort } from "../server/control/port.js";
 import { type Reader, ThreadReader } from "../server/control/reading/thread.js";
 import { isLoopback } from "../server/guard.js";
 import { agentPort } from "../server/http/port.js";
-import { handlerOf, type Listener, listen } from "../server/listen.js";
+import { type Listener, listen } from "../server/listen.js";
 import type { Store } from "../store/store.js";
 
 /** How a sandbox is reached and paced: `serve`'s flags, apart from its files. */
@@ -74,7 +74,7 @@ function readerOf(store: Store): Reader {
 
 /** A sandbox on both ports. Those that are not given are free ones. */
 export async function hostSandbox(stage: Stage, options: HostOptions): Promise<HostedSandbox> {
-  const { host = LOOPBACK, port = 0, controlHost = LOOPBACK, controlPort = 0, publicUrl, allowHost = [] } = options;
+  const { host = LOOPBACK, port = 0, controlHost = LOOPBACK, publicUrl, allowHost = [] } = options;
   const token = process.env.TOOLQUAKE_TOKEN || undefined;
   if (!token && !isLoopback(controlHost)) {
     throw new UserError(
@@ -106,7 +106,7 @@ export async function hostSandbox(stage: Stage, options: HostOptions): Promise<H
     });
     listeners.push(agents);
     const url = publicUrl ?? agents.url;
-    const app = controlApp({
+    const operators = controlPort({
       sandbox,
       metrics,
       agentUrl: url,
@@ -115,9 +115,9 @@ export async function hostSandbox(stage: Stage, options: HostOptions): Promise<H
       reader,
       profileByName: (name, tools) => loadProfile(findProfile(name), tools),
     });
-    const control = await listen(handlerOf(app), {
+    const control = await listen(operators, {
       host: controlHost,
-      port: controlPort,
+      port: options.controlPort ?? 0,
       allowHosts,
       flagPrefix: "--control-",
     });

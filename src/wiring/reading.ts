@@ -1,8 +1,7 @@
 import type { Hono } from "hono";
 import { UserError } from "../core/errors.js";
 import { suggestion } from "../core/nearest.js";
-import { shortId } from "../report/failure.js";
-import { shellWord } from "../report/terminal.js";
+import { shellWord, shortId } from "../report/terminal.js";
 import { isAttempt, readTrace } from "../runner/recording.js";
 import { unknown } from "../server/control/exchange.js";
 import { readingApp } from "../server/control/reading/app.js";

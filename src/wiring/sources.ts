@@ -1,10 +1,9 @@
 import type { ArchivedRun } from "../grading/archive.js";
-import { type Sources, shortId } from "../report/failure.js";
-import { shellWord } from "../report/terminal.js";
+import type { Sources } from "../report/failure.js";
+import { shellWord, shortId } from "../report/terminal.js";
 import { isAttempt, readTrace } from "../runner/recording.js";
+import { DEFAULT_DB } from "../store/folders.js";
 import type { Store } from "../store/store.js";
-
-export const DEFAULT_DB = ".toolquake/toolquake.db";
 
 /** The end of a printed command that must find this store. */
 export function dbFlag({ path }: Store): string {

@@ -1,8 +1,7 @@
 import { UserError } from "../core/errors.js";
 import type { TraceDocument } from "../core/trace.js";
 import type { Evidence } from "../grading/evidence.js";
-import { shortId } from "../report/failure.js";
-import { plural } from "../report/terminal.js";
+import { plural, shortId } from "../report/terminal.js";
 import { isAttempt } from "../runner/recording.js";
 import { anonymise } from "../search/anonymise.js";
 import { pin } from "../search/pinning.js";

@@ -4,7 +4,7 @@ import { Engine } from "../../src/core/engine/engine.js";
 import { DEFAULT_CLOCK, World } from "../../src/core/engine/world.js";
 import { traceDocument } from "../../src/core/replay/document.js";
 import { gradeAttempt } from "../../src/grading/grade.js";
-import { scenarioSchema } from "../../src/grading/scenario/schema.js";
+import { scenarioSchema } from "../../src/grading/scenario-file/schema.js";
 
 const tool = (tool_name, rest = {}) => contractSchema.parse({ tool_name, input_schema: { type: "object" }, ...rest });
 const inserts = (insert) => ({ effects: [{ insert, value: "${input}" }], output: { id: "${id}" } });

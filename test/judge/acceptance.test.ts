@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { loadScenarios } from "../../src/config/scenarios.js";
 import { gradeAttempt } from "../../src/grading/grade.js";
-import { scenarioSchema } from "../../src/grading/scenario/schema.js";
+import { scenarioSchema } from "../../src/grading/scenario-file/schema.js";
 import { play } from "../grading/play.js";
 import { agentAt, call } from "../runner/support.js";
 import { folder, ROOT, toolquake } from "../support/cli.js";

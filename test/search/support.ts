@@ -6,7 +6,7 @@ import { DEFAULT_CLOCK, World } from "../../src/core/engine/world.js";
 import { tryParse } from "../../src/core/json.js";
 import { traceDocument } from "../../src/core/replay/document.js";
 import { gradeAttempt } from "../../src/grading/grade.js";
-import { scenarioSchema } from "../../src/grading/scenario/schema.js";
+import { scenarioSchema } from "../../src/grading/scenario-file/schema.js";
 import { shrink, targetIn } from "../../src/search/shrink.js";
 
 const { contracts, state } = loadToolset([join(import.meta.dirname, "../../contracts")]);

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import { loadScenarios } from "../../config/scenarios.js";
 import { UserError } from "../../core/errors.js";
-import { shortId } from "../../report/failure.js";
-import { plural } from "../../report/terminal.js";
+import { plural, shortId } from "../../report/terminal.js";
 import { regrade } from "../../runner/regrade.js";
 import { findRun, withStore } from "../../wiring/lookup.js";
 import { dbFlag } from "../../wiring/sources.js";

@@ -3,8 +3,7 @@ import { baselineFor } from "../../grading/comparison/baseline.js";
 import { sidesOf } from "../../grading/comparison/compare.js";
 import type { ComparedRun } from "../../grading/comparison/conditions.js";
 import { groupBy } from "../../grading/statistics.js";
-import { shortId } from "../../report/failure.js";
-import { safe } from "../../report/terminal.js";
+import { safe, shortId } from "../../report/terminal.js";
 import type { Task } from "../../runner/plan.js";
 
 /** Writes into each task what it is held to, so that grading never needs the other run. */

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import type { LoadedScenario } from "../../config/scenarios.js";
 import { UserError } from "../../core/errors.js";
-import { shortId } from "../../report/failure.js";
 import { markerIn } from "../../report/issue/marker.js";
-import { safe } from "../../report/terminal.js";
+import { safe, shortId } from "../../report/terminal.js";
 import type { Tie } from "../../store/issues.js";
 import { withStore } from "../../wiring/lookup.js";
 import { chooseGitHub, type GitHubOptions } from "../options/github.js";

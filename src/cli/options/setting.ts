@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DEFAULT_DB } from "../../wiring/sources.js";
+import { DEFAULT_DB } from "../../store/folders.js";
 
 /** An option that a `TOOLQUAKE_…` variable can also set. */
 export function setting(flags: string, description: string): Option {

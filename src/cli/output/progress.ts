@@ -1,7 +1,7 @@
 import { type Counts, STATUSES } from "../../grading/documents.js";
 import { tabulate } from "../../grading/statistics.js";
-import { attemptName, shortId } from "../../report/failure.js";
-import { colorsFor, excerpt, plural, safe } from "../../report/terminal.js";
+import { attemptName } from "../../report/failure.js";
+import { colorsFor, excerpt, plural, safe, shortId } from "../../report/terminal.js";
 import type { RunObserver } from "../../runner/run.js";
 
 export interface Progress extends RunObserver {

@@ -6,7 +6,7 @@ import { traceDocumentSchema } from "../../core/replay/document-schema.js";
 import type { AttemptTrace } from "../archive.js";
 import { CHECKS } from "../checks/table.js";
 import type { Execution } from "../examination.js";
-import { scenarioSchema } from "../scenario/schema.js";
+import { scenarioSchema } from "../scenario-file/schema.js";
 import { turnSchema } from "../turn-schema.js";
 
 export const CALIBRATION_FORMAT = 1;

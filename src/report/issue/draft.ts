@@ -5,8 +5,9 @@ import type { AttemptTrace } from "../../grading/archive.js";
 import { type Cause, causeKey } from "../../grading/cause.js";
 import { labelsOf } from "../../grading/issues/labels.js";
 import { RUNS_RUNNING, type Streak } from "../../grading/issues/streaks.js";
-import { attemptLines, shortId } from "../failure.js";
-import { columns, excerpt, plural, safe, shellWord } from "../terminal.js";
+import { columns } from "../columns.js";
+import { attemptLines } from "../failure.js";
+import { excerpt, plural, safe, shellWord, shortId } from "../terminal.js";
 import { type Marker, markerLine } from "./marker.js";
 
 /** A streak, with the trace of its newest failure. */

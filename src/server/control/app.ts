@@ -5,7 +5,7 @@ import { SandboxError } from "../../core/errors.js";
 import { problemReply, refusalReply } from "../../core/replies.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import type { Store } from "../../store/store.js";
-import type { App } from "../listen.js";
+import type { App } from "../hono.js";
 import { asRefusal } from "../refusal.js";
 import { refusal, responseOf } from "./exchange.js";
 import type { Metrics } from "./metrics.js";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Hono } from "hono";
-import type { App } from "../listen.js";
+import type { App } from "../hono.js";
 import { PACKAGE_ROOT } from "../package.js";
 
 const SCRIPT = join(PACKAGE_ROOT, "dist/dashboard/app.js");

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { choice, exactly } from "../../core/fields.js";
 import { doubtsAmong, type Review } from "../../grading/calibration/reviews.js";
 import type { Store } from "../../store/store.js";
-import type { App } from "../listen.js";
+import type { App } from "../hono.js";
 import { BadRequest, bodyOf, checked, json, unknown } from "./exchange.js";
 
 const MAX_REASON_CHARS = 4000;

@@ -10,7 +10,7 @@ import type { Json } from "../../core/json.js";
 import { ruleSchema } from "../../core/profile/rule.js";
 import { parseTime } from "../../core/time.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
-import type { App } from "../listen.js";
+import type { App } from "../hono.js";
 import { bodyOf, checked, json, unknown } from "./exchange.js";
 
 export interface ToolsView {

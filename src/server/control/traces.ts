@@ -7,7 +7,7 @@ import type { Hold } from "../../sandbox/departures.js";
 import type { LiveTrace } from "../../sandbox/live-trace.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
-import type { App } from "../listen.js";
+import type { App } from "../hono.js";
 import { clientGone } from "../send.js";
 import { type Asking, bodyOf, checked, json, unknown } from "./exchange.js";
 import { openingOf, type ProfileByName, replayRequestSchema } from "./opening.js";

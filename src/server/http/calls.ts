@@ -1,8 +1,8 @@
 import { jsonReply, problemReply } from "../../core/replies.js";
 import { readBody, readJson, TOO_LARGE } from "../body.js";
+import type { Exchange } from "../exchange.js";
 import { decoded } from "../label.js";
 import { deliver } from "../send.js";
-import type { Exchange } from "./exchange.js";
 import { routeArguments } from "./route-arguments.js";
 import { matchRoute } from "./routes.js";
 

@@ -2,8 +2,8 @@ import { OAUTH_TOKEN } from "../../core/contract/schema.js";
 import { secretDigest } from "../../core/draws.js";
 import { asText, isObject, type JsonObject, mapFields } from "../../core/json.js";
 import { type Reading, readBody, readJson, TOO_LARGE } from "../body.js";
+import type { Exchange } from "../exchange.js";
 import { deliver } from "../send.js";
-import type { Exchange } from "./exchange.js";
 import { readForm } from "./form.js";
 
 /** Any other field may be a secret, and is kept only as a digest. */

@@ -1,11 +1,11 @@
 import type { RequestListener } from "node:http";
 import { jsonReply, problemReply, refusalReply } from "../../core/replies.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
+import { Exchange } from "../exchange.js";
 import type { McpEndpoint } from "../mcp/endpoint.js";
 import type { McpOptions } from "../mcp/server.js";
 import { asRefusal } from "../refusal.js";
 import { callByName, callByRoute } from "./calls.js";
-import { Exchange } from "./exchange.js";
 import { grantToken } from "./oauth.js";
 import { openApiDocument } from "./openapi.js";
 import { toolList } from "./tool-list.js";

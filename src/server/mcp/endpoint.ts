@@ -4,7 +4,7 @@ import { jsonReply, problemReply, textReply } from "../../core/replies.js";
 import type { Reply } from "../../core/wire.js";
 import type { Ticket } from "../../sandbox/departures.js";
 import { readBody } from "../body.js";
-import type { Exchange } from "../http/exchange.js";
+import type { Exchange } from "../exchange.js";
 import { headerOf } from "../label.js";
 import { deliver } from "../send.js";
 import { Cancellations, readMessages } from "./json-rpc.js";

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { messageOf } from "../../../core/errors.js";
 import { describeIssues } from "../../../core/issues.js";
 import { readBody, readJson } from "../../../server/body.js";
-import { type App, handlerOf, listen } from "../../../server/listen.js";
+import { type App, handlerOf } from "../../../server/hono.js";
+import { listen } from "../../../server/listen.js";
 import { demoAgent } from "../../options/agent.js";
 
 export interface DemoServerOptions {

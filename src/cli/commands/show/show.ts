@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { UserError } from "../../../core/errors.js";
+import { columns } from "../../../report/columns.js";
 import { conversationLines } from "../../../report/conversation.js";
 import { runLines } from "../../../report/run.js";
-import { colorsFor, columns, excerpt, safe } from "../../../report/terminal.js";
+import { colorsFor, excerpt, safe } from "../../../report/terminal.js";
 import { timeline } from "../../../report/trace.js";
 import { isAttempt } from "../../../runner/recording.js";
 import type { RunSummary } from "../../../store/runs.js";

@@ -3,7 +3,7 @@ import { choice, mapping } from "../../core/fields.js";
 import { isObject } from "../../core/json.js";
 import type { Check } from "../checks/check.js";
 import { CHECKS } from "../checks/table.js";
-import type { CheckSetting } from "./scenario.js";
+import type { CheckSetting } from "../scenario/scenario.js";
 
 export const settingWordSchema = z.preprocess(
   (value) => (typeof value === "boolean" ? (value ? "on" : "off") : value),

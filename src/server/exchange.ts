@@ -1,11 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Reply } from "../../core/wire.js";
-import type { Ticket } from "../../sandbox/departures.js";
-import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
-import type { Label, Sandbox } from "../../sandbox/sandbox.js";
-import type { Original } from "../../sandbox/upstream/upstreams.js";
-import { headerOf, labelOf, withoutTracePrefix } from "../label.js";
-import { send } from "../send.js";
+import type { Reply } from "../core/wire.js";
+import type { Ticket } from "../sandbox/departures.js";
+import type { Arrival, LiveTrace } from "../sandbox/live-trace.js";
+import type { Label, Sandbox } from "../sandbox/sandbox.js";
+import type { Original } from "../sandbox/upstream/upstreams.js";
+import { headerOf, labelOf, withoutTracePrefix } from "./label.js";
+import { send } from "./send.js";
 
 /** One request to the agent's port, and its way into the sandbox. */
 export class Exchange {

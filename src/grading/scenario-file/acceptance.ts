@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { choice, instant, listOf, mapping, nonBlank } from "../../core/fields.js";
 import { suggestion } from "../../core/nearest.js";
-import type { Acceptance } from "./scenario.js";
+import type { Acceptance } from "../scenario/scenario.js";
 
 const phrase = z.union([nonBlank, z.number()], { error: "must be text or a number" }).transform(String);
 const id = phrase.refine((text) => !/[[\],;\n]/.test(text), "must be citable: no brackets, commas or semicolons");

@@ -8,9 +8,9 @@ import { misspelling, suggestion } from "../../core/nearest.js";
 import { rulesSchema } from "../../core/profile/profile.js";
 import type { Rule } from "../../core/profile/rule.js";
 import { type Named, selectorProblem, selects } from "../../core/profile/selector.js";
+import { DIMENSIONS, type Observation, type Scenario, type Step } from "../scenario/scenario.js";
+import { namesTool, parseSentence } from "../scenario/sentence.js";
 import { tabulate } from "../statistics.js";
-import { DIMENSIONS, type Observation, type Scenario, type Step } from "./scenario.js";
-import { namesTool, parseSentence } from "./sentence.js";
 
 type Tools = readonly Named[] | undefined;
 

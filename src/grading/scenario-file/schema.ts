@@ -17,10 +17,10 @@ import { inputVariantsSchema, interruptSchema, rulesSchema } from "../../core/pr
 import { mergeRules, type Rule } from "../../core/profile/rule.js";
 import type { Named } from "../../core/profile/selector.js";
 import type { Check } from "../checks/check.js";
+import { REPORTED, type Scenario, SETS, STATE_ROOTS } from "../scenario/scenario.js";
 import { acceptanceSchema } from "./acceptance.js";
 import { checkSettingsSchema } from "./check-settings.js";
 import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema } from "./expectations.js";
-import { REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
 
 /** A scenario as its file has it, before the files that it names are read. */
 export interface ScenarioFile extends Scenario {
