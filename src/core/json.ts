@@ -72,3 +72,8 @@ export function atPointer(root: Json, pointer: string): Json | undefined {
     root,
   );
 }
+
+/** A document as it is printed or saved. */
+export function jsonText(document: unknown): string {
+  return `${JSON.stringify(document, null, 2)}\n`;
+}

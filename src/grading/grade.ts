@@ -35,19 +35,6 @@ export function gradeAttempt(archive: Evidence, extraChecks: readonly Check[] = 
   };
 }
 
-/** The verdict on an attempt that left nothing to judge. */
-export function ungraded(status: "BLOCKED" | "NOT_RUN" | "EVAL_ERROR", reason?: string): Verdict {
-  return {
-    status,
-    ...(reason !== undefined && { reason }),
-    dimensions: tabulate(DIMENSIONS, () => null),
-    checks: [],
-    judge: null,
-    cost: { tool_calls: null, tokens: null, duration_ms: null, first_byte_ms: null },
-    rules: null,
-  };
-}
-
 /** What an agent does after a fault of our own says nothing of the agent, so no check is asked. */
 function sandboxError({ trace }: Evidence): CheckResult[] | undefined {
   const call = trace.calls.find(({ sandbox_error }) => sandbox_error !== undefined);

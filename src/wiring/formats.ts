@@ -1,4 +1,5 @@
 import { UserError } from "../core/errors.js";
+import { jsonText } from "../core/json.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
 import type { TraceDocument } from "../core/trace.js";
 import type { ArchivedRun } from "../grading/archive.js";
@@ -13,10 +14,6 @@ export const RUN_FORMATS = {
   junit: async (run, sources) => (await import("../report/junit.js")).junitReport(run, sources),
   html: async (run, sources) => (await import("../report/html.js")).htmlReport(run, sources),
 } satisfies Record<string, (run: ArchivedRun, sources: Sources) => Promise<string>>;
-
-export function jsonText(document: unknown): string {
-  return `${JSON.stringify(document, null, 2)}\n`;
-}
 
 export async function traceText(trace: TraceDocument, format: Format): Promise<string> {
   if (format === "html") return (await import("../report/html.js")).traceHtml(trace);

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { STATUSES } from "../../src/grading/documents.js";
-import { ungraded } from "../../src/grading/grade.js";
 import { wilsonInterval } from "../../src/grading/statistics.js";
 import { summarizeRun } from "../../src/grading/summary.js";
+import { ungraded } from "../../src/grading/ungraded.js";
 import { play } from "./play.js";
 
 const HEAD = { run_id: "r", seed: "s", grading_id: "g" };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { FAULT_NAMES } from "../../src/core/faults/table.js";
-import { ungraded } from "../../src/grading/grade.js";
+import { ungraded } from "../../src/grading/ungraded.js";
 import { explore } from "../../src/search/explore.js";
 import { underPlan } from "../../src/search/plan.js";
 import { taskFor } from "../../src/search/regression.js";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { onFile } from "../../config/files.js";
+import { jsonText } from "../../core/json.js";
 import { makeFolderFor } from "../../store/folders.js";
-import { jsonText } from "../../wiring/formats.js";
 
 export const EXIT = { good: 0, failed: 1, badUsage: 2, notJudged: 3 } as const;
 

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import { jsonText } from "../../core/json.js";
 import type { ArchivedRun } from "../../grading/archive.js";
 import { runLines } from "../../report/run.js";
 import { colorsFor, safe } from "../../report/terminal.js";
 import type { Store } from "../../store/store.js";
-import { jsonText, RUN_FORMATS } from "../../wiring/formats.js";
+import { RUN_FORMATS } from "../../wiring/formats.js";
 import { sourcesOf } from "../../wiring/sources.js";
 import { dbOption, jsonOption } from "../options/setting.js";
 import { EXIT, writeFile } from "./print.js";

@@ -40,8 +40,6 @@ const openRequestSchema = exactly({
   ...attachment,
 });
 
-export type OpenRequest = z.input<typeof openRequestSchema>;
-
 /** What `POST /api/traces` asks for, laid over the sandbox's own setup. */
 export function openingOf(body: Json, base: Setup, profileByName: ProfileByName): Opening {
   const {
