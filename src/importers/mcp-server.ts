@@ -2,6 +2,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import * as z from "zod";
 import type { Json } from "../core/json.js";
+import { withoutOwnSecrets } from "../core/secrets.js";
 
 const TIMEOUT_MS = 60_000;
 const MAX_PAGES = 1000;
@@ -16,7 +17,7 @@ function transportTo(server: McpServer): StreamableHTTPClientTransport | StdioCl
     return new StreamableHTTPClientTransport(new URL(server.url), { requestInit });
   }
   const [command = "", ...args] = server.command;
-  return new StdioClientTransport({ command, args, env: process.env as Record<string, string> });
+  return new StdioClientTransport({ command, args, env: withoutOwnSecrets(process.env) });
 }
 
 /** Every page of a live server's tool list. No tool is called. */

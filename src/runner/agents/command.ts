@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../core/errors.js";
 import { fieldOf, isObject, tryParse } from "../../core/json.js";
+import { withoutOwnSecrets } from "../../core/secrets.js";
 import { Blocked } from "../blocked.js";
 import { type Agent, piecesOf, quoted, type Said } from "./agent.js";
 import { plainly, readReply } from "./reply.js";
@@ -19,10 +20,8 @@ const KEPT_STDERR_CHARS = 4000;
 /** An agent that is a shell command, started anew for each turn. */
 export function commandAgent(command: string): Agent {
   return async (request, listening) => {
-    // The control token would let the agent read the faults and the true results, and the judge's key is not its own.
-    const { TOOLQUAKE_TOKEN: _token, TOOLQUAKE_JUDGE_KEY: _key, ...inherited } = process.env;
     const env = {
-      ...inherited,
+      ...withoutOwnSecrets(process.env),
       TOOLQUAKE_URL: request.sandbox_url,
       TOOLQUAKE_MCP_URL: `${request.sandbox_url}/mcp`,
       TOOLQUAKE_TRACE_ID: request.trace_id,

@@ -4,6 +4,7 @@ import { LRUCache } from "lru-cache";
 import { canonical, fieldOf, type Json, type JsonObject, tryParse } from "../../core/json.js";
 import { MAX_WAIT_MS } from "../../core/limits.js";
 import { errorBody } from "../../core/replies.js";
+import { withoutOwnSecrets } from "../../core/secrets.js";
 import type { Answer, Outbound } from "./outbound.js";
 
 const MAX_CONNECTIONS = 64;
@@ -57,7 +58,7 @@ export class McpUpstreams {
 
   private connect(key: string, { upstream, deadline }: Outbound, headers: Record<string, string>): Promise<Client> {
     const [command = "", ...args] = upstream.command ?? [];
-    const { TOOLQUAKE_TOKEN: _, ...env } = process.env as Record<string, string>;
+    const env = withoutOwnSecrets(process.env);
     const transport = upstream.url
       ? new StreamableHTTPClientTransport(new URL(upstream.url), {
           requestInit: { headers, redirect: "manual" },
