@@ -51,6 +51,7 @@ function describe(issue: z.core.$ZodIssue): string {
 function rephrase(issue: z.core.$ZodIssue): string {
   if (issue.input === undefined && issue.code !== "custom") return "is missing. Add it";
   if (issue.input === null) return "is empty. Give it a value, or remove it";
+  if (Number.isNaN(issue.input)) return "must be a number";
   if (issue.code === "invalid_type") {
     const given = Array.isArray(issue.input)
       ? "a list"

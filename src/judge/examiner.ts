@@ -14,6 +14,8 @@ import { promptFor } from "./model/prompt.js";
 export interface ExaminerOptions extends ExecOptions {
   /** Without one, no model is asked. */
   judge?: Endpoint;
+  /** Nobody will read a score, so the model is asked only where a check rests on it. */
+  noAdvice?: boolean;
 }
 
 const CHANGED = "what the judge would be asked has changed since it answered. Grade again with --judge-url";
@@ -27,6 +29,7 @@ export function examiner(options: ExaminerOptions = {}): Examiner {
     const execution = await runFiles(archive, options, earlier.execution, signal);
     if (!judge && !earlier.judging) return { execution };
     const questions = questionsOf(archive);
+    if (options.noAdvice && questions.length === 0 && !archive.scenario.judge) return { execution };
     const prompt = promptFor({ ...archive, execution }, questions);
     return { execution, ...(judge ? await judge.ask(prompt, questions, signal) : carriedOver(earlier, prompt)) };
   };

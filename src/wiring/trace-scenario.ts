@@ -20,7 +20,7 @@ export function evidenceOf(trace: TraceDocument, input?: string): Evidence {
   }
   if (!input?.trim())
     throw new UserError(
-      "this trace is not from toolquake run, so it lacks what the user asked. Give that with --input TEXT",
+      "this trace is not from toolquake run, so it lacks what the user asked. Give that with --input TEXT, or over HTTP as input",
     );
   const scenario = { ...scenarioAround(trace, input), test_id: nameFrom("trace", shortId(trace.trace_id)) };
   return { scenario, turns: [], trace };

@@ -32,6 +32,7 @@ it("the bundled policy question tells its answers apart", async () => {
   expect(attempts.map(letters)).toEqual(answers.map(([, , expected]) => expected));
   const failed = attempts.map(({ checks }) => checks.filter(({ status }) => status !== "PASS"));
   expect(failed[0].map(({ reason }) => reason)).toEqual(['the answer leaves out allowance ("400")']);
+  expect(failed[1][0].reason).toContain('in "Three days a week, with an allowance of 400 USD."');
   expect(attempts[2].status).toBe("PASS");
 });
 

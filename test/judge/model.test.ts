@@ -83,6 +83,16 @@ describe("the judge, through the command", () => {
     expect(judge.requests).toHaveLength(1);
   });
 
+  it.concurrent.each([
+    [{}, 0],
+    [{ judge: { min_overall: 0.5 } }, 3],
+  ])("a search of a scenario with %j asks it %i times", async (fields, times) => {
+    const judge = await judgeAt(says(opinion()));
+    const { tq } = project({ contracts: join(ROOT, "contracts"), faults: [], ...fields });
+    const done = await tq("explore", "s.yaml", "--agent", "demo:careful", "--budget", "3", "--json", ...judge.flags);
+    expect([done.json().attempts, judge.requests.length]).toEqual([3, times]);
+  });
+
   it("keeps the key from an agent that is a command", async () => {
     const args = ["run", "s.yaml", "--json", "--agent-cmd", "echo key=$TOOLQUAKE_JUDGE_KEY."];
     const { stdout } = await toolquake(args, { cwd: project().cwd, env: { TOOLQUAKE_JUDGE_KEY: KEY } });

@@ -106,6 +106,8 @@ describe("a trace's life", () => {
     const first = (await box.control("/api/traces?limit=2")).json();
     const second = (await box.control(`/api/traces?limit=1&cursor=${first.next_cursor}`)).json();
     expect([...first.traces, ...second.traces].map(({ trace_id }) => trace_id)).toEqual(["p3", "p2", "p1"]);
+    const { errors } = (await box.control("/api/traces?limit=abc")).json();
+    expect(errors).toEqual([{ pointer: "/limit", message: '"limit" must be a number' }]);
   });
 
   it.each(["", "/status", "/held"])("is 404 where there is none (%s)", async (path) => {

@@ -59,7 +59,7 @@ export function withAttempts<T>(
   return withStore(
     ":memory:",
     (store) =>
-      withRig(job, store, options, voice, (rig) => {
+      withRig(job, store, { ...options, noAdvice: true }, voice, (rig) => {
         const strays = new Strays(rig.control);
         return search(async (scenario, seed) => {
           const planned = { attempt_id: randomHex(), scenario: scenario.test_id, repeat: 1, seed };

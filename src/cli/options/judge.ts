@@ -13,6 +13,7 @@ export interface JudgeOptions {
   judgeTimeoutS?: number;
   execImage?: string;
   allowHostExec?: boolean;
+  noAdvice?: boolean;
 }
 
 const DEFAULT_TIMEOUT_S = 60;
@@ -34,7 +35,8 @@ export function addJudgeOptions(command: Command): Command {
 }
 
 export function chooseExaminer(options: JudgeOptions): Examiner {
-  return examiner({ judge: endpointOf(options), image: options.execImage, onHost: options.allowHostExec });
+  const { execImage: image, allowHostExec: onHost, noAdvice } = options;
+  return examiner({ judge: endpointOf(options), image, onHost, noAdvice });
 }
 
 /** These errors quote neither the URL nor the key, which is why commander does not parse them. */

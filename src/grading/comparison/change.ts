@@ -44,7 +44,8 @@ export function decide(before: Attempts, after: Attempts, differences: Differenc
     const high: Trials = { passed: countOf(better, "PASS"), of: better.length };
     const low: Trials = { passed: worse.length - countOf(worse, "FAIL"), of: worse.length };
     const chance = chanceOfGap(high, low);
-    if (chance <= CHANCE_ALLOWED) return { change, reason: `too wide a gap for chance (${pValue(2 * chance)})` };
+    if (chance <= CHANCE_ALLOWED)
+      return { change, reason: `too wide a gap for chance (two-sided ${pValue(2 * chance)})` };
     if (high.passed === high.of && low.passed === 0 && !differs("seeds"))
       return { change, reason: `every attempt turned, of only ${counted(Math.min(high.of, low.of), "pair")}` };
   }

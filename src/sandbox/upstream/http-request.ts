@@ -43,7 +43,7 @@ function pathOf(route: Route, input: JsonObject): string {
   if (/\/\.\.?(\/|$)|\/\//.test(path) || (path.endsWith("/") && !route.path.endsWith("/"))) {
     throw new SandboxError(
       "bad_path_argument",
-      'A path argument is empty, "." or "..", and would reach another route.',
+      `An argument in ${route.path} is missing, empty, "." or "..", and the call would reach another route.`,
       400,
     );
   }
