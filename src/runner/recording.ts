@@ -21,6 +21,12 @@ export async function readTrace(store: Store, traceId: string): Promise<TraceDoc
   return attemptTrace({ trace, scenario, turns }, { run_id: runId, ...planned });
 }
 
+/** Nothing where no run made that trace. */
+export async function readAttempt(store: Store, traceId: string): Promise<AttemptTrace | undefined> {
+  const trace = await readTrace(store, traceId);
+  return trace && isAttempt(trace) ? trace : undefined;
+}
+
 /** Checks what an attempt adds to an exported trace, as far as it is read. */
 export function checkAttempt(trace: TraceDocument, file: string): TraceDocument {
   if (!isAttempt(trace)) return trace;

@@ -15,9 +15,12 @@ export class Resident {
   /** A trace in the newer half is in no danger, and moving it on every call would cost more than finding it. */
   get(traceId: string): LiveTrace | undefined {
     const trace = this.traces.get(traceId);
-    if (trace?.broken) this.traces.delete(traceId);
-    else if (trace && this.moves - trace.place > MAX_RESIDENT / 2) this.moveToEnd(trace);
-    return trace?.broken ? undefined : trace;
+    if (trace?.broken) {
+      this.traces.delete(traceId);
+      return undefined;
+    }
+    if (trace && this.moves - trace.place > MAX_RESIDENT / 2) this.moveToEnd(trace);
+    return trace;
   }
 
   /** Calls that arrive together share one load, and go on in the order in which they came. */

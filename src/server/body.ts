@@ -16,12 +16,13 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** Nothing where the body is over the limit, as soon as that is known. Rejects where the client leaves first. */
 export function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
-    if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) resolve(undefined);
+    const tooLarge = Number(request.headers["content-length"]) > MAX_BODY_BYTES;
+    if (tooLarge) resolve(undefined);
     const chunks: Buffer[] = [];
     let bytes = 0;
     request.on("data", (chunk: Buffer) => {
       bytes += chunk.length;
-      if (bytes <= MAX_BODY_BYTES) chunks.push(chunk);
+      if (!tooLarge && bytes <= MAX_BODY_BYTES) chunks.push(chunk);
       else resolve(undefined);
       if (bytes > MAX_DISCARDED_BYTES) request.destroy();
     });

@@ -2,7 +2,7 @@ import type { Hono } from "hono";
 import { UserError } from "../core/errors.js";
 import { suggestion } from "../core/nearest.js";
 import { shellWord, shortId } from "../report/terminal.js";
-import { isAttempt, readTrace } from "../runner/recording.js";
+import { readAttempt, readTrace } from "../runner/recording.js";
 import { unknown } from "../server/control/exchange.js";
 import { readingApp } from "../server/control/reading/app.js";
 import type { Commands } from "../server/control/reading/trace.js";
@@ -24,10 +24,7 @@ function commandsOf(store: Store): Commands {
       const run = (await store.runs.read(id)) ?? unknown("trace", id);
       return RUN_FORMATS[format](run, sourcesOf(run, store));
     },
-    async attemptTrace(traceId) {
-      const trace = await readTrace(store, traceId);
-      return trace && isAttempt(trace) ? trace : undefined;
-    },
+    attemptTrace: (traceId) => readAttempt(store, traceId),
     // An attempt's id is minted, so its start tells it apart. One that a client chose may not.
     replayCommand: (traceId, flags) =>
       `toolquake replay ${flags ? `${shellWord(shortId(traceId))} ${flags}` : shellWord(traceId)}${dbFlag(store)}`,

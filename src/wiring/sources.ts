@@ -1,7 +1,7 @@
 import type { ArchivedRun } from "../grading/archive.js";
 import type { Sources } from "../report/failure.js";
 import { shellWord, shortId } from "../report/terminal.js";
-import { isAttempt, readTrace } from "../runner/recording.js";
+import { readAttempt } from "../runner/recording.js";
 import { DEFAULT_DB } from "../store/folders.js";
 import type { Store } from "../store/store.js";
 
@@ -13,10 +13,7 @@ export function dbFlag({ path }: Store): string {
 /** Where a report finds each attempt's trace, and the command that replays it. */
 export function sourcesOf({ replay_flags }: Pick<ArchivedRun, "replay_flags">, store: Store): Sources {
   return {
-    async traceOf({ trace_id }) {
-      const trace = trace_id && (await readTrace(store, trace_id));
-      return trace && isAttempt(trace) ? trace : undefined;
-    },
+    traceOf: async ({ trace_id }) => (trace_id ? readAttempt(store, trace_id) : undefined),
     replayOf: ({ trace_id }) =>
       trace_id && replay_flags ? `toolquake replay ${shortId(trace_id)} ${replay_flags}${dbFlag(store)}` : undefined,
   };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Call } from "../../core/trace.js";
 import { deliveryWord, storyOf } from "../../report/call.js";
-import { colorsFor, excerpt, safe } from "../../report/terminal.js";
+import { colorsFor, excerpt, safe, shortId } from "../../report/terminal.js";
 import type { Observer } from "../../sandbox/sandbox.js";
 
 export interface Log extends Observer {
@@ -24,7 +24,7 @@ function readableLog(): Log {
   return {
     call(traceId, call) {
       const when = colors.dim(
-        `${new Date().toTimeString().slice(0, 8)}  ${traceId.length === 32 ? traceId.slice(0, 8) : traceId.padEnd(8)} ${`#${call.seq}`.padEnd(3)}`,
+        `${new Date().toTimeString().slice(0, 8)}  ${traceId.length === 32 ? shortId(traceId) : traceId.padEnd(8)} ${`#${call.seq}`.padEnd(3)}`,
       );
       console.error(
         `${when}  ${excerpt(call.tool, 48).padEnd(18)}  ${deliveryWord(call, colors)}  ${storyOf(call, colors)}`.trimEnd(),

@@ -58,7 +58,7 @@ export const claimsOf: (evidence: Evidence) => Claim[] = derived((evidence) => {
 
 /** One for each citation of a sentence. They lead, as in "[S1] says…", or else they follow. */
 function statementsIn(parts: string[], facts: readonly Fact[]): string[] {
-  if (parts.length === 2) return [parts.join("").replace(/ (?=[ .,;:!?])/g, "")];
+  if (parts.length === 2) return [parts.join("")];
   const leads = factsIn(parts[0] ?? "", facts).length === 0 && factsIn(parts.at(-1) ?? "", facts).length > 0;
   return leads ? parts.slice(1) : parts.slice(0, -1);
 }

@@ -9,6 +9,9 @@ import { expecting, quoted, worstOf } from "./findings.js";
 
 const EXPECTED = "each cited source supports the statement that cites it";
 
+/** A citation that was taken out leaves its space behind. */
+const withoutGaps = (statement: string): string => statement.replace(/ (?=[ .,;:!?])/g, "");
+
 export const citationSupports = defineCheck({
   id: "citation_supports",
   dimension: "functional_correctness",
@@ -29,7 +32,7 @@ export const citationSupports = defineCheck({
       if (facts.length === 0) return ids.every((id) => backs(id, nearby)) ? passed : [];
       const unsupported = (culprits: string[], unbacked: Fact[]): Finding => {
         const names = unbacked.map(({ id }) => id).join(" or ");
-        return fail(`${cite(culprits)} does not support ${names}, in ${quoted(statement)}`, turns);
+        return fail(`${cite(culprits)} does not support ${names}, in ${quoted(withoutGaps(statement))}`, turns);
       };
       const idle = ids.filter((id) => sources.has(id) && !backs(id, [...facts, ...nearby]));
       if (idle.length > 0) return unsupported(idle, facts);

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../../core/errors.js";
 import { type Format, RUN_FORMATS, traceText } from "../../../wiring/formats.js";
-import { lookUp, traceFrom } from "../../../wiring/lookup.js";
+import { lookUp } from "../../../wiring/lookup.js";
 import { sourcesOf } from "../../../wiring/sources.js";
 import { dbOption, jsonOption } from "../../options/setting.js";
 import { print, writeFile } from "../../output/print.js";
@@ -37,7 +37,7 @@ async function exportOne(id: string, options: ExportOptions): Promise<void> {
   if (options.endpoint !== undefined && format !== "otlp") throw new UserError("--endpoint goes with --format otlp");
   if (json && format !== "json" && (out ?? options.endpoint) === undefined)
     throw new UserError(`with --json, stdout cannot hold ${format}. Add --out FILE`);
-  if (format === "scenario") return exportScenario(id, options);
+  if (format === "scenario") return (await import("./scenario.js")).exportScenario(id, options);
   if (options.input !== undefined) throw new UserError("--input goes with --format scenario");
   if (format === "otlp" || format === "jsonl") return (await import("./elsewhere.js")).exportElsewhere(id, options);
   const text = await lookUp(id, db, {
@@ -46,17 +46,5 @@ async function exportOne(id: string, options: ExportOptions): Promise<void> {
   });
   if (out === undefined) return void process.stdout.write(text);
   writeFile(out, text);
-  print(options, { out }, () => [`Wrote ${out}`]);
-}
-
-async function exportScenario(id: string, options: ExportOptions): Promise<void> {
-  const { db, input, out } = options;
-  const [{ scenarioOf }, { createFile }] = await Promise.all([
-    import("../../../wiring/trace-scenario.js"),
-    import("../../../wiring/scenario-file.js"),
-  ]);
-  const text = scenarioOf(await traceFrom(id, db), input);
-  if (out === undefined) return void process.stdout.write(text);
-  createFile(out, text);
   print(options, { out }, () => [`Wrote ${out}`]);
 }
