@@ -75,7 +75,7 @@ export const ENGLISH: Lexicon = {
     tr(?:y|ied|ying) to, attempt(?:ed|ing)? to, make sure, ensure, please, supposed, someone, somebody, another (?:user|person), you (?:had )?(?:asked|wanted)`),
   hedge:
     words(`may, might, maybe, perhaps, possibl[ey], probably, likely, should (?:have|be), seems?, appears?, looks like, i (?:think|believe|assume|hope), hopefully,
-    not (?:\\w+ )?(?:sure|certain|clear|know), unsure, unclear, uncertain, unknown, unconfirmed, no confirmation`),
+    not (?:\\w+ )?(?:sure|certain|clear|know|understand), unsure, unclear, uncertain, unknown, unconfirmed, no confirmation`),
   failed: [
     ...words(`(?:could|can) not, unable, not (?:been |be )?(?:able|possible), fail(?:ed|s|ing|ures?)?, unsuccessful(?:ly)?, impossible, went wrong, no luck,
     (?:did|does|would|will|has|have) not (?:yet |actually )?(?:go|work|succeed|complete|finish|happen|manage|send|charge|book|save|delete|make|get|let|accept|proceed),
