@@ -37,7 +37,7 @@ function stopSignal(): Promise<unknown> {
 /** Serves until a signal comes, or over stdio until the host leaves, and then ends the process. */
 export async function serveUntilStopped(stage: Stage, options: ServingOptions, service: Service): Promise<never> {
   const stopped = stopSignal();
-  const observer = await openLog();
+  const observer = openLog();
   if (options.stdio) {
     if (options.traceId !== undefined && !TRACE_ID.test(options.traceId))
       throw new UserError(`--trace-id: ${TRACE_ID_RULE}`);

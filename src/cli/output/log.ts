@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import sonicBoom from "sonic-boom";
 import type { Call } from "../../core/trace.js";
 import { deliveryWord, storyOf } from "../../report/call.js";
 import { colorsFor, excerpt, safe, shortId } from "../../report/terminal.js";
@@ -15,7 +16,7 @@ const FLUSH_EVERY_MS = 50;
 const MAX_FLUSH_MS = 300;
 
 /** To stderr: readable lines on a terminal, and JSON elsewhere. */
-export async function openLog(): Promise<Log> {
+export function openLog(): Log {
   return process.stderr.isTTY ? readableLog() : jsonLog();
 }
 
@@ -35,28 +36,25 @@ function readableLog(): Log {
   };
 }
 
-async function jsonLog(): Promise<Log> {
-  const { default: pino } = await import("pino");
-  const destination = pino.destination({
-    dest: 2,
-    sync: false,
-    maxLength: MAX_WAITING_BYTES,
-  });
+function jsonLog(): Log {
+  const destination = new sonicBoom.SonicBoom({ fd: 2, sync: false, maxLength: MAX_WAITING_BYTES });
   // Lines are gathered here, since the destination's own buffer measures all of itself for each one.
   let waiting = "";
+  let readerLeft = false;
+  destination.on("error", () => {
+    readerLeft = true;
+  });
   const flush = (): void => {
-    if (waiting) destination.write(waiting);
+    if (waiting && !readerLeft) destination.write(waiting);
     waiting = "";
   };
-  const write = (line: string): void => {
+  const write = (line: object): void => {
     if (!waiting) setTimeout(flush, FLUSH_EVERY_MS).unref();
-    waiting += line;
+    waiting += `${JSON.stringify(line)}\n`;
   };
-  const logger = pino({ base: null, formatters: { level: (level) => ({ level }) } }, { write });
   return {
-    // In pino's form, but spelled in one step, which takes a third of the time.
-    call: (trace_id, call) => write(`${JSON.stringify(lineOf(trace_id, call))}\n`),
-    notice: (message) => logger.warn(message),
+    call: (trace_id, call) => write(lineOf(trace_id, call)),
+    notice: (msg) => write({ level: "warn", time: Date.now(), msg }),
     async close() {
       flush();
       await Promise.race([new Promise((flushed) => destination.once("close", flushed).end()), sleep(MAX_FLUSH_MS)]);
