@@ -1,14 +1,16 @@
 // The last step of `npm run build`: what the package holds besides compiled code.
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
-import { buildSync } from "esbuild";
+import standalone from "ajv/dist/standalone/index.js";
+import { build, type Plugin } from "esbuild";
 import { writeFile } from "./cli/output/print.js";
 import { editorSchemas } from "./config/editor-schemas.js";
 import { bundled } from "./config/files.js";
+import { compileMetaSchema } from "./core/contract/meta-schema.js";
 
 for (const [kind, schema] of Object.entries(editorSchemas()))
   writeFile(bundled(`dist/schemas/${kind}.json`), JSON.stringify(schema));
 
-buildSync({
+await build({
   entryPoints: [bundled("src/dashboard/main.tsx")],
   outfile: bundled("dist/dashboard/app.js"),
   bundle: true,
@@ -20,17 +22,32 @@ buildSync({
   },
 });
 
+// Compiling JSON Schema's meta-schema takes a fifth of a start, so the command gets ajv's code for it ready made.
+const compiledAhead: Plugin = {
+  name: "meta-schema",
+  setup({ onLoad }) {
+    const branches = (["draft-07", "2020-12"] as const).map((dialect) => {
+      const { ajv, validate } = compileMetaSchema(dialect);
+      return `"${dialect}"(module) { ${standalone.default(ajv, validate)}; return module.exports; }`;
+    });
+    const contents = `const made = { ${branches.join(",")} };
+      export const compileMetaSchema = (dialect) => ({ validate: made[dialect]({}) });`;
+    onLoad({ filter: /contract.meta-schema\.ts$/ }, () => ({ contents }));
+  },
+};
+
 // Node spends most of a start on finding and reading modules, so the command is one bundle. Libraries that are native,
 // or loaded only on first use, stay outside it.
 const ON_FIRST_USE = /^(@photostructure|@modelcontextprotocol|htmlparser2|protobufjs|preact|diff)/;
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));
 rmSync(bundled("dist/chunks"), { recursive: true, force: true });
-buildSync({
+await build({
   entryPoints: ["cli/main", "wiring/reading-thread"].map((name) => ({ in: bundled(`src/${name}.ts`), out: name })),
   outdir: bundled("dist"),
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
   splitting: true,
+  plugins: [compiledAhead],
   format: "esm",
   platform: "node",
   target: "node20",

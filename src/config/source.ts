@@ -9,6 +9,8 @@ import { readText } from "./files.js";
 import { type Mistake, syntaxErrors } from "./syntax.js";
 
 const MAX_ALIASES = 10_000;
+// Compiling a schema costs zod more than it saves on files that are read once.
+const READ_ONCE = { reportInput: true, jitless: true };
 const WORDS: Record<string, boolean> = { yes: true, on: true, true: true, no: false, off: false, false: false };
 
 /** One YAML or JSON document, which knows where in its file each value stands. */
@@ -31,7 +33,7 @@ export class Source {
   check<T>(schema: z.ZodType<T>, path: Path = []): T {
     for (;;) {
       const value = path.reduce<unknown>((parent, step) => (parent as Record<PropertyKey, unknown>)[step], this.value);
-      const { data, error } = schema.safeParse(value, { reportInput: true });
+      const { data, error } = schema.safeParse(value, READ_ONCE);
       if (!error) return data;
       if (error.issues.filter((issue) => this.retype(issue, path)).length > 0) {
         this.value = this.read();

@@ -74,6 +74,20 @@ it("takes nesting up to the limit, in either style, and no more", () => {
   }
 });
 
+// The command has its meta-schemas compiled ahead, and the library compiles them when it runs.
+it.each([
+  ["{properties: {a: {type: strng}}}", 'unknown type "strng"'],
+  ["{properties: {a: {anyOf: [{minLength: -1}]}}}", "/properties/a/anyOf/0/minLength must be >= 0"],
+  ["{required: [a, a]}", "must NOT have duplicate items"],
+  ["{$anchor: '1'}", "must match pattern"],
+  ["{$schema: 'http://json-schema.org/draft-07/schema#', items: [{maxItems: x}]}", "maxItems must be integer"],
+])("the command and the library find the same mistake in %s", async (schema, mistake) => {
+  const files = { "c/a.yaml": `${CONTRACT}output_schema: ${schema}\n` };
+  const { code, stderr } = await toolquake(["serve", "--contracts", "c"], { cwd: folder(files) });
+  expect(stderr).toContain(mistake);
+  expect([code, stderr.trim()]).toEqual([2, refusal(files)]);
+});
+
 describe("a wrong file", () => {
   const contract = (more) => ({ "c/a.yaml": CONTRACT + more });
   const profile = (text) => ({ "c/a.yaml": CONTRACT, "p.yaml": text });

@@ -3,12 +3,7 @@
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import type * as z from "zod";
-import { messageOf } from "../errors.js";
-import { jsonObject } from "../fields.js";
-import { asText, atPointer, type Json, type JsonObject, pointerTo, withoutField } from "../json.js";
-import { suggestion } from "../nearest.js";
-import { isBareProperties, misspeltKeywords } from "./typos.js";
+import { type Json, type JsonObject, pointerTo, withoutField } from "../json.js";
 
 export type Violation = { pointer: string; message: string };
 /** Empty where the value is valid. */
@@ -17,7 +12,6 @@ export type Validator = (value: Json) => Violation[];
 const MAX_VIOLATIONS = 20;
 // Listing every violation takes memory for each, so a larger value is told only its first.
 const MAX_CHARS_FOR_ALL_VIOLATIONS = 65_536;
-const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 
 /** Many real patterns, such as `[\w\_]`, are legal only without the `u` flag. */
 export function lenientRegExp(pattern: string, flags: string): RegExp {
@@ -38,7 +32,7 @@ const OPTIONS: Options = {
   code: { regExp: Object.assign(lenientRegExp, { code: "lenientRegExp" }), optimize: false },
 };
 
-type Dialect = "draft-07" | "2020-12";
+export type Dialect = "draft-07" | "2020-12";
 const instances = new Map<string, Ajv>();
 
 function ajvFor(dialect: Dialect, allErrors: boolean): Ajv {
@@ -52,13 +46,13 @@ function ajvFor(dialect: Dialect, allErrors: boolean): Ajv {
   return ajv;
 }
 
-function dialectOf(schema: JsonObject): Dialect {
+export function dialectOf(schema: JsonObject): Dialect {
   if (typeof schema.$schema === "string") return /draft-0\d/.test(schema.$schema) ? "draft-07" : "2020-12";
   // Only the older drafts write a tuple as a list under `items`.
   return JSON.stringify(schema).includes('"items":[') ? "draft-07" : "2020-12";
 }
 
-function compile(schema: JsonObject, allErrors: boolean): ValidateFunction {
+export function compile(schema: JsonObject, allErrors: boolean): ValidateFunction {
   const ajv = ajvFor(dialectOf(schema), allErrors);
   // Without an id, ajv cannot resolve `$ref: "#"`, which is how zod writes a recursive schema.
   const bare = { $id: "schema", ...withoutField(withoutField(schema, "$schema"), "$async") };
@@ -84,10 +78,10 @@ export function validatorOf(schema: JsonObject): Validator {
 }
 
 function violations({ errors }: ValidateFunction): Violation[] {
-  return (errors ?? []).slice(0, MAX_VIOLATIONS).map(describe);
+  return (errors ?? []).slice(0, MAX_VIOLATIONS).map(violationOf);
 }
 
-function describe({ keyword, instancePath, params, message = "is not valid" }: ErrorObject): Violation {
+export function violationOf({ keyword, instancePath, params, message = "is not valid" }: ErrorObject): Violation {
   if (keyword === "required")
     return { pointer: pointerTo(instancePath, params.missingProperty), message: "is required" };
   if (keyword === "additionalProperties") {
@@ -102,48 +96,3 @@ function describe({ keyword, instancePath, params, message = "is not valid" }: E
 export function listViolations(found: Violation[]): string {
   return found.map(({ pointer, message }) => `${pointer || "the value"} ${message}`).join("; ");
 }
-
-/** What is wrong with the schema itself. */
-export function schemaViolations(schema: JsonObject): Violation[] {
-  if (isBareProperties(schema))
-    return [{ pointer: "", message: 'these look like fields. Put them under "properties", beside type: object' }];
-  const typos = misspeltKeywords(schema);
-  if (typos.length > 0) return typos;
-  const ajv = ajvFor(dialectOf(schema), true);
-  if (!ajv.validateSchema(withoutField(schema, "$schema"))) {
-    const found = (ajv.errors ?? []).map(describe);
-    // A failed `anyOf` of the meta-schema reports each branch; the first at the deepest place is the cause.
-    const causes = found.filter(
-      ({ pointer }, index) =>
-        found.findIndex((other) => other.pointer === pointer) === index &&
-        !found.some((other) => other.pointer.startsWith(`${pointer}/`)),
-    );
-    return causes.map(({ pointer, message }) => ({ pointer, message: explain(schema, pointer, message) }));
-  }
-  try {
-    // Only references and patterns can still fail, and compiling is too slow to do for every schema.
-    if (/"(\$ref|\$dynamicRef|pattern|patternProperties|nullable)":/.test(JSON.stringify(schema)))
-      compile(schema, false);
-    return [];
-  } catch (error) {
-    const remedy = /resolve reference/.test(messageOf(error)) ? ". Nothing is fetched: put it under $defs" : "";
-    return [{ pointer: "", message: `bad JSON Schema: ${messageOf(error)}${remedy}` }];
-  }
-}
-
-function explain(schema: JsonObject, pointer: string, message: string): string {
-  const value = atPointer(schema, pointer);
-  if (/\/type(\/\d+)?$/.test(pointer) && message.startsWith("must be one of")) {
-    return `unknown type ${JSON.stringify(value)}. ${suggestion(asText(value), TYPES)}`;
-  }
-  if (pointer.endsWith("/required") && typeof value === "boolean") {
-    return "required is a list of names, beside the properties that it names";
-  }
-  return `bad JSON Schema: ${pointer} ${message}`;
-}
-
-export const jsonSchemaSchema: z.ZodType<JsonObject, JsonObject> = jsonObject.superRefine((schema, context) => {
-  for (const { pointer, message } of schemaViolations(schema)) {
-    context.addIssue({ code: "custom", path: pointer.split("/").slice(1), message });
-  }
-});

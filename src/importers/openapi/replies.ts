@@ -1,4 +1,5 @@
-import { listViolations, schemaViolations, validatorOf } from "../../core/contract/json-schema.js";
+import { listViolations, validatorOf } from "../../core/contract/json-schema.js";
+import { schemaViolations } from "../../core/contract/schema-mistakes.js";
 import { literalTemplate } from "../../core/contract/template.js";
 import { fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
 import { objectOf, textOf } from "../definition.js";
