@@ -15,7 +15,8 @@ export class GroupCommit {
 
   /** Settles once the work is committed. A failure takes the later writes of its `lane` with it, and no others. */
   write(lane: string, work: () => void): Promise<void> {
-    if (this.queue.length === 0) setImmediate(() => this.flush());
+    // The calls of a turn run as one chain of promises, and this comes right after it.
+    if (this.queue.length === 0) process.nextTick(() => this.flush());
     return new Promise((done, failed) => this.queue.push({ lane, work, done, failed }));
   }
 
