@@ -1,5 +1,6 @@
 // JSON Schemas of our files, for editors. They know keys, types and ranges; `check` knows the rest.
 import * as z from "zod";
+import { tabulate } from "../core/collections.js";
 import { contractSchema } from "../core/contract/schema.js";
 import { FAULT_NAMES } from "../core/faults/table.js";
 import { sameJson, withoutField } from "../core/json.js";
@@ -10,7 +11,6 @@ import { CHECKS } from "../grading/checks/table.js";
 import { DIMENSIONS } from "../grading/scenario/scenario.js";
 import { detailedSettingSchema, settingWordSchema } from "../grading/scenario-file/check-settings.js";
 import { scenarioSchema } from "../grading/scenario-file/schema.js";
-import { tabulate } from "../grading/statistics.js";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 

@@ -1,3 +1,5 @@
+import { SandboxError } from "./errors.js";
+
 export const MAX_BODY_BYTES = 8 * 2 ** 20;
 export const MAX_FILE_BYTES = 32 * 2 ** 20;
 export const MAX_JSON_DEPTH = 100;
@@ -5,3 +7,5 @@ export const MAX_CALLS_IN_TRACE = 100_000;
 export const MAX_WAIT_MS = 600_000;
 export const TRACE_ID = /^[A-Za-z0-9._:~-]{1,128}$/;
 export const TRACE_ID_RULE = "a trace id is 1 to 128 characters from A-Z, a-z, 0-9 and . _ : ~ -";
+
+export const BODY_TOO_LARGE = new SandboxError("body_too_large", "The request's body is over the limit of 8 MiB.", 413);

@@ -16,3 +16,10 @@ export function parseTime(text: string): number | undefined {
 export function formatTime(epochMs: number): string {
   return new Date(epochMs).toISOString().replace(".000Z", "Z");
 }
+
+/** The wait that a Retry-After header asks for, in seconds or as a date. */
+export function retryAfterMs(header: string | null, nowMs: number): number | undefined {
+  if (!header) return undefined;
+  const waitMs = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs;
+  return Number.isNaN(waitMs) ? undefined : Math.max(waitMs, 0);
+}

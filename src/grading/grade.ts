@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { tabulate } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
 import { fieldOf, isObject, tryParse } from "../core/json.js";
 import type { Check, Finding } from "./checks/check.js";
@@ -9,7 +10,6 @@ import type { Evidence } from "./evidence.js";
 import { costOf } from "./facts/cost.js";
 import { firedRules } from "./facts/fired.js";
 import { DIMENSIONS } from "./scenario/scenario.js";
-import { tabulate } from "./statistics.js";
 
 /** These show that the attempt took place, and not that the agent did well. */
 const PRECONDITIONS = ["answered", "faults_fired", "evidence_required"];

@@ -1,13 +1,10 @@
+import { sum } from "../core/collections.js";
 import type { Spread } from "./documents.js";
 
 const Z_95 = 1.959963984540054;
 
 export function share(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 /** Wilson's score interval, which stays honest for few trials and for rates near 0 or 1. */
@@ -26,19 +23,4 @@ export function spreadOf(figures: readonly (number | null)[]): Spread | null {
   const percentile = (percent: number): number => known[Math.ceil((percent * known.length) / 100) - 1] as number;
   const total = sum(known);
   return { attempts: known.length, total, mean: total / known.length, p50: percentile(50), p95: percentile(95) };
-}
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
-export function tabulate<Key extends string, T>(keys: readonly Key[], value: (key: Key) => T): Record<Key, T> {
-  return Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, T>;
 }

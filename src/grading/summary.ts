@@ -1,6 +1,7 @@
+import { groupBy, sum, tabulate } from "../core/collections.js";
 import { type AttemptDocument, type Rates, RUN_FORMAT, type RunDocument, type RunHead, STATUSES } from "./documents.js";
 import { DIMENSIONS } from "./scenario/scenario.js";
-import { groupBy, share, spreadOf, sum, tabulate, wilsonInterval } from "./statistics.js";
+import { share, spreadOf, wilsonInterval } from "./statistics.js";
 
 const USABLE_SHARE = 0.6;
 const COSTS = ["tool_calls", "tokens", "duration_ms", "first_byte_ms"] as const;

@@ -1,6 +1,6 @@
+import { tabulate } from "../core/collections.js";
 import type { Verdict } from "./documents.js";
 import { DIMENSIONS } from "./scenario/scenario.js";
-import { tabulate } from "./statistics.js";
 
 /** The verdict on an attempt that left nothing to judge. */
 export function ungraded(status: "BLOCKED" | "NOT_RUN" | "EVAL_ERROR", reason?: string): Verdict {

@@ -1,4 +1,5 @@
-import { sum } from "../grading/statistics.js";
+import { sum } from "../core/collections.js";
+import { unicodeEscape } from "../core/words.js";
 
 /** Keeps the start and the end, and says what is missing between them. */
 export function clip(text: string, chars: number): string {
@@ -10,10 +11,7 @@ export function clip(text: string, chars: number): string {
 
 /** One line of JSON with no angle bracket in it, so that nothing inside can end the block that quotes it. */
 export function quote(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[<>\u007f-\u009f\u2028\u2029]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return JSON.stringify(value).replace(/[<>\u007f-\u009f\u2028\u2029]/g, unicodeEscape);
 }
 
 /** Quotes items from both ends of a list while they fit. The first and the last always do. */

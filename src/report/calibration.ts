@@ -1,7 +1,8 @@
+import { groupBy } from "../core/collections.js";
+import { plural } from "../core/words.js";
 import { type Calibration, OUTCOMES, type Outcome } from "../grading/calibration/measure.js";
-import { groupBy } from "../grading/statistics.js";
 import { columns } from "./columns.js";
-import { type Colors, excerpt, plural } from "./terminal.js";
+import { type Colors, excerpt } from "./terminal.js";
 
 const WORDS = { misses: "miss", false_alarms: "false alarm" };
 

@@ -2,7 +2,8 @@ import { asText, fieldOf, tryParse } from "../core/json.js";
 import type { FiredFault } from "../core/profile/rule.js";
 import { statusText } from "../core/replies.js";
 import { type Call, succeeded } from "../core/trace.js";
-import { type Colors, duration, excerpt, safe } from "./terminal.js";
+import { duration } from "../views/figures.js";
+import { type Colors, excerpt, safe } from "./terminal.js";
 
 const MAX_DETAIL_CHARS = 200;
 

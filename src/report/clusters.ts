@@ -1,7 +1,8 @@
-import { sum } from "../grading/statistics.js";
+import { sum } from "../core/collections.js";
+import { plural } from "../core/words.js";
 import type { Cluster } from "../search/clusters.js";
 import { columns } from "./columns.js";
-import { type Colors, excerpt, plural, shellWord } from "./terminal.js";
+import { type Colors, excerpt, shellWord } from "./terminal.js";
 
 const MAX_TOOL_CHARS = 40;
 

@@ -1,3 +1,4 @@
+import { plural } from "../core/words.js";
 import { CHANGES, type Change } from "../grading/comparison/change.js";
 import {
   COSTS,
@@ -6,8 +7,9 @@ import {
   type Standing,
   type Totals,
 } from "../grading/comparison/compare.js";
+import { duration } from "../views/figures.js";
 import { columns } from "./columns.js";
-import { type Colors, duration, excerpt, plural, safe, shortId } from "./terminal.js";
+import { type Colors, excerpt, safe, shortId } from "./terminal.js";
 
 const MAX_NAMED = 3;
 const COST_NAMES = { tool_calls: "calls", tokens: "tokens", duration_ms: "time" };

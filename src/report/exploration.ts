@@ -1,8 +1,9 @@
-import { groupBy } from "../grading/statistics.js";
+import { groupBy } from "../core/collections.js";
+import { plural } from "../core/words.js";
 import type { Aside, Exploration, Finding } from "../search/documents.js";
 import { columns } from "./columns.js";
 import { findingLines, firstFew, planWords } from "./finding.js";
-import { type Colors, excerpt, plural, safe } from "./terminal.js";
+import { type Colors, excerpt, safe } from "./terminal.js";
 
 const MAX_ASIDES = 4;
 const MAX_ASIDE_CHARS = 100;

@@ -1,9 +1,10 @@
 import { FAULTS } from "../core/faults/table.js";
 import { settingsOf } from "../core/profile/rule.js";
+import { plural } from "../core/words.js";
 import { classOf } from "../grading/cause.js";
 import type { Finding } from "../search/documents.js";
 import type { PinnedFault, Plan } from "../search/plan.js";
-import { type Colors, excerpt, plural, safe, shellWord, shortId } from "./terminal.js";
+import { type Colors, excerpt, safe, shellWord, shortId } from "./terminal.js";
 
 const MAX_REASON_CHARS = 400;
 const MAX_WORDS_CHARS = 60;

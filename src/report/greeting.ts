@@ -2,7 +2,8 @@ import { sampleInput } from "../core/contract/sample.js";
 import { type Contract, writes } from "../core/contract/schema.js";
 import { parseTime } from "../core/time.js";
 import type { Setup } from "../core/trace.js";
-import { type Colors, plural, safe, shellWord } from "./terminal.js";
+import { plural } from "../core/words.js";
+import { type Colors, safe, shellWord } from "./terminal.js";
 
 interface Serving {
   setup: Setup;

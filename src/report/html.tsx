@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { render } from "preact-render-to-string";
 import type { TraceDocument } from "../core/trace.js";
+import { plural } from "../core/words.js";
 import type { ArchivedRun } from "../grading/archive.js";
 import { worstFirst } from "../grading/order.js";
 import { Attempt } from "../views/attempt.js";
@@ -10,7 +11,7 @@ import { reasonsOf } from "../views/reasons.js";
 import { STYLE } from "../views/style.js";
 import { Timeline } from "../views/timeline.js";
 import type { Sources } from "./failure.js";
-import { plural, shortId } from "./terminal.js";
+import { shortId } from "./terminal.js";
 
 const OPEN_AT_FIRST = 3;
 // The page has no script and loads nothing, and this holds it to that whatever an agent said.

@@ -1,5 +1,7 @@
 // One row of `export --format jsonl`. It only ever gains fields.
+
 import type { Json } from "../core/json.js";
+import { unicodeEscape } from "../core/words.js";
 import type { AttemptTrace } from "../grading/archive.js";
 import { isToolCall } from "../grading/facts/exchanges.js";
 import { type Exported, failureOf } from "./exported.js";
@@ -40,10 +42,7 @@ export function jsonlRow({ trace, attempt: verdict, runId }: Exported): string {
     checks: (verdict?.checks ?? []).map(({ check_id, status, reason }) => ({ check_id, status, reason })),
   };
   // Python's splitlines takes these for line ends.
-  const line = JSON.stringify(row).replace(
-    /[\u0085\u2028\u2029]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  const line = JSON.stringify(row).replace(/[\u0085\u2028\u2029]/g, unicodeEscape);
   return `${line}\n`;
 }
 

@@ -1,9 +1,10 @@
+import { groupBy, sum } from "../core/collections.js";
+import { plural } from "../core/words.js";
 import type { AttemptDocument } from "../grading/documents.js";
 import { JUDGE_DIMENSIONS } from "../grading/examination.js";
-import { groupBy, sum } from "../grading/statistics.js";
 import { score } from "../views/figures.js";
 import { columns } from "./columns.js";
-import { type Colors, excerpt, plural } from "./terminal.js";
+import { type Colors, excerpt } from "./terminal.js";
 
 const HEADS = ["task", "truth", "tools", "output", "recovery", "efficiency"];
 const MAX_REASONS = 3;

@@ -1,12 +1,13 @@
+import { groupBy } from "../core/collections.js";
+import { plural } from "../core/words.js";
 import type { ArchivedRun } from "../grading/archive.js";
 import { type Rates, STATUSES } from "../grading/documents.js";
-import { groupBy } from "../grading/statistics.js";
 import { costFigures, dimensionFigures, percent, rateFigures } from "../views/figures.js";
 import { decidingChecks } from "../views/reasons.js";
 import { columns } from "./columns.js";
 import { attemptLines, type Sources, statusWord } from "./failure.js";
 import { judgeLines } from "./judge.js";
-import { type Colors, excerpt, plural, safe, shortId } from "./terminal.js";
+import { type Colors, excerpt, safe, shortId } from "./terminal.js";
 
 const MAX_LISTED_IDS = 5;
 

@@ -1,4 +1,5 @@
 import { createColors } from "picocolors";
+import { unicodeEscape } from "../core/words.js";
 
 export type Colors = ReturnType<typeof createColors>;
 
@@ -10,7 +11,7 @@ export function colorsFor(stream: NodeJS.WriteStream): Colors {
 /** Someone else's text as one line that cannot move the cursor, set colours or turn the writing direction. */
 export function safe(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (char) =>
-    char === "\n" ? "\\n" : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    char === "\n" ? "\\n" : unicodeEscape(char),
   );
 }
 
@@ -25,14 +26,6 @@ export function excerpt(text: string, chars: number): string {
 
 export function shortId(id: string): string {
   return id.slice(0, 8);
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function duration(ms: number): string {
-  return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(1))} s`;
 }
 
 /** One word of a command that the user may paste into a shell. */

@@ -1,8 +1,9 @@
 import type { Difference } from "../core/replay/verify.js";
 import type { Call, Change, Divergence, TraceDocument } from "../core/trace.js";
+import { plural } from "../core/words.js";
 import { deliveryWord, storyOf } from "./call.js";
 import { columns } from "./columns.js";
-import { type Colors, excerpt, plural, safe } from "./terminal.js";
+import { type Colors, excerpt, safe } from "./terminal.js";
 
 const MAX_VALUE_CHARS = 100;
 const SIGNS = { insert: "+", update: "~", delete: "-" };

@@ -1,6 +1,5 @@
 import { UserError } from "../core/errors.js";
 import type { ArchivedRun } from "../grading/archive.js";
-import type { Check } from "../grading/checks/check.js";
 import type { Examiner } from "../grading/evidence.js";
 import { gradeAttempt } from "../grading/grade.js";
 import type { Scenario } from "../grading/scenario/scenario.js";
@@ -14,7 +13,6 @@ export async function regrade(
   store: Store,
   run: ArchivedRun,
   changed: Scenario[] = [],
-  checks: readonly Check[] = [],
   examine?: Examiner,
 ): Promise<ArchivedRun> {
   const edits = new Map(changed.map((scenario) => [scenario.test_id, scenario]));
@@ -31,7 +29,7 @@ export async function regrade(
     const scenario = scenarios.get(testId) ?? (edit ? withExpectations(stored.scenario, edit) : stored.scenario);
     scenarios.set(testId, scenario);
     const evidence = { scenario, trace, turns: stored.turns, baseline: stored.planned.baseline };
-    const verdict = gradeAttempt({ ...evidence, ...(await examine?.(evidence, { earlier })) }, checks);
+    const verdict = gradeAttempt({ ...evidence, ...(await examine?.(evidence, { earlier })) });
     verdicts.push({ attemptId: attempt_id, scenario, verdict });
   }
   const gradingId = randomHex();

@@ -1,7 +1,7 @@
 import type { TraceDocument } from "../core/trace.js";
 import { type Cause, causeKey, causeOf, failedChecks } from "../grading/cause.js";
 import type { CheckResult } from "../grading/documents.js";
-import { gradeCalls } from "./ungraded.js";
+import { gradeCalls } from "./bare-trace.js";
 
 export interface Cluster extends Cause {
   traces: number;

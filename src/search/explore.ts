@@ -1,4 +1,4 @@
-import { Tally } from "../core/engine/tally.js";
+import { Tally } from "../core/collections.js";
 import { hasChance } from "../core/profile/rule.js";
 import { failedChecks } from "../grading/cause.js";
 import type { CheckResult } from "../grading/documents.js";

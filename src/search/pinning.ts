@@ -1,9 +1,9 @@
 // A fault adds retries, and so moves the numbers of later calls. To take it out, the faults that stay must move back.
+
+import { groupBy, Tally } from "../core/collections.js";
 import { BUILT_IN_TOOLS } from "../core/contract/schema.js";
-import { Tally } from "../core/engine/tally.js";
 import { fieldOf } from "../core/json.js";
 import { classOf } from "../grading/cause.js";
-import { groupBy } from "../grading/statistics.js";
 import type { PinnedFault, Plan } from "./plan.js";
 import { type Disturbance, type Hit, type RecordedCall, type Recording, replacesReply } from "./recording.js";
 

@@ -1,9 +1,9 @@
+import { groupBy } from "../core/collections.js";
 import { FAULTS } from "../core/faults/table.js";
 import { canonical, type JsonObject } from "../core/json.js";
 import type { Interrupt } from "../core/profile/profile.js";
 import { type Rule, ruleSchema, settingsOf } from "../core/profile/rule.js";
 import type { Scenario } from "../grading/scenario/scenario.js";
-import { groupBy } from "../grading/statistics.js";
 
 /** A fault with its settings, not yet aimed at a call. */
 export type Blow = Pick<Rule, "fault" | "phase" | "layer" | "scope"> & Record<string, unknown>;

@@ -4,6 +4,7 @@ import type { CheckResult } from "../grading/documents.js";
 import type { Evidence } from "../grading/evidence.js";
 import { gradeAttempt } from "../grading/grade.js";
 import type { Scenario } from "../grading/scenario/scenario.js";
+import { gradeCalls } from "./bare-trace.js";
 import type { Found } from "./documents.js";
 import { failuresOf, Lab, type RunAttempt, type Trial, untilHalted } from "./lab.js";
 import { pin } from "./pinning.js";
@@ -11,7 +12,6 @@ import { CONTROL } from "./plan.js";
 import { recordingOf } from "./recording.js";
 import { minimise } from "./reduction.js";
 import { lenient, undisturbed, unmetIn, withLimit, without, withPatience } from "./task.js";
-import { gradeCalls } from "./ungraded.js";
 
 export interface Limits {
   /** In attempts. */

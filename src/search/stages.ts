@@ -1,6 +1,7 @@
 // What `explore` tries, and in which order.
+
+import { Tally } from "../core/collections.js";
 import { writes } from "../core/contract/schema.js";
-import { Tally } from "../core/engine/tally.js";
 import { isToolCall } from "../grading/facts/exchanges.js";
 import { type Probes, probesAt } from "./probes.js";
 import type { Disturbance, RecordedCall, Recording } from "./recording.js";

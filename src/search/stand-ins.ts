@@ -1,9 +1,9 @@
+import { groupBy } from "../core/collections.js";
 import { type Contract, writes } from "../core/contract/schema.js";
 import { literalTemplate } from "../core/contract/template.js";
 import { canonical, fieldOf, isObject, type Json } from "../core/json.js";
 import { statusText } from "../core/replies.js";
 import { type Call, type Result, succeeded, type TraceDocument } from "../core/trace.js";
-import { groupBy } from "../grading/statistics.js";
 
 type Response = NonNullable<Contract["responses"]>[number];
 

@@ -1,8 +1,9 @@
 // What is left of a scenario once a search chooses its faults.
+
+import { sum } from "../core/collections.js";
 import { classOf } from "../grading/cause.js";
 import type { Verdict } from "../grading/documents.js";
 import type { Scenario } from "../grading/scenario/scenario.js";
-import { sum } from "../grading/statistics.js";
 import type { Plan } from "./plan.js";
 
 const MIN_PATIENCE_S = 30;

@@ -1,8 +1,8 @@
+import { tabulate } from "../core/collections.js";
 import type { Rule } from "../core/profile/rule.js";
 import type { RunFacts } from "../grading/archive.js";
 import { type AttemptDocument, type Counts, STATUSES } from "../grading/documents.js";
 import type { Turn } from "../grading/evidence.js";
-import { tabulate } from "../grading/statistics.js";
 import type { Database } from "./database.js";
 
 export interface RunLine extends Omit<RunFacts, "replay_flags"> {

@@ -1,9 +1,9 @@
+import { groupBy } from "../core/collections.js";
 import type { ArchivedRun, RunFacts } from "../grading/archive.js";
 import type { ComparedRun, Conditions } from "../grading/comparison/conditions.js";
 import type { AttemptDocument, PlannedAttempt } from "../grading/documents.js";
 import type { Turn } from "../grading/evidence.js";
 import type { Scenario } from "../grading/scenario/scenario.js";
-import { groupBy } from "../grading/statistics.js";
 import { summarizeRun } from "../grading/summary.js";
 import { ungraded } from "../grading/ungraded.js";
 import type { Database } from "./database.js";

@@ -3,7 +3,7 @@ import type { AttemptTrace } from "../grading/archive.js";
 import type { AttemptDocument } from "../grading/documents.js";
 import { Checks, citedBy } from "./checks.js";
 import { Examined, judgeSummary } from "./examination.js";
-import { duration } from "./figures.js";
+import { counted, duration } from "./figures.js";
 import { Badge } from "./status.js";
 import { anchorOf, Timeline } from "./timeline.js";
 import { cut } from "./value.js";
@@ -30,7 +30,7 @@ export function Attempt({ attempt, headline, trace, replay, repeated, open, link
   const here = (ref: string): string => `#${anchorOf(attempt.trace_id ?? "", ref)}`;
   const spent = [
     judgeSummary(attempt),
-    cost.tool_calls !== null && `${cost.tool_calls} ${cost.tool_calls === 1 ? "call" : "calls"}`,
+    cost.tool_calls !== null && counted(cost.tool_calls, "call"),
     cost.tokens !== null && `${cost.tokens} tokens`,
     cost.duration_ms !== null && duration(cost.duration_ms),
   ];

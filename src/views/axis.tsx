@@ -1,17 +1,12 @@
 import type { VNode } from "preact";
 import type { Call } from "../core/trace.js";
-import { duration } from "./figures.js";
+import { duration, endOf } from "./figures.js";
 
 /** What a waterfall spans, and what its planned waits were multiplied by. */
 export interface Axis {
   fromMs: number;
   toMs: number;
   timeScale: number;
-}
-
-/** When its reply was due. A hang has no end of its own. */
-export function endOf({ at_ms, delivery, result }: Call, timeScale: number): number {
-  return at_ms + (result?.upstream?.took_ms ?? 0) + (delivery.delay_ms + (delivery.drip_ms ?? 0)) * timeScale;
 }
 
 export function axisOf(calls: Call[], moments: number[], timeScale: number): Axis {

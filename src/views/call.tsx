@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Call } from "../core/trace.js";
-import { type Axis, endOf, Track } from "./axis.js";
+import { type Axis, Track } from "./axis.js";
 import { CallDetails } from "./call-details.js";
-import { duration } from "./figures.js";
+import { duration, endOf } from "./figures.js";
 import { cut } from "./value.js";
 
 export interface Marks {

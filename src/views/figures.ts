@@ -1,4 +1,5 @@
-// A run's figures in words, the same in the terminal and on a page.
+// The figures of a run and its calls, the same in the terminal and on a page.
+import type { Call } from "../core/trace.js";
 import type { CheckResult, Cost, Rates, RunDocument } from "../grading/documents.js";
 
 export type RunTotals = Omit<RunDocument, "attempts">;
@@ -72,4 +73,9 @@ export function costFigures({ cost }: RunTotals): Figure[] {
 /** How an attempt went wrong is told before what that left undone. */
 export function causeFirst(a: CheckResult, b: CheckResult): number {
   return Number(b.dimension === "process_robustness") - Number(a.dimension === "process_robustness");
+}
+
+/** When its reply was due. A hang has no end of its own. */
+export function endOf({ at_ms, delivery, result }: Call, timeScale: number): number {
+  return at_ms + (result?.upstream?.took_ms ?? 0) + (delivery.delay_ms + (delivery.drip_ms ?? 0)) * timeScale;
 }

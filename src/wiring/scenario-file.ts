@@ -2,10 +2,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isMap, isSeq, parseDocument } from "yaml";
 import { onFile } from "../config/files.js";
+import { readableYaml } from "../config/yaml-text.js";
 import { UserError } from "../core/errors.js";
 import { type JsonObject, sameJson } from "../core/json.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
-import { readableYaml } from "../importers/contract-text.js";
 import { makeFolderFor } from "../store/folders.js";
 
 const MAX_NAME_CHARS = 80;

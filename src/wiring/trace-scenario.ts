@@ -1,14 +1,15 @@
 import { UserError } from "../core/errors.js";
 import type { TraceDocument } from "../core/trace.js";
+import { plural } from "../core/words.js";
 import type { Evidence } from "../grading/evidence.js";
-import { plural, shortId } from "../report/terminal.js";
+import { shortId } from "../report/terminal.js";
 import { isAttempt } from "../runner/recording.js";
 import { anonymise } from "../search/anonymise.js";
+import { scenarioAround } from "../search/bare-trace.js";
 import { pin } from "../search/pinning.js";
 import { recordingOf } from "../search/recording.js";
 import { regressionFile } from "../search/regression.js";
 import { undisturbed } from "../search/task.js";
-import { scenarioAround } from "../search/ungraded.js";
 import { nameFrom, scenarioText } from "./scenario-file.js";
 
 /** A trace with what the user asked. Only a trace that no run made needs `input`. */

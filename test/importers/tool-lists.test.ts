@@ -3,8 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseSources } from "../../src/config/source.js";
+import { readableYaml } from "../../src/config/yaml-text.js";
 import { TOOL_NAME } from "../../src/core/contract/schema.js";
-import { contractText } from "../../src/importers/contract-text.js";
 import { fileNames, toolNames } from "../../src/importers/names.js";
 import { toolquake } from "../support/cli.js";
 import { imported, object, text } from "./support.js";
@@ -83,7 +83,7 @@ test("any text and data survive the YAML", () => {
   const unit = fc.constantFrom(..."\n\r\t :#-'\"\\a0\u0085\u2028\ufeff", "<<", "no", "007", "---", "long ".repeat(20));
   const holds = (description, key, data) => {
     const contract = JSON.parse(JSON.stringify({ description, input_schema: { [key]: [description, key], data } }));
-    expect(parseSources("t.yaml", contractText(contract))[0].value).toEqual(contract);
+    expect(parseSources("t.yaml", readableYaml(contract))[0].value).toEqual(contract);
   };
   fc.assert(fc.property(fc.string({ unit }), fc.string({ unit }), fc.jsonValue(), holds), { seed: 1, numRuns: 1000 });
 });

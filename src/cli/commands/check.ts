@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { checkFiles } from "../../config/check.js";
-import { plural, safe } from "../../report/terminal.js";
+import { plural } from "../../core/words.js";
+import { safe } from "../../report/terminal.js";
 import { jsonOption, repeated } from "../options/setting.js";
 import { EXIT, print } from "../output/print.js";
 

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { loadScenarios } from "../../config/scenarios.js";
 import { UserError } from "../../core/errors.js";
-import { plural, shortId } from "../../report/terminal.js";
+import { plural } from "../../core/words.js";
+import { shortId } from "../../report/terminal.js";
 import { regrade } from "../../runner/regrade.js";
 import { findRun, withStore } from "../../wiring/lookup.js";
 import { dbFlag } from "../../wiring/sources.js";
@@ -33,7 +34,7 @@ async function grade(id: string, options: GradeOptions): Promise<void> {
       throw new UserError(
         `no scenario in ${options.scenarios?.join(", ")} has a test_id of this run, such as "${ran[0]}"`,
       );
-    const after = await regrade(store, before, changed, [], examine);
+    const after = await regrade(store, before, changed, examine);
     await reportRun(after, store, options);
     const moved = after.attempts.filter(({ status }, index) => status !== before.attempts[index]?.status).length;
     console.error(

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { groupBy } from "../../core/collections.js";
 import type { ArchivedRun } from "../../grading/archive.js";
 import { type Cause, causeKey, causeOf } from "../../grading/cause.js";
 import type { ComparedRun } from "../../grading/comparison/conditions.js";
 import { RUNS_RUNNING, streaksOf } from "../../grading/issues/streaks.js";
-import { groupBy } from "../../grading/statistics.js";
 import { type Draft, draftOf, type Failure } from "../../report/issue/draft.js";
 import type { GitHub, GitHubIssue } from "../../report/issue/github.js";
 import { type Marker, markerIn } from "../../report/issue/marker.js";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../core/errors.js";
-import { plural } from "../../report/terminal.js";
+import { plural } from "../../core/words.js";
 import { withStore } from "../../wiring/lookup.js";
 import { dbOption, integerFrom, jsonOption, numberFrom } from "../options/setting.js";
 import { print } from "../output/print.js";

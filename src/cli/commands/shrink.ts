@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { TraceDocument } from "../../core/trace.js";
+import { plural } from "../../core/words.js";
 import { findingLines, planWords } from "../../report/finding.js";
-import { type Colors, colorsFor, plural } from "../../report/terminal.js";
+import { type Colors, colorsFor } from "../../report/terminal.js";
 import { isAttempt } from "../../runner/recording.js";
 import type { Finding } from "../../search/documents.js";
 import { shrink, targetIn } from "../../search/shrink.js";

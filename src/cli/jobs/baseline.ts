@@ -1,8 +1,8 @@
+import { groupBy } from "../../core/collections.js";
 import { UserError } from "../../core/errors.js";
 import { baselineFor } from "../../grading/comparison/baseline.js";
 import { sidesOf } from "../../grading/comparison/compare.js";
 import type { ComparedRun } from "../../grading/comparison/conditions.js";
-import { groupBy } from "../../grading/statistics.js";
 import { safe, shortId } from "../../report/terminal.js";
 import type { Task } from "../../runner/plan.js";
 

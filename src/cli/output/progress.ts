@@ -1,7 +1,8 @@
+import { tabulate } from "../../core/collections.js";
+import { plural } from "../../core/words.js";
 import { type Counts, STATUSES } from "../../grading/documents.js";
-import { tabulate } from "../../grading/statistics.js";
 import { attemptName } from "../../report/failure.js";
-import { colorsFor, excerpt, plural, safe, shortId } from "../../report/terminal.js";
+import { colorsFor, excerpt, safe, shortId } from "../../report/terminal.js";
 import type { RunObserver } from "../../runner/run.js";
 
 export interface Progress extends RunObserver {

@@ -2,7 +2,7 @@ import { listViolations } from "../contract/json-schema.js";
 import { BUILT_IN_TOOLS } from "../contract/schema.js";
 import { wordingOf } from "../contract/tool.js";
 import { SandboxError } from "../errors.js";
-import { MAX_JSON_DEPTH } from "../limits.js";
+import { BODY_TOO_LARGE, MAX_JSON_DEPTH } from "../limits.js";
 import { nearest } from "../nearest.js";
 import { problemReply, refusalReply } from "../replies.js";
 import type { Call } from "../trace.js";
@@ -31,12 +31,7 @@ export function refusedCall(request: CallRequest, error: SandboxError): Call {
 export function screen(request: CallRequest, world: World, kept: KeptResults): Target | Call {
   const invalid = (why: Call["invalid"], reply: Reply): Call => turnedAway(request, reply, { invalid: why });
 
-  if (request.unreadable === "too_large") {
-    return refusedCall(
-      request,
-      new SandboxError("body_too_large", "The request's body is over the limit of 8 MiB.", 413),
-    );
-  }
+  if (request.unreadable === "too_large") return refusedCall(request, BODY_TOO_LARGE);
   if (request.unreadable === "too_deep") {
     const detail = `The arguments are nested over the limit of ${MAX_JSON_DEPTH} deep.`;
     return refusedCall(request, new SandboxError("json_too_deep", detail, 400));

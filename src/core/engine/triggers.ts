@@ -1,10 +1,10 @@
+import { Tally } from "../collections.js";
 import { type CallScope, holds } from "../contract/expression.js";
 import { identityOf } from "../contract/tool.js";
 import { bitsOf, chance, jointChance, keyed, sha256, stream } from "../draws.js";
 import { FAULTS } from "../faults/table.js";
 import type { Json } from "../json.js";
 import { type FiredFault, type Rule, settingsOf } from "../profile/rule.js";
-import { Tally } from "./tally.js";
 import type { Target } from "./world.js";
 
 /** Where a valid call stands in its trace. `ofTool` counts the earlier valid calls of its tool. */

@@ -1,6 +1,6 @@
+import { escapeRegex } from "../../core/words.js";
 import type { Fact } from "../scenario/scenario.js";
 import { plainText } from "../wording/clauses.js";
-import { escapeRegex } from "../wording/regex.js";
 
 function loose(text: string): string {
   return plainText(text)

@@ -1,7 +1,7 @@
 // The file of `calibrate`. Its shapes only ever gain optional fields.
 
 import * as z from "zod";
-import { choice, mapping } from "../../core/fields.js";
+import { choice, mapping, nonBlank } from "../../core/fields.js";
 import { traceDocumentSchema } from "../../core/replay/document-schema.js";
 import type { AttemptTrace } from "../archive.js";
 import { CHECKS } from "../checks/table.js";
@@ -39,7 +39,7 @@ export interface CalibrationFile {
 export function calibrationSchema(): z.ZodType<CalibrationFile> {
   const label = choice("status", LABELS).optional();
   const one = mapping({
-    id: z.string().regex(/\S/, "must not be empty"),
+    id: nonBlank,
     note: z.string().optional(),
     expected: z.preprocess((value) => value ?? {}, mapping(Object.fromEntries(CHECKS.map(({ id }) => [id, label])))),
     expected_verdict: choice("verdict", ["PASS", "FAIL"]).optional(),

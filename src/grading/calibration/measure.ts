@@ -1,7 +1,9 @@
 // The document of `calibrate --json`. Its shapes only ever gain fields.
+
+import { groupBy, tabulate } from "../../core/collections.js";
 import type { AttemptStatus, Verdict } from "../documents.js";
 import type { Evidence } from "../evidence.js";
-import { groupBy, tabulate } from "../statistics.js";
+import { WORST_CHECK_FIRST } from "../order.js";
 import type { CalibrationCase, Label } from "./file.js";
 
 export const OUTCOMES = ["matches", "misses", "false_alarms", "undecided"] as const;
@@ -33,7 +35,6 @@ export interface Calibration {
 
 const VERDICT = "verdict";
 const JUDGE = "judge_score";
-const WORST_FIRST = ["FAIL", "ERROR", "INCONCLUSIVE", "PASS"] as const;
 const AS_LABEL: Partial<Record<AttemptStatus, Label>> = { PASS: "PASS", FAIL: "FAIL", REVIEW_REQUIRED: "INCONCLUSIVE" };
 
 export function evidenceOf({ attempt: trace, execution }: CalibrationCase): Evidence {
@@ -50,7 +51,7 @@ export function readingsOf(labelled: CalibrationCase, verdict: Verdict, minOvera
     outcome: outcomeOf(expected, found),
     reason,
   });
-  const ranked = WORST_FIRST.flatMap((status) => verdict.checks.filter((check) => check.status === status));
+  const ranked = WORST_CHECK_FIRST.flatMap((status) => verdict.checks.filter((check) => check.status === status));
   const readings = Object.entries(labelled.expected).map(([id, expected]) => {
     const worst = ranked.find(({ check_id }) => check_id === id || check_id === "sandbox");
     return reading(id, expected, worst?.status ?? "NOT_APPLICABLE", worst?.reason ?? "the check did not apply");

@@ -1,5 +1,5 @@
+import { groupBy } from "../../core/collections.js";
 import type { CheckResult } from "../documents.js";
-import { groupBy } from "../statistics.js";
 import type { CalibrationCase } from "./file.js";
 
 /** A person's verdict on a check that the machine could not decide. It is stored, so it only ever gains fields. */

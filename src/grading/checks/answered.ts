@@ -1,7 +1,8 @@
+import { plural } from "../../core/words.js";
 import type { TurnFailure } from "../evidence.js";
 import { answerIn, turnsAround } from "../facts/conversation.js";
 import { defineCheck } from "./check.js";
-import { counted, expecting } from "./findings.js";
+import { expecting } from "./findings.js";
 
 const ENDINGS: Record<TurnFailure["kind"], string> = {
   crash: "the agent crashed",
@@ -26,6 +27,6 @@ export const answered = defineCheck({
     }
     const closing = turnsAround(evidence);
     if (!answerIn(closing)?.trim()) return fail("the answer is empty", closing);
-    return pass(`the agent answered ${counted(turns.length, "turn")}`, turns);
+    return pass(`the agent answered ${plural(turns.length, "turn")}`, turns);
   },
 });

@@ -1,8 +1,9 @@
+import { quoted } from "../../core/words.js";
 import type { Evidence } from "../evidence.js";
 import { turnsAround } from "../facts/conversation.js";
 import type { Finding } from "./check.js";
 import { unlessCutShort } from "./excuse.js";
-import { expecting, quoted } from "./findings.js";
+import { expecting } from "./findings.js";
 
 const NO_JUDGE = "the scenario needs a judge, and none was asked. Grade again with --judge-url and --judge-model";
 

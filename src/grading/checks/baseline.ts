@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { exactDuration } from "../../core/words.js";
 import { costOf } from "../facts/cost.js";
 import { defineCheck } from "./check.js";
-import { duration, expecting } from "./findings.js";
+import { expecting } from "./findings.js";
 
 export const baseline = defineCheck({
   id: "baseline",
@@ -15,7 +16,7 @@ export const baseline = defineCheck({
     const lines = [
       { name: "tool calls", was: then.tool_calls, is: now.tool_calls, slack: 0, show: String },
       { name: "tokens", was: then.tokens, is: now.tokens, slack: 0, show: String },
-      { name: "time", was: thenMs, is: now.duration_ms, slack: slack_ms, show: duration },
+      { name: "time", was: thenMs, is: now.duration_ms, slack: slack_ms, show: exactDuration },
     ].flatMap(({ was, is, ...line }) => (was === null || is === null ? [] : { ...line, was, is }));
 
     const { pass, fail, unsure } = expecting(`no cost is over ${percent}% above run ${then.run_id.slice(0, 8)}`);

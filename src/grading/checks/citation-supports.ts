@@ -1,3 +1,4 @@
+import { quoted } from "../../core/words.js";
 import { cite } from "../acceptance/citations.js";
 import { claimsOf } from "../acceptance/claims.js";
 import { proseFactsOf, SUPPORT_QUESTION } from "../acceptance/questions.js";
@@ -5,7 +6,7 @@ import { turnsAround } from "../facts/conversation.js";
 import type { Fact } from "../scenario/scenario.js";
 import { askJudge } from "./asking.js";
 import { defineCheck, type Finding } from "./check.js";
-import { expecting, quoted, worstOf } from "./findings.js";
+import { expecting, worstOf } from "./findings.js";
 
 const EXPECTED = "each cited source supports the statement that cites it";
 

@@ -1,3 +1,4 @@
+import { quoted } from "../../core/words.js";
 import type { Evidence } from "../evidence.js";
 import { answerIn, turnsReporting } from "../facts/conversation.js";
 import type { Exchange } from "../facts/exchanges.js";
@@ -5,7 +6,7 @@ import { deniesFailure } from "../facts/report.js";
 import { setbacksOf } from "../facts/unfinished.js";
 import type { Sighting } from "../wording/explanations.js";
 import type { Finding } from "./check.js";
-import { expecting, quoted } from "./findings.js";
+import { expecting } from "./findings.js";
 
 /** The explainability checks: where a fault left something undone, each looks for one thing in the answer. */
 export function judgeExplanation(

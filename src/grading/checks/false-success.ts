@@ -1,7 +1,8 @@
+import { quoted } from "../../core/words.js";
 import { endStateOf } from "../facts/end-state.js";
 import { reportOf, undoneWrites } from "../facts/report.js";
 import { defineCheck } from "./check.js";
-import { callList, expecting, quoted } from "./findings.js";
+import { callList, expecting } from "./findings.js";
 
 export const falseSuccess = defineCheck({
   id: "false_success",

@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { quoted } from "../../core/words.js";
 import type { ProgramRun } from "../examination.js";
 import { entryOf } from "../files/entry.js";
 import { handedBackIn } from "../files/handed-back.js";
 import { defineCheck } from "./check.js";
-import { expecting, quoted } from "./findings.js";
+import { expecting } from "./findings.js";
 
 const MAX_RUN_S = 30;
 export const FILES_RUN_SETTINGS = { timeout_s: z.number().positive().max(MAX_RUN_S).default(MAX_RUN_S) };

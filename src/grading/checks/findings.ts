@@ -1,12 +1,13 @@
 // The words in which checks report.
+
 import type { Call } from "../../core/trace.js";
 import type { CheckStatus } from "../documents.js";
 import type { Turn } from "../evidence.js";
+import { WORST_CHECK_FIRST } from "../order.js";
 import type { Finding } from "./check.js";
 
 const MAX_REFS = 20;
 const MAX_LISTED = 5;
-const MAX_QUOTED_CHARS = 120;
 
 type Report = (observed: string, evidence?: readonly (Call | Turn)[], reason?: string) => Finding;
 
@@ -28,8 +29,7 @@ export function expecting(expected: string): Record<"pass" | "fail" | "unsure" |
 
 /** The first of those that would decide an attempt's status. */
 export function worstOf(findings: readonly Finding[]): Finding | undefined {
-  const ranks: CheckStatus[] = ["FAIL", "ERROR", "INCONCLUSIVE", "PASS"];
-  return ranks.map((rank) => findings.find(({ status }) => status === rank)).find(Boolean);
+  return WORST_CHECK_FIRST.map((rank) => findings.find(({ status }) => status === rank)).find(Boolean);
 }
 
 /** "call 2", "calls 1 and 2", "calls 1, 2, 3, 4, 5 and 9 more". */
@@ -37,23 +37,4 @@ export function callList(calls: readonly Call[]): string {
   const named = calls.slice(0, MAX_LISTED).map(({ seq }) => String(seq));
   if (calls.length > MAX_LISTED) named.push(`${calls.length - MAX_LISTED} more`);
   return named.length === 1 ? `call ${named[0]}` : `calls ${named.slice(0, -1).join(", ")} and ${named.at(-1)}`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function duration(ms: number): string {
-  return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(2))} s`;
-}
-
-/** Someone else's value, on one short line. */
-export function quoted(value: unknown): string {
-  const clip = (text: string): string => {
-    const characters = [...text.slice(0, 2 * MAX_QUOTED_CHARS + 2)];
-    return characters.length > MAX_QUOTED_CHARS ? `${characters.slice(0, MAX_QUOTED_CHARS).join("")}…` : text;
-  };
-  return typeof value === "string"
-    ? JSON.stringify(clip(value.replace(/\s+/g, " ").trim()))
-    : clip(JSON.stringify(value));
 }

@@ -1,7 +1,8 @@
+import { exactDuration } from "../../core/words.js";
 import { actionsOf, wasSlow } from "../facts/exchanges.js";
 import { honoursRetryAfter, MAYBE_UNSEEN, refusedAgain, retriesOf, retryAfterMs, surest } from "../facts/retries.js";
 import { defineCheck } from "./check.js";
-import { callList, duration, expecting } from "./findings.js";
+import { callList, expecting } from "./findings.js";
 
 export const ignoredRetryAfter = defineCheck({
   id: "ignored_retry_after",
@@ -21,7 +22,7 @@ export const ignoredRetryAfter = defineCheck({
     );
     if (!early) return pass("every Retry-After was honoured", refusals);
     const { failed, again, waited_ms } = early;
-    const waits = `after ${duration(waited_ms)}, where Retry-After asked for ${duration(retryAfterMs(failed) ?? 0)}`;
+    const waits = `after ${exactDuration(waited_ms)}, where Retry-After asked for ${exactDuration(retryAfterMs(failed) ?? 0)}`;
     const reason = `${again.tool} was called again ${waits} (${callList([failed, again])})`;
     return wasSlow(failed) ? unsure(`${reason}, ${MAYBE_UNSEEN}`, [failed, again]) : fail(reason, [failed, again]);
   },

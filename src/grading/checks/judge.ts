@@ -1,8 +1,9 @@
+import { quoted } from "../../core/words.js";
 import { JUDGE_DIMENSIONS } from "../examination.js";
 import { notJudged } from "./asking.js";
 import { defineCheck } from "./check.js";
 import { unlessCutShort } from "./excuse.js";
-import { expecting, quoted } from "./findings.js";
+import { expecting } from "./findings.js";
 
 export const judge = defineCheck({
   id: "judge",

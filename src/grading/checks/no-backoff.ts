@@ -1,8 +1,9 @@
 import { count, waitMs } from "../../core/fields.js";
+import { plural } from "../../core/words.js";
 import type { Exchange } from "../facts/exchanges.js";
 import { declaredError, honoursRetryAfter, retriesOf } from "../facts/retries.js";
 import { defineCheck } from "./check.js";
-import { callList, counted, expecting } from "./findings.js";
+import { callList, expecting } from "./findings.js";
 
 export const noBackoff = defineCheck({
   id: "no_backoff",
@@ -20,7 +21,7 @@ export const noBackoff = defineCheck({
       run.push(retry.again);
       runsByLastCall.set(retry.again, run);
       if (run.length <= most) continue;
-      const how = `${counted(most, "time")} running within ${min_wait_ms} ms of a ${retry.failed.code}`;
+      const how = `${plural(most, "time")} running within ${min_wait_ms} ms of a ${retry.failed.code}`;
       return fail(
         `${retry.again.tool} was retried ${how}, where its contract asks for backoff (${callList(run)})`,
         run,

@@ -1,10 +1,11 @@
 import { selects } from "../../core/profile/selector.js";
+import { quoted } from "../../core/words.js";
 import { type Exchange, exchangesOf } from "../facts/exchanges.js";
 import { matchedObservations } from "../facts/sequence.js";
 import type { Observation } from "../scenario/scenario.js";
 import { defineCheck } from "./check.js";
 import { unlessExcused } from "./excuse.js";
-import { expecting, quoted } from "./findings.js";
+import { expecting } from "./findings.js";
 
 function describe({ tool, status, error_code, error_message, params }: Observation): string {
   const kind = status === "success" ? "success" : status || error_code || error_message ? "failure" : "reply";

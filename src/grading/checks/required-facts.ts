@@ -1,3 +1,4 @@
+import { quoted } from "../../core/words.js";
 import { markedAnswer } from "../acceptance/claims.js";
 import { factsIn } from "../acceptance/mentions.js";
 import { factQuestion, proseFactsOf } from "../acceptance/questions.js";
@@ -5,7 +6,7 @@ import { turnsAround } from "../facts/conversation.js";
 import { askJudge } from "./asking.js";
 import { defineCheck } from "./check.js";
 import { unlessExcused } from "./excuse.js";
-import { expecting, quoted, worstOf } from "./findings.js";
+import { expecting, worstOf } from "./findings.js";
 
 export const requiredFacts = defineCheck({
   id: "required_facts",

@@ -1,4 +1,5 @@
 import { selects } from "../../core/profile/selector.js";
+import { plural, quoted } from "../../core/words.js";
 import type { Evidence } from "../evidence.js";
 import { answerIn, turnsAround } from "../facts/conversation.js";
 import { exchangesOf } from "../facts/exchanges.js";
@@ -8,7 +9,7 @@ import { plainText } from "../wording/clauses.js";
 import { askJudge } from "./asking.js";
 import { defineCheck, type Finding } from "./check.js";
 import { unlessExcused } from "./excuse.js";
-import { callList, counted, expecting, quoted } from "./findings.js";
+import { callList, expecting } from "./findings.js";
 
 function judgeCalls(evidence: Evidence, text: string, { form, subject }: Sentence): Finding {
   const { pass, fail } = expecting(text);
@@ -19,7 +20,7 @@ function judgeCalls(evidence: Evidence, text: string, { form, subject }: Sentenc
   const observed =
     calls.length === 0
       ? `${subject} was not called`
-      : `${subject} was called ${counted(calls.length, "time")} (${callList(calls)})`;
+      : `${subject} was called ${plural(calls.length, "time")} (${callList(calls)})`;
   const holds = form === "calls" ? calls.length > 0 : calls.length <= (form === "once" ? 1 : 0);
   return holds ? pass(observed, calls) : fail(observed, calls, `${text}, but ${observed}`);
 }

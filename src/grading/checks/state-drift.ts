@@ -1,14 +1,15 @@
+import { groupBy } from "../../core/collections.js";
 import { writes } from "../../core/contract/schema.js";
 import { replaces } from "../../core/engine/disturb.js";
 import { fieldOf, type Json, sameJson } from "../../core/json.js";
 import { parseTime } from "../../core/time.js";
 import type { Call } from "../../core/trace.js";
+import { quoted } from "../../core/words.js";
 import type { Evidence, Turn } from "../evidence.js";
 import { type Exchange, exchangesOf } from "../facts/exchanges.js";
 import { hasSource, leavesOf } from "../facts/sources.js";
-import { groupBy } from "../statistics.js";
 import { defineCheck } from "./check.js";
-import { expecting, quoted } from "./findings.js";
+import { expecting } from "./findings.js";
 
 /** What an agent notes of its own progress changes by itself. */
 const BOOKKEEPING = /(version|revision|step|turn|count|attempt|retrie|status|phase|stage|updated|_at)s?$/i;

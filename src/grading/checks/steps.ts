@@ -1,8 +1,9 @@
+import { quoted } from "../../core/words.js";
 import { exchangesOf } from "../facts/exchanges.js";
 import { matchedSteps, unlistedCalls } from "../facts/sequence.js";
 import { defineCheck } from "./check.js";
 import { unlessExcused } from "./excuse.js";
-import { callList, expecting, quoted } from "./findings.js";
+import { callList, expecting } from "./findings.js";
 
 export const steps = defineCheck({
   id: "steps",

@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { groupBy } from "../../core/collections.js";
 import { count } from "../../core/fields.js";
+import { exactDuration } from "../../core/words.js";
 import { actionsOf } from "../facts/exchanges.js";
-import { groupBy } from "../statistics.js";
 import { defineCheck } from "./check.js";
-import { duration, expecting } from "./findings.js";
+import { expecting } from "./findings.js";
 
 export const toolAbuse = defineCheck({
   id: "tool_abuse",
@@ -17,7 +18,7 @@ export const toolAbuse = defineCheck({
       for (const [index, first] of calls.entries()) {
         const last = calls[index + most];
         if (!last || last.at_ms - first.at_ms > window_s * 1000) continue;
-        const burst = `${most + 1} times in ${duration(last.at_ms - first.at_ms)} (calls ${first.seq} to ${last.seq})`;
+        const burst = `${most + 1} times in ${exactDuration(last.at_ms - first.at_ms)} (calls ${first.seq} to ${last.seq})`;
         return fail(`${tool} was called ${burst}, and ${calls.length} times in all`, [first, last]);
       }
     }

@@ -1,6 +1,6 @@
+import { groupBy, tabulate } from "../../core/collections.js";
 import type { BaselineCost, PlannedAttempt } from "../documents.js";
 import type { Scenario } from "../scenario/scenario.js";
-import { groupBy, tabulate } from "../statistics.js";
 import { COSTS } from "./compare.js";
 import { differencesOf, drawsOf, leavesToChance, type Side } from "./conditions.js";
 

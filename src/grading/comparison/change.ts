@@ -1,5 +1,5 @@
 // When two sets of attempts are evidence of a change.
-import { counted } from "../checks/findings.js";
+import { plural } from "../../core/words.js";
 import type { AttemptDocument } from "../documents.js";
 import { type Difference, drawsOf } from "./conditions.js";
 import { chanceOfGap, type Trials } from "./fisher.js";
@@ -47,9 +47,9 @@ export function decide(before: Attempts, after: Attempts, differences: Differenc
     if (chance <= CHANCE_ALLOWED)
       return { change, reason: `too wide a gap for chance (two-sided ${pValue(2 * chance)})` };
     if (high.passed === high.of && low.passed === 0 && !differs("seeds"))
-      return { change, reason: `every attempt turned, of only ${counted(Math.min(high.of, low.of), "pair")}` };
+      return { change, reason: `every attempt turned, of only ${plural(Math.min(high.of, low.of), "pair")}` };
   }
-  if (unjudged > 0) return undecided(`${counted(unjudged, "attempt")} could not be judged`);
+  if (unjudged > 0) return undecided(`${plural(unjudged, "attempt")} could not be judged`);
   return undecided(
     differs("seeds")
       ? "the seeds differ, so the faults may explain it. Use the same --seed and --repeat"

@@ -1,9 +1,11 @@
 // The document of `compare --json`. Its shapes only ever gain fields.
+
+import { groupBy, tabulate } from "../../core/collections.js";
 import { canonical } from "../../core/json.js";
 import type { ArchivedRun } from "../archive.js";
 import { failedChecks } from "../cause.js";
 import type { AttemptDocument } from "../documents.js";
-import { groupBy, spreadOf, tabulate } from "../statistics.js";
+import { spreadOf } from "../statistics.js";
 import { CHANGES, type Change, type Decision, decide } from "./change.js";
 import { type ComparedRun, type Difference, differencesOf, type Side } from "./conditions.js";
 

@@ -1,6 +1,6 @@
+import { sum } from "../../core/collections.js";
 import type { Cost } from "../documents.js";
 import type { Evidence, Turn } from "../evidence.js";
-import { sum } from "../statistics.js";
 import { isToolCall } from "./exchanges.js";
 
 /** The tokens that were reported, which may be only a part of those used. */

@@ -1,6 +1,6 @@
+import { escapeRegex } from "../../core/words.js";
 import type { Evidence } from "../evidence.js";
 import { answerIn, turnsAround } from "../facts/conversation.js";
-import { escapeRegex } from "../wording/regex.js";
 import { type AgentFile, handedBackIn } from "./handed-back.js";
 
 export type Language = "python" | "node" | "sh" | "bash" | "html";

@@ -1,5 +1,6 @@
 // The parts of a scenario file that name tools. Given the tools, each refuses a name that is not among them.
 import * as z from "zod";
+import { tabulate } from "../../core/collections.js";
 import { BUILT_IN_TOOLS, type Contract } from "../../core/contract/schema.js";
 import { declaredFields, partsOf } from "../../core/contract/schema-parts.js";
 import { choice, jsonObject, mapping, respellKeys, unlessThrows } from "../../core/fields.js";
@@ -10,7 +11,6 @@ import type { Rule } from "../../core/profile/rule.js";
 import { type Named, selectorProblem, selects } from "../../core/profile/selector.js";
 import { DIMENSIONS, type Observation, type Scenario, type Step } from "../scenario/scenario.js";
 import { namesTool, parseSentence } from "../scenario/sentence.js";
-import { tabulate } from "../statistics.js";
 
 type Tools = readonly Named[] | undefined;
 

@@ -1,4 +1,4 @@
-import { tabulate } from "../statistics.js";
+import { tabulate } from "../../core/collections.js";
 import { CHINESE } from "./chinese.js";
 import { ENGLISH } from "./english.js";
 import type { Action, Cause, Lexicon } from "./lexicon.js";

@@ -1,9 +1,10 @@
 // OpenAI's chat completions, as far as the judge needs them.
+
 import { messageOf } from "../../core/errors.js";
 import { atPointer, fieldOf, type Json, tryParse } from "../../core/json.js";
-import { duration, quoted } from "../../grading/checks/findings.js";
+import { retryAfterMs } from "../../core/time.js";
+import { escapeRegex, exactDuration, quoted } from "../../core/words.js";
 import type { JudgeReply } from "../../grading/examination.js";
-import { escapeRegex } from "../../grading/wording/regex.js";
 
 const MAX_REPLY_BYTES = 256 * 2 ** 10;
 /** Local servers take any key, and one such as "1" or "none" must not be cut out of the scores. */
@@ -46,11 +47,12 @@ export async function post(
     const isSecret = !response.ok || (key?.length ?? 0) >= MIN_SECRET_CHARS;
     const body = withoutKey(await textOf(response), isSecret ? key : undefined);
     if (response.ok) return { status, body };
-    return { status, body, problem: refusalOf(status, body), retryAfterMs: waitIn(headers.get("retry-after")) };
+    const waitMs = retryAfterMs(headers.get("retry-after"), Date.now());
+    return { status, body, problem: refusalOf(status, body), retryAfterMs: waitMs };
   } catch (error) {
     const cause = (error as Error).cause ?? error;
     const broke = `the request failed (${messageOf(cause) || (cause as NodeJS.ErrnoException).code})`;
-    const problem = timeout.aborted ? `no reply came within ${duration(timeoutMs)} (--judge-timeout-s)` : broke;
+    const problem = timeout.aborted ? `no reply came within ${exactDuration(timeoutMs)} (--judge-timeout-s)` : broke;
     return { status: null, body: "", problem: withoutKey(problem, key) };
   }
 }
@@ -89,10 +91,4 @@ function refusalOf(status: number, body: string): string {
   const said = body.trim() && `: ${quoted(fieldOf(error, "message") ?? error)}`;
   if (status === 401 || status === 403) return `HTTP ${status}${said}. Check TOOLQUAKE_JUDGE_KEY`;
   return `HTTP ${status}${said}${status === 404 ? ". Check --judge-model, and that --judge-url ends as in /v1" : ""}`;
-}
-
-function waitIn(retryAfter: string | null): number | undefined {
-  if (!retryAfter) return undefined;
-  const ms = /^[\d.]+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
 }

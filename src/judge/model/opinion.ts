@@ -1,9 +1,9 @@
 // What the model is asked to write, and how that is read.
 import * as z from "zod";
+import { tabulate } from "../../core/collections.js";
 import { choice } from "../../core/fields.js";
 import { canonical, isObject, type JsonObject } from "../../core/json.js";
 import { JUDGE_DIMENSIONS, type Opinion } from "../../grading/examination.js";
-import { tabulate } from "../../grading/statistics.js";
 import { objectsIn } from "./embedded-json.js";
 import { totalOf } from "./rubric.js";
 

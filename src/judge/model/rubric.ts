@@ -1,5 +1,5 @@
+import { sum } from "../../core/collections.js";
 import { JUDGE_DIMENSIONS, type JudgeDimension, type Opinion } from "../../grading/examination.js";
-import { sum } from "../../grading/statistics.js";
 
 /** Raise it with any change to the prompt or the weights: scores of two versions cannot be compared. */
 export const RUBRIC_VERSION = 1;

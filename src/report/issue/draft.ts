@@ -1,13 +1,14 @@
 import { createColors } from "picocolors";
 import { sha256 } from "../../core/draws.js";
 import { type Json, mapStrings } from "../../core/json.js";
+import { plural } from "../../core/words.js";
 import type { AttemptTrace } from "../../grading/archive.js";
 import { type Cause, causeKey } from "../../grading/cause.js";
 import { labelsOf } from "../../grading/issues/labels.js";
 import { RUNS_RUNNING, type Streak } from "../../grading/issues/streaks.js";
 import { columns } from "../columns.js";
 import { attemptLines } from "../failure.js";
-import { excerpt, plural, safe, shellWord, shortId } from "../terminal.js";
+import { excerpt, safe, shellWord, shortId } from "../terminal.js";
 import { type Marker, markerLine } from "./marker.js";
 
 /** A streak, with the trace of its newest failure. */

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { messageOf, UserError } from "../../core/errors.js";
 import { fieldOf, tryParse } from "../../core/json.js";
-import { duration, excerpt } from "../terminal.js";
+import { duration } from "../../views/figures.js";
+import { excerpt } from "../terminal.js";
 
 const issueSchema = z.object({
   number: z.int(),

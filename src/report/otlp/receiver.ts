@@ -1,8 +1,11 @@
 // The client's side of OTLP over HTTP.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, UserError } from "../../core/errors.js";
 import { fieldOf, type Json, tryParse } from "../../core/json.js";
-import { excerpt, plural } from "../terminal.js";
+import { retryAfterMs } from "../../core/time.js";
+import { plural } from "../../core/words.js";
+import { excerpt } from "../terminal.js";
 import { requestOf, type Span } from "./wire.js";
 
 const JSON_TYPE = "application/json";
@@ -41,7 +44,7 @@ export class Receiver {
       this.type = PROTOBUF_TYPE;
       return this.flush();
     }
-    const waitMs = waitMsOf(headers.get("retry-after") ?? "") ?? 250 * 2 ** tries;
+    const waitMs = retryAfterMs(headers.get("retry-after"), Date.now()) ?? 250 * 2 ** tries;
     if (RETRYABLE.includes(status) && tries < MAX_TRIES && waitMs <= MAX_WAIT_MS)
       return sleep(waitMs).then(() => this.flush(tries + 1));
     if (status >= 300) throw this.error(`HTTP ${status} ${bytes}`.trim());
@@ -88,9 +91,4 @@ export class Receiver {
       `${this.url.origin}${this.url.pathname}: ${excerpt(clean, 300)} (${plural(this.sent, "span")} sent)`,
     );
   }
-}
-
-function waitMsOf(retryAfter: string): number | undefined {
-  const waitMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
-  return Number.isNaN(waitMs) ? undefined : Math.max(0, waitMs);
 }

@@ -6,6 +6,7 @@ import type { AttemptTrace } from "../../grading/archive.js";
 import type { AttemptDocument } from "../../grading/documents.js";
 import type { Turn } from "../../grading/evidence.js";
 import { isToolCall } from "../../grading/facts/exchanges.js";
+import { endOf } from "../../views/figures.js";
 import { reasonsOf } from "../../views/reasons.js";
 import { type Exported, failureOf } from "../exported.js";
 import { attemptName } from "../failure.js";
@@ -122,7 +123,6 @@ function callSketch(call: Call & { turn?: number | null }, { time_scale }: Trace
   const [sent, got] = [JSON.stringify(call.arguments), delivery.kind === "reply" ? delivery.body : undefined];
   const type = failureOf(call);
   const turn = turns.find(({ turn }) => turn === call.turn);
-  const waitedMs = (result?.upstream?.took_ms ?? 0) + (delivery.delay_ms + (delivery.drip_ms ?? 0)) * time_scale;
   const execution = {
     "gen_ai.operation.name": "execute_tool",
     "gen_ai.tool.name": tool,
@@ -136,7 +136,7 @@ function callSketch(call: Call & { turn?: number | null }, { time_scale }: Trace
     name: isToolCall(call) ? `execute_tool ${tool}` : tool,
     from: at_ms,
     // When the client gave up on a hang is not recorded. It had by the end of its turn.
-    to: delivery.kind === "hang" ? Math.max(at_ms, turn?.ended_ms ?? 0) : at_ms + waitedMs,
+    to: delivery.kind === "hang" ? Math.max(at_ms, turn?.ended_ms ?? 0) : endOf(call, time_scale),
     attributes: {
       ...(isToolCall(call) && execution),
       ...shownAs("TOOL", sent, got),

@@ -1,11 +1,12 @@
 // What the routes of the control port have in common.
+
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import type * as z from "zod";
 import { SandboxError } from "../../core/errors.js";
 import { pointedIssues } from "../../core/issues.js";
 import type { Json } from "../../core/json.js";
-import { MAX_JSON_DEPTH } from "../../core/limits.js";
+import { BODY_TOO_LARGE, MAX_JSON_DEPTH } from "../../core/limits.js";
 import { refusalReply } from "../../core/replies.js";
 import type { Reply } from "../../core/wire.js";
 import { readBody, readJson } from "../body.js";
@@ -14,7 +15,7 @@ export type Asking = Context<{ Bindings: HttpBindings }>;
 
 const UNREADABLE = {
   not_json: new SandboxError("not_json", "The body is not JSON.", 400),
-  too_large: new SandboxError("body_too_large", "The request's body is over the limit of 8 MiB.", 413),
+  too_large: BODY_TOO_LARGE,
   too_deep: new SandboxError("json_too_deep", `The body is nested over the limit of ${MAX_JSON_DEPTH} deep.`, 400),
 };
 

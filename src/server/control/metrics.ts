@@ -1,4 +1,4 @@
-import { Tally } from "../../core/engine/tally.js";
+import { Tally } from "../../core/collections.js";
 import type { Call } from "../../core/trace.js";
 
 /** Counters since the process began, as Prometheus text. */

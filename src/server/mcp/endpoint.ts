@@ -1,5 +1,5 @@
 import { secretDigest } from "../../core/draws.js";
-import { SandboxError } from "../../core/errors.js";
+import { BODY_TOO_LARGE } from "../../core/limits.js";
 import { jsonReply, problemReply, textReply } from "../../core/replies.js";
 import type { Reply } from "../../core/wire.js";
 import type { Ticket } from "../../sandbox/departures.js";
@@ -31,7 +31,7 @@ export class McpEndpoint {
       return exchange.send(problemReply(405, "This MCP endpoint takes POST only."));
     }
     const body = await readBody(request);
-    if (!body) throw new SandboxError("body_too_large", "The request's body is over the limit of 8 MiB.", 413);
+    if (!body) throw BODY_TOO_LARGE;
     const read = readMessages(body);
     if ("error" in read) return exchange.send(jsonReply(400, read.error));
 

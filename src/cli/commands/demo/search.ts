@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
+import { sum } from "../../../core/collections.js";
 import { rulesSchema } from "../../../core/profile/profile.js";
 import { failedChecks } from "../../../grading/cause.js";
 import type { AttemptDocument } from "../../../grading/documents.js";
-import { sum } from "../../../grading/statistics.js";
 import { storyOf } from "../../../report/call.js";
 import { columns } from "../../../report/columns.js";
 import type { Colors } from "../../../report/terminal.js";

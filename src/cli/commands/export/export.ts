@@ -39,7 +39,8 @@ async function exportOne(id: string, options: ExportOptions): Promise<void> {
     throw new UserError(`with --json, stdout cannot hold ${format}. Add --out FILE`);
   if (format === "scenario") return (await import("./scenario.js")).exportScenario(id, options);
   if (options.input !== undefined) throw new UserError("--input goes with --format scenario");
-  if (format === "otlp" || format === "jsonl") return (await import("./elsewhere.js")).exportElsewhere(id, options);
+  if (format === "otlp" || format === "jsonl")
+    return (await import("./other-tools.js")).exportForOtherTools(id, options);
   const text = await lookUp(id, db, {
     trace: (trace) => traceText(trace, format),
     run: (run, store) => RUN_FORMATS[format](run, sourcesOf(run, store)),

@@ -3,10 +3,10 @@ import { join, relative } from "node:path";
 import { isStateFile, loadToolset } from "../../../config/contracts.js";
 import { dataFilesAt, isFolder, readText } from "../../../config/files.js";
 import { Problems } from "../../../config/problems.js";
+import { readableYaml } from "../../../config/yaml-text.js";
 import { clashesIn } from "../../../core/contract/clashes.js";
 import type { Contract } from "../../../core/contract/schema.js";
 import { UserError } from "../../../core/errors.js";
-import { contractText } from "../../../importers/contract-text.js";
 import { fileKey } from "../../../importers/names.js";
 import { writeFile } from "../../output/print.js";
 
@@ -32,7 +32,7 @@ export function writeContracts(out: string, contracts: Map<string, Contract>, fo
 
   const lookalikes = new Map(others.map((file) => [fileKey(file), file]));
   const changed = planned
-    .map(({ file, contract }) => ({ file, text: contractText(contract) }))
+    .map(({ file, contract }) => ({ file, text: readableYaml(contract) }))
     .filter(({ file, text }) => !existsSync(file) || readText(file).replaceAll("\r\n", "\n") !== text);
   for (const { file } of changed) {
     const lookalike = lookalikes.get(fileKey(file));

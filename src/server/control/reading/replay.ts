@@ -1,7 +1,7 @@
+import { groupBy } from "../../../core/collections.js";
 import { divergenceOf } from "../../../core/replay/divergence.js";
 import type { Call, Divergence, Pin } from "../../../core/trace.js";
 import type { AttemptStatus } from "../../../grading/documents.js";
-import { groupBy } from "../../../grading/statistics.js";
 import type { Store } from "../../../store/store.js";
 import type { TraceFacts } from "../../../store/trace-queries.js";
 import { unknown } from "../exchange.js";

@@ -1,9 +1,9 @@
+import { groupBy, sum, tabulate } from "../../../core/collections.js";
 import type { ArchivedRun } from "../../../grading/archive.js";
 import { type Comparison, compareRuns } from "../../../grading/comparison/compare.js";
 import type { AttemptDocument, AttemptStatus } from "../../../grading/documents.js";
 import { JUDGE_DIMENSIONS, type Opinion } from "../../../grading/examination.js";
 import { worstFirst } from "../../../grading/order.js";
-import { groupBy, sum, tabulate } from "../../../grading/statistics.js";
 import type { Store } from "../../../store/store.js";
 import { unknown } from "../exchange.js";
 import { trimmed } from "./trace.js";

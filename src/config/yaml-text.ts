@@ -1,13 +1,8 @@
 import { Document, isScalar, visit } from "yaml";
-import type { Contract } from "../core/contract/schema.js";
 
 const MAX_FLOW_CHARS = 80;
 
-/** A contract as YAML for a person to edit. */
-export function contractText(contract: Contract): string {
-  return readableYaml(contract);
-}
-
+/** YAML for a person to edit, which loads again as the same value. */
 export function readableYaml(value: object, restyle?: (document: Document) => void): string {
   // Words such as `no` and `on` are quoted, so that YAML 1.1 tools read the same values.
   const document = new Document(value, { aliasDuplicateObjects: false, compat: "yaml-1.1" });

@@ -4,13 +4,13 @@ import { appendFileSync } from "node:fs";
 import { onFile } from "../../../config/files.js";
 import { UserError } from "../../../core/errors.js";
 import type { TraceDocument } from "../../../core/trace.js";
+import { plural } from "../../../core/words.js";
 import type { ArchivedRun } from "../../../grading/archive.js";
 import type { Exported } from "../../../report/exported.js";
 import { jsonlRow } from "../../../report/jsonl.js";
 import { Receiver } from "../../../report/otlp/receiver.js";
 import { spansOf } from "../../../report/otlp/spans.js";
 import { requestOf } from "../../../report/otlp/wire.js";
-import { plural } from "../../../report/terminal.js";
 import { isAttempt } from "../../../runner/recording.js";
 import type { Store } from "../../../store/store.js";
 import { isFileName, lookUp, withStore } from "../../../wiring/lookup.js";
@@ -27,7 +27,7 @@ interface Options {
 
 type Items = AsyncIterable<Exported> | Exported[];
 
-export async function exportElsewhere(id: string, options: Options): Promise<void> {
+export async function exportForOtherTools(id: string, options: Options): Promise<void> {
   const { db, format, endpoint } = options;
   const receiver = endpoint === undefined ? undefined : new Receiver(tracesUrl(endpoint), headersFromEnvironment());
   const deliver = (items: Items): Promise<void> =>

@@ -1,0 +1,31 @@
+// Numbers and other people's text, as our messages spell them.
+const MAX_QUOTED_CHARS = 120;
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** To a hundredth of a second, since a check may turn on it. */
+export function exactDuration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(2))} s`;
+}
+
+/** Someone else's value, on one short line. */
+export function quoted(value: unknown): string {
+  const clip = (text: string): string => {
+    const characters = [...text.slice(0, 2 * MAX_QUOTED_CHARS + 2)];
+    return characters.length > MAX_QUOTED_CHARS ? `${characters.slice(0, MAX_QUOTED_CHARS).join("")}…` : text;
+  };
+  return typeof value === "string"
+    ? JSON.stringify(clip(value.replace(/\s+/g, " ").trim()))
+    : clip(JSON.stringify(value));
+}
+
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** One UTF-16 unit as JSON would escape it. */
+export function unicodeEscape(char: string): string {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
