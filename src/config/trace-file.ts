@@ -1,6 +1,6 @@
 import { messageOf, UserError } from "../core/errors.js";
 import { checkDocument } from "../core/issues.js";
-import { deeperThan } from "../core/json.js";
+import { cutBelow, deeperThan } from "../core/json.js";
 import { MAX_JSON_DEPTH } from "../core/limits.js";
 import { traceDocumentSchema } from "../core/replay/document-schema.js";
 import type { TraceDocument } from "../core/trace.js";
@@ -13,7 +13,7 @@ export function loadTraceFile(file: string, schema = traceDocumentSchema): Trace
   const text = readText(file);
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = JSON.parse(cutBelow(text, MAX_DOCUMENT_DEPTH + 1));
   } catch (error) {
     throw new UserError(`${file}: this is not a whole JSON document (${messageOf(error)}). Export the trace again`);
   }

@@ -1,3 +1,5 @@
+import { MAX_JSON_DEPTH } from "./limits.js";
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
@@ -43,13 +45,33 @@ export function asText(value: unknown): string {
   return typeof value === "string" ? value : value === null || value === undefined ? "" : JSON.stringify(value);
 }
 
-/** The value in the text, or `undefined` where it is not JSON. */
+/** Past every limit that a reader of ours sets. */
+const MAX_PARSED_DEPTH = 3 * MAX_JSON_DEPTH;
+
+/**
+ * The value in the text, or `undefined` where it is not JSON. Parsing millions of levels only to refuse them takes
+ * seconds and gigabytes, so those far past the limit are left out: what remains is still too deep.
+ */
 export function tryParse(text: string): Json | undefined {
   try {
-    return JSON.parse(text);
+    return JSON.parse(cutBelow(text, MAX_PARSED_DEPTH));
   } catch {
     return undefined;
   }
+}
+
+/** The text with 0 for each list or object below so many levels. */
+export function cutBelow(json: string, levels: number): string {
+  if (json.length <= levels || !/^\s*[[{]/.test(json)) return json;
+  let [kept, from, depth, inString] = ["", 0, 0, false];
+  for (let at = 0; at < json.length; at++) {
+    const char = json[at];
+    if (char === '"') inString = !inString;
+    else if (inString) at += char === "\\" ? 1 : 0;
+    else if ((char === "[" || char === "{") && depth++ === levels) kept += `${json.slice(from, at)}0`;
+    else if ((char === "]" || char === "}") && --depth === levels) from = at + 1;
+  }
+  return depth > levels ? kept : kept + json.slice(from);
 }
 
 export function deeperThan(value: unknown, levels: number): boolean {

@@ -3,7 +3,6 @@ import type { TraceDocument } from "../core/trace.js";
 import type { Check } from "../grading/checks/check.js";
 import type { Verdict } from "../grading/documents.js";
 import type { Examiner, Turn } from "../grading/evidence.js";
-import { gradeAttempt } from "../grading/grade.js";
 import { ungraded } from "../grading/ungraded.js";
 import type { Ending } from "../store/ledger.js";
 import type { Agent } from "./agents/agent.js";
@@ -15,6 +14,7 @@ import { randomHex } from "./ids.js";
 import { openTrace } from "./opening.js";
 import type { Task } from "./plan.js";
 import type { Strays } from "./strays.js";
+import { verdictOn } from "./verdict.js";
 
 /** What attempts are run with. */
 export interface Rig {
@@ -70,7 +70,7 @@ export async function runAttempt(task: Task, rig: Rig, watchers: Watchers = {}):
     if (astray) throw new Error(astray);
     const evidence = { scenario: task.scenario, trace, turns, baseline: task.planned.baseline };
     const examined = await rig.examine?.(evidence, { signal: rig.signal });
-    const verdict = gradeAttempt({ ...evidence, ...examined }, rig.checks);
+    const verdict = verdictOn({ ...evidence, ...examined }, rig.checks);
     return { trace, turns, ending: { status: "complete" }, verdict };
   } catch (error) {
     const [status, reason] = [error instanceof Blocked ? "BLOCKED" : "EVAL_ERROR", messageOf(error)] as const;

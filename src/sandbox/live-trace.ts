@@ -1,6 +1,6 @@
 import { BUILT_IN_TOOLS, type Contract, OAUTH_TOKEN } from "../core/contract/schema.js";
 import { secretDigest } from "../core/draws.js";
-import { Engine } from "../core/engine/engine.js";
+import { Engine, type Forwarded } from "../core/engine/engine.js";
 import type { World } from "../core/engine/world.js";
 import { messageOf, SandboxError } from "../core/errors.js";
 import { fieldOf } from "../core/json.js";
@@ -11,6 +11,7 @@ import type { CallRequest } from "../core/wire.js";
 import type { TraceStore } from "../store/traces.js";
 import { Departures, type Hold, type Ticket } from "./departures.js";
 import { Latch } from "./waits.js";
+import { inTime } from "./watchdog.js";
 
 /** A call as a surface hands it over. The trace gives it its number and time. */
 export type Arrival = Omit<CallRequest, "seq" | "at_ms">;
@@ -19,7 +20,7 @@ export type Forward = (contract: Contract) => Promise<Result | SandboxError>;
 /** A trace in memory. Whatever it knows is in its record too, so it can be dropped and resumed at any time. */
 export class LiveTrace {
   hold?: Hold;
-  /** Its record could not be written, so it is ahead of the store and must be resumed from there. */
+  /** A call could not be finished or recorded, so it is ahead of the store and must be resumed from there. */
   broken = false;
   /** Where it stands among the resident traces. */
   place = 0;
@@ -82,10 +83,10 @@ export class LiveTrace {
       this.hold?.active && !BUILT_IN_TOOLS.includes(arrival.tool) && --this.hold.callsToGo === 0
         ? this.hold
         : undefined;
-    const outcome = this.engine.call({ seq: ++this.calls, at_ms: this.lastAtMs, ...arrival });
+    const outcome = this.throughEngine({ seq: ++this.calls, at_ms: this.lastAtMs, ...arrival });
     this.underWay++;
     try {
-      const call = "finish" in outcome ? outcome.finish(await forward(outcome.target.contract)) : outcome;
+      const call = "finish" in outcome ? await forwarded(outcome, forward) : outcome;
       if (this.broken)
         throw new SandboxError("not_recorded", "An earlier call of this trace could not be recorded.", 503);
       try {
@@ -108,6 +109,16 @@ export class LiveTrace {
     await this.written(this.store.close(this.head.trace_id));
   }
 
+  private throughEngine(request: CallRequest): Call | Forwarded {
+    const contract = this.world.target(request.tool)?.contract;
+    try {
+      return inTime(contract, request.arguments, () => this.engine.call(request));
+    } catch (error) {
+      this.broken = true;
+      throw error;
+    }
+  }
+
   private record(call: Call): Promise<unknown> {
     const { trace_id } = this.head;
     // A failure to create it fails the call's own write too, which reports it.
@@ -124,6 +135,17 @@ export class LiveTrace {
   private failed(error: unknown): SandboxError {
     this.broken = true;
     return storeFailure(error);
+  }
+}
+
+/** The real service has had the call, so it is recorded even where its reply cannot be checked. */
+async function forwarded({ target: { contract }, finish }: Forwarded, forward: Forward): Promise<Call> {
+  const answer = await forward(contract);
+  if (answer instanceof SandboxError) return finish(answer);
+  try {
+    return inTime(contract, answer.output, () => finish(answer));
+  } catch (error) {
+    return finish(error as SandboxError);
   }
 }
 

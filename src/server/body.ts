@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { setImmediate } from "node:timers/promises";
-import { tryParse } from "../core/json.js";
+import { cutBelow, type Json, tryParse } from "../core/json.js";
 import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "../core/limits.js";
 import type { CallRequest } from "../core/wire.js";
 
@@ -46,27 +46,25 @@ export function readBody(request: IncomingMessage): Promise<Buffer | undefined> 
 export function readJson(body: Buffer | undefined): Reading {
   if (!body) return TOO_LARGE;
   if (body.length === 0) return { arguments: {} };
-  let text = "";
-  try {
-    text = utf8.decode(body);
-  } catch {}
-  if (nestsDeeper(text, MAX_JSON_DEPTH)) return { arguments: null, unreadable: "too_deep" };
-  const value = tryParse(text);
-  if (value === undefined) return { arguments: body.toString("utf8", 0, KEPT_CHARS), unreadable: "not_json" };
-  // 1e999 parses to Infinity, which the record cannot hold: the engine must see what a replay will.
-  return { arguments: /\d[eE]\+?\d{3}|\d{300}/.test(text) ? JSON.parse(JSON.stringify(value)) : value };
+  const text = textOf(body);
+  if (cutBelow(text, MAX_JSON_DEPTH) !== text) return { arguments: null, unreadable: "too_deep" };
+  const value = recordable(text);
+  return value === undefined
+    ? { arguments: body.toString("utf8", 0, KEPT_CHARS), unreadable: "not_json" }
+    : { arguments: value };
 }
 
-/** By the text, since parsing millions of levels only to refuse them would hold up every other call for seconds. */
-function nestsDeeper(json: string, levels: number): boolean {
-  if (json.length <= levels || !/^\s*[[{]/.test(json)) return false;
-  let [depth, inString] = [0, false];
-  for (let at = 0; at < json.length && depth <= levels; at++) {
-    const char = json[at];
-    if (char === '"') inString = !inString;
-    else if (inString) at += char === "\\" ? 1 : 0;
-    else if (char === "[" || char === "{") depth++;
-    else if (char === "]" || char === "}") depth--;
+/** Empty where the bytes are not UTF-8. */
+export function textOf(body: Buffer): string {
+  try {
+    return utf8.decode(body);
+  } catch {
+    return "";
   }
-  return depth > levels;
+}
+
+/** 1e999 parses to Infinity, which the record cannot hold: the engine must see what a replay will. */
+export function recordable(json: string): Json | undefined {
+  const value = tryParse(json);
+  return value !== undefined && /\d[eE]\+?\d{3}|(?<!\d)\d{200}/.test(json) ? JSON.parse(JSON.stringify(value)) : value;
 }

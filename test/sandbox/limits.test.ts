@@ -39,6 +39,22 @@ describe.concurrent("under a heap of 256 MB", () => {
     }
   });
 
+  it("refuses millions of levels over MCP and in a form's field", async () => {
+    const levels = `${"[".repeat(4_000_000)}${"]".repeat(4_000_000)}`;
+    const body = `{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"renew","arguments":{"a":${levels}}}}`;
+    const accept = "application/json, text/event-stream";
+    const mcp = await http(`${box.url}/t/deep/mcp`, { body, headers: { accept, "content-type": "application/json" } });
+    expect(mcp.json()).toMatchObject({ id: 7, error: { data: { toolquake_error: "json_too_deep" } } });
+
+    const input_schema = { properties: { a: { type: "array" } } };
+    const { url } = await box.open({
+      contracts: [{ tool_name: "f", input_schema, http: { method: "POST", path: "/f" } }],
+    });
+    const headers = { "content-type": "application/x-www-form-urlencoded" };
+    const form = await http(`${url}/f`, { body: `a=${levels}`, headers });
+    expect(form.headers["x-toolquake-error"]).toBe("json_too_deep");
+  });
+
   it.each([{}, { "transfer-encoding": "chunked" }])("refuses a body over 8 MiB (%j)", async (extra) => {
     const headers = { connection: "keep-alive", ...extra };
     const reply = await box.call("large", "search", { query: "x".repeat(8 * 2 ** 20) }, { headers });
@@ -110,5 +126,46 @@ describe.concurrent("under a heap of 256 MB", () => {
     const cwd = folder({ ...shopFiles(), "contracts/state.yaml": state });
     const { code, stderr } = await toolquake(["serve", "--port", "0", "--control-port", "0"], { cwd, env });
     expect([code, stderr.slice(0, 300)]).toEqual([2, expect.stringMatching(`^contracts/state.yaml:.*${cause}`)]);
+  });
+});
+
+describe.concurrent("a check that would take years", () => {
+  const words = { type: "string", pattern: "^(\\w+\\s?)+$" };
+  const trap = `${"a".repeat(60)}!`;
+
+  it("is refused, and the trace goes on from its record", async () => {
+    const responses = [{ effects: [{ insert: "notes", value: "${input.text}" }], output: "${state.notes}" }];
+    const contract = { tool_name: "note", input_schema: { properties: { text: words } }, responses };
+    const own = await serve({ files: { "contracts/note.yaml": contract } });
+    await own.call("t", "note", { text: "one" });
+    const { status, headers, text } = await own.call("t", "note", { text: trap });
+    expect([status, headers["x-toolquake-error"]]).toEqual([500, "check_too_slow"]);
+    expect(text).toContain("limit of 3 s");
+    expect((await own.call("t", "note", { text: "two" })).json()).toEqual(["one", "two"]);
+    expect((await own.trace("t")).calls.map(({ seq }) => seq)).toEqual([1, 2]);
+    expect((await own.control("/api/traces/t/status")).json().unrecorded_refusals).toBe(1);
+  });
+
+  it("is refused and recorded where a real service has answered", async () => {
+    const { url } = await box.open({
+      contracts: [{ tool_name: "say", input_schema: {}, responses: [{ output: trap }] }],
+    });
+    const contract = { tool_name: "say", input_schema: {}, output_schema: words, upstream: `${url}/tools/say` };
+    const own = await serve({ files: { "contracts/say.yaml": contract } });
+    expect((await own.call("t", "say")).headers["x-toolquake-error"]).toBe("check_too_slow");
+    expect((await own.trace("t")).calls).toMatchObject([{ seq: 1, sandbox_error: "check_too_slow" }]);
+    expect((await toolquake(["replay", "t"], { cwd: own.cwd })).code).toBe(0);
+  });
+
+  it("makes an attempt an error of ours, which can be graded again", async () => {
+    const scenario = (pattern) => ({
+      test_id: "slow",
+      user_input: "Hi",
+      evaluation_rules: [{ functional_correctness: `output matches ${pattern}` }],
+    });
+    const cwd = folder({ "slow.yaml": scenario(words.pattern), "quick.yaml": scenario("^a+!$") });
+    const run = (await toolquake(["run", "slow.yaml", "--agent-cmd", `echo '${trap}'`, "--json"], { cwd })).json();
+    expect(run.attempts).toMatchObject([{ status: "EVAL_ERROR", reason: expect.stringContaining("limit of 3 s") }]);
+    expect((await toolquake(["grade", run.run_id, "--scenarios", "quick.yaml"], { cwd })).code).toBe(0);
   });
 });

@@ -3,11 +3,11 @@ import { loadCalibration } from "../../config/calibration.js";
 import { bundled } from "../../config/files.js";
 import { questionsOf } from "../../grading/acceptance/questions.js";
 import { evidenceOf, type Reading, readingsOf, summarizeReadings } from "../../grading/calibration/measure.js";
-import { gradeAttempt } from "../../grading/grade.js";
 import { Judge } from "../../judge/model/judge.js";
 import { promptFor } from "../../judge/model/prompt.js";
 import { calibrationLines } from "../../report/calibration.js";
 import { colorsFor } from "../../report/terminal.js";
+import { verdictOn } from "../../runner/verdict.js";
 import { addModelOptions, endpointOf, type JudgeOptions } from "../options/judge.js";
 import { jsonOption, numberFrom } from "../options/setting.js";
 import { EXIT, print } from "../output/print.js";
@@ -38,7 +38,7 @@ async function calibrate(file: string | undefined, options: CalibrateOptions): P
     // Not through an examiner, which would run the files that a case holds.
     const questions = questionsOf(evidence);
     const examined = await judge?.ask(promptFor(evidence, questions), questions);
-    readings.push(...readingsOf(labelled, gradeAttempt({ ...evidence, ...examined }), options.minOverall));
+    readings.push(...readingsOf(labelled, verdictOn({ ...evidence, ...examined }), options.minOverall));
   }
   const calibration = { labelled_by, cases: cases.length, ...summarizeReadings(readings) };
   const { disagreements } = calibration;

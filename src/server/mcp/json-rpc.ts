@@ -1,4 +1,5 @@
-import { canonical, fieldOf, type Json, type JsonObject, tryParse } from "../../core/json.js";
+import { canonical, fieldOf, type Json, type JsonObject } from "../../core/json.js";
+import { recordable, textOf } from "../body.js";
 
 const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
@@ -7,7 +8,6 @@ export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 
 const MAX_BATCH = 100;
-const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** Undefined for a notification, and where none could be read. */
 export type Id = string | number | undefined;
@@ -23,10 +23,7 @@ export function rpcError(id: Id, code: number, message: string, data?: Json): Js
 
 /** One message or a batch, which revision 2025-03-26 allows; or the error that answers these bytes. */
 export function readMessages(bytes: Buffer): { messages: Json[]; batch: boolean } | { error: JsonObject } {
-  let value: Json | undefined;
-  try {
-    value = tryParse(utf8.decode(bytes));
-  } catch {}
+  const value = recordable(textOf(bytes));
   if (value === undefined) return { error: rpcError(undefined, PARSE_ERROR, "The message is not JSON in UTF-8.") };
   if (!Array.isArray(value)) return { messages: [value], batch: false };
   return value.length > 0 && value.length <= MAX_BATCH

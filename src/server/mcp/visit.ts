@@ -48,8 +48,7 @@ export class Visit {
     const tool = BUILT_IN_TOOLS.includes(name) ? `tools/call ${name}` : name.slice(0, MAX_NAME_CHARS);
     const given = fieldOf(fieldOf(this.request, "params"), "arguments") ?? {};
     if (deeperThan(given, MAX_JSON_DEPTH)) return this.call({ tool, arguments: null, unreadable: "too_deep" });
-    // 1e999 parses to Infinity, which the record cannot hold: the engine must see what a replay will.
-    return this.call({ tool, arguments: JSON.parse(JSON.stringify(given)) });
+    return this.call({ tool, arguments: given });
   }
 
   /** Connecting and listing are calls only where a rule names them: a fault there stops most clients dead. */
