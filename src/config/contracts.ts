@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { clashesIn } from "../core/contract/clashes.js";
+import { type Clash, clashesIn } from "../core/contract/clashes.js";
 import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import { jsonObject } from "../core/fields.js";
@@ -32,15 +32,28 @@ export function loadState(file: string): JsonObject {
   return source?.check(jsonObject) ?? {};
 }
 
+/** With its places as text, so that the parsed files need not stay in memory. */
+interface Placed {
+  contract: Contract;
+  at: Record<"start" | Clash["key"], string>;
+}
+
 /** A file holds one contract, a list of them, or several documents. */
-function contractsIn(file: string): { contract: Contract; source: Source; path: Path }[] {
+function contractsIn(file: string): Placed[] {
   const sources = readSources(file);
   if (sources.length === 0)
     throw new UserError(`${file}:1:1: the file is empty. A contract needs tool_name and input_schema`);
   const places = sources.flatMap((source): { source: Source; path: Path }[] =>
     Array.isArray(source.value) ? source.value.map((_, index) => ({ source, path: [index] })) : [{ source, path: [] }],
   );
-  return mapAll(places, (place) => ({ ...place, contract: place.source.check(contractSchema, place.path) }));
+  return mapAll(places, ({ source, path }) => ({
+    contract: source.check(contractSchema, path),
+    at: {
+      start: source.where(path),
+      tool_name: source.where([...path, "tool_name"]),
+      http: source.where([...path, "http"]),
+    },
+  }));
 }
 
 export function loadToolset(paths: string[] = defaultContractPaths()): Toolset {
@@ -53,9 +66,7 @@ export function loadToolset(paths: string[] = defaultContractPaths()): Toolset {
   const contracts = found.map(({ contract }) => contract);
 
   for (const { index, earlier, key, message } of clashesIn(contracts)) {
-    const [first, second] = [found[earlier], found[index]];
-    if (first && second)
-      problems.add(second.source.problem([...second.path, key], `${message} (${first.source.where(first.path)})`));
+    problems.add(`${found[index]?.at[key]}: ${message} (${found[earlier]?.at.start})`);
   }
   const folders = new Set(files.filter((file) => existsSync(file)).map(dirname));
   const states = [...folders].map((folder) =>

@@ -3,9 +3,9 @@ import type { ValidateFunction } from "ajv";
 import type * as z from "zod";
 import { messageOf } from "../errors.js";
 import { jsonObject } from "../fields.js";
-import { asText, atPointer, type JsonObject, withoutField } from "../json.js";
+import { asText, atPointer, isObject, type JsonObject, withoutField } from "../json.js";
 import { suggestion } from "../nearest.js";
-import { compile, type Dialect, dialectOf, type Violation, violationOf } from "./json-schema.js";
+import { compile, type Dialect, dialectOf, lenientRegExp, type Violation, violationOf } from "./json-schema.js";
 import { compileMetaSchema } from "./meta-schema.js";
 import { isBareProperties, misspeltKeywords } from "./typos.js";
 
@@ -22,7 +22,8 @@ export function schemaViolations(schema: JsonObject): Violation[] {
     return [{ pointer: "", message: 'these look like fields. Put them under "properties", beside type: object' }];
   const typos = misspeltKeywords(schema);
   if (typos.length > 0) return typos;
-  const validate = metaValidator(dialectOf(schema));
+  const dialect = dialectOf(schema);
+  const validate = metaValidator(dialect);
   if (!validate(withoutField(schema, "$schema"))) {
     const found = (validate.errors ?? []).map(violationOf);
     // A failed `anyOf` of the meta-schema reports each branch; the first at the deepest place is the cause.
@@ -34,14 +35,37 @@ export function schemaViolations(schema: JsonObject): Violation[] {
     return causes.map(({ pointer, message }) => ({ pointer, message: explain(schema, pointer, message) }));
   }
   try {
-    // Only references and patterns can still fail, and compiling is too slow to do for every schema.
-    if (/"(\$ref|\$dynamicRef|pattern|patternProperties|nullable)":/.test(JSON.stringify(schema)))
-      compile(schema, false);
+    if (mayNotCompile(schema, dialect)) compile(schema, false);
     return [];
   } catch (error) {
     const remedy = /resolve reference/.test(messageOf(error)) ? ". Nothing is fetched: put it under $defs" : "";
     return [{ pointer: "", message: `bad JSON Schema: ${messageOf(error)}${remedy}` }];
   }
+}
+
+/** The meta-schema lets a broken reference or pattern through. Compiling finds those, but is too slow to do for all. */
+function mayNotCompile(schema: JsonObject, dialect: Dialect): boolean {
+  const text = JSON.stringify(schema);
+  if (!/"(\$ref|\$dynamicRef|pattern|patternProperties|nullable)":/.test(text)) return false;
+  if (/"(\$id|\$anchor|\$dynamic\w+|patternProperties|nullable)":|"enum":\[\]/.test(text)) return true;
+  return [...text.matchAll(/"(\$ref|pattern)":("(?:[^"\\]|\\.)*")/g)].some(([, keyword, value = ""]) =>
+    keyword === "pattern" ? !isPattern(JSON.parse(value)) : !isDefinition(schema, dialect, JSON.parse(value)),
+  );
+}
+
+function isPattern(source: string): boolean {
+  try {
+    return Boolean(lenientRegExp(source, "u"));
+  } catch {
+    return false;
+  }
+}
+
+/** One that the meta-schema has checked, and that is more than another reference. */
+function isDefinition(schema: JsonObject, dialect: Dialect, ref: string): boolean {
+  const checked = dialect === "2020-12" ? /^#\/(\$defs|definitions)\/[\w.-]+$/ : /^#\/definitions\/[\w.-]+$/;
+  const target = checked.test(ref) ? atPointer(schema, ref) : undefined;
+  return isObject(target) && !("$ref" in target);
 }
 
 function explain(schema: JsonObject, pointer: string, message: string): string {
