@@ -33,3 +33,5 @@ export function install() {
   run("micromamba", "create", "-qy", "-p", ENVIRONMENT, "--override-channels", "-c", "conda-forge", ...PROGRAMS);
   writeFileSync(STAMP, wanted);
 }
+
+if (process.argv[1] === import.meta.filename) install();
