@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { setImmediate } from "node:timers/promises";
+import { BoundedBytes } from "../core/bounded-bytes.js";
 import { cutBelow, type Json, tryParse } from "../core/json.js";
 import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "../core/limits.js";
 import type { CallRequest } from "../core/wire.js";
@@ -27,17 +28,13 @@ function endOfTurn(): Promise<void> {
 /** Nothing where the body is over the limit, as soon as that is known. Rejects where the client leaves first. */
 export function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
-    const tooLarge = Number(request.headers["content-length"]) > MAX_BODY_BYTES;
-    if (tooLarge) resolve(undefined);
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    request.on("data", (chunk: Buffer) => {
-      bytes += chunk.length;
-      if (!tooLarge && bytes <= MAX_BODY_BYTES) chunks.push(chunk);
-      else resolve(undefined);
-      if (bytes > MAX_DISCARDED_BYTES) request.destroy();
+    if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) resolve(undefined);
+    const body = new BoundedBytes(MAX_BODY_BYTES);
+    request.on("data", (piece: Buffer) => {
+      if (!body.add(piece)) resolve(undefined);
+      if (body.length > MAX_DISCARDED_BYTES) request.destroy();
     });
-    request.on("end", () => endOfTurn().then(() => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks))));
+    request.on("end", () => endOfTurn().then(() => resolve(body.bytes)));
     request.on("error", reject);
   });
 }

@@ -62,6 +62,15 @@ describe.concurrent("under a heap of 256 MB", () => {
     expect(reply.text).toContain("8 MiB");
   });
 
+  it("takes a body that comes as a million pieces, under a heap of 64 MB", async () => {
+    const own = await serve({ files: shopFiles(), env: { NODE_OPTIONS: "--max-old-space-size=64" } });
+    const head =
+      "POST /t/t/tools/search HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ntransfer-encoding: chunked";
+    const pieces = [...`{"query":${" ".repeat(1_000_000)}"whole"}`].map((char) => `1\r\n${char}\r\n`);
+    expect(await rawClient(own.url, `${head}\r\n\r\n${pieces.join("")}0\r\n\r\n`).closed).toMatch(/^HTTP\/1.1 200 /);
+    expect((await own.trace("t")).calls[0].arguments).toEqual({ query: "whole" });
+  });
+
   it("refuses a reply over 8 MiB", async () => {
     const { headers } = await box.call("large", "search", { query: "x".repeat(3 * 2 ** 20) });
     expect(headers["x-toolquake-error"]).toBe("reply_too_large");

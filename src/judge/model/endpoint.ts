@@ -1,5 +1,6 @@
 // OpenAI's chat completions, as far as the judge needs them.
 
+import { BoundedBytes } from "../../core/bounded-bytes.js";
 import { messageOf } from "../../core/errors.js";
 import { atPointer, fieldOf, type Json, tryParse } from "../../core/json.js";
 import { retryAfterMs } from "../../core/time.js";
@@ -68,14 +69,12 @@ export function contentOf(body: string): string {
 }
 
 async function textOf({ body }: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_REPLY_BYTES) throw new Error(`the reply is over the limit of ${MAX_REPLY_BYTES / 2 ** 10} KiB`);
-    chunks.push(chunk);
+  const reply = new BoundedBytes(MAX_REPLY_BYTES);
+  for await (const piece of body ?? []) {
+    if (!reply.add(Buffer.from(piece)))
+      throw new Error(`the reply is over the limit of ${MAX_REPLY_BYTES / 2 ** 10} KiB`);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return new TextDecoder().decode(reply.bytes);
 }
 
 function withoutKey(text: string, key?: string): string {

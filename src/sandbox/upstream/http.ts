@@ -1,3 +1,4 @@
+import { BoundedBytes } from "../../core/bounded-bytes.js";
 import { SandboxError } from "../../core/errors.js";
 import { tryParse } from "../../core/json.js";
 import { MAX_BODY_BYTES } from "../../core/limits.js";
@@ -46,16 +47,13 @@ function join(base: string, target: string): URL {
 }
 
 async function textOf(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of response.body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES)
+  const body = new BoundedBytes(MAX_BODY_BYTES);
+  for await (const piece of response.body ?? []) {
+    if (!body.add(Buffer.from(piece)))
       throw new SandboxError("reply_too_large", "The upstream's reply is over the limit of 8 MiB.", 502);
-    chunks.push(chunk);
   }
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+    return new TextDecoder("utf-8", { fatal: true }).decode(body.bytes);
   } catch {
     throw new SandboxError("reply_not_text", "The upstream's reply is not UTF-8 text, so it cannot be recorded.", 502);
   }

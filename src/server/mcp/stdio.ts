@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { BoundedBytes } from "../../core/bounded-bytes.js";
 import { fieldOf, type Json } from "../../core/json.js";
 import { MAX_BODY_BYTES } from "../../core/limits.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
@@ -60,24 +61,19 @@ function writeLine(text: string): Promise<void> {
 
 /** The lines that are not blank. One over the limit is not kept, and comes as undefined. */
 async function* linesOf(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer | undefined> {
-  let parts: Buffer[] = [];
-  let bytes = 0;
-  const add = (part: Buffer): void => {
-    bytes += part.length;
-    if (bytes <= MAX_BODY_BYTES) parts.push(part);
-  };
+  let line = new BoundedBytes(MAX_BODY_BYTES);
   const take = (): (Buffer | undefined)[] => {
-    const line = bytes > MAX_BODY_BYTES ? undefined : Buffer.concat(parts);
-    [parts, bytes] = [[], 0];
-    return line?.every((byte) => byte <= 0x20) ? [] : [line];
+    const { bytes } = line;
+    line = new BoundedBytes(MAX_BODY_BYTES);
+    return bytes?.every((byte) => byte <= 0x20) ? [] : [bytes];
   };
   for await (let chunk of input) {
     for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n")) {
-      add(chunk.subarray(0, end));
+      line.add(chunk.subarray(0, end));
       yield* take();
       chunk = chunk.subarray(end + 1);
     }
-    add(chunk);
+    line.add(chunk);
   }
   yield* take();
 }
