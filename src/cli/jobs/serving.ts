@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { UserError } from "../../core/errors.js";
 import { TRACE_ID, TRACE_ID_RULE } from "../../core/limits.js";
@@ -36,6 +37,8 @@ function stopSignal(): Promise<unknown> {
 
 /** Serves until a signal comes, or over stdio until the host leaves, and then ends the process. */
 export async function serveUntilStopped(stage: Stage, options: ServingOptions, service: Service): Promise<never> {
+  // Left to itself, V8 lets the traces that have left memory pile up to three times what is alive.
+  setFlagsFromString("--heap-growing-percent=50");
   const stopped = stopSignal();
   const observer = openLog();
   if (options.stdio) {
