@@ -16,7 +16,8 @@ function written(name, value) {
   return path;
 }
 
-export const bareHono = () => launch((port) => [process.execPath, here("bare-hono.mjs"), port, JSON.stringify(REPLY)]);
+export const bareHono = (...flags) =>
+  launch((port) => [process.execPath, ...flags, here("bare-hono.mjs"), port, JSON.stringify(REPLY)]);
 
 export function installPeers() {
   if (!existsSync(installed("")))

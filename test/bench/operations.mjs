@@ -13,12 +13,13 @@ for (let index = 0; index < 1000; index++)
   writeFileSync(join(many, `${index}.yaml`), contract.replace("search", `search${index || ""}`));
 
 console.log(MACHINE);
-const starts = { bare: [], one: [], many: [] };
+const starts = { bare: [], one: [], many: [], parsing: [] };
 for (let round = 0; round < 9; round++) {
   const contenders = {
     bare: bareHono,
     one: () => toolquake({ db: `one-${round}.db` }),
     many: () => toolquake({ db: `many-${round}.db`, contracts: many }),
+    parsing: () => bareHono("--import", here("parse-folder.mjs")),
   };
   for (const [name, start] of Object.entries(contenders)) {
     const server = await start();
@@ -26,11 +27,12 @@ for (let round = 0; round < 9; round++) {
     await server.stop();
   }
 }
+const timesBare = (name) => median(starts[name].map((ms, round) => ms / starts.bare[round]));
 for (const [name, what, most] of [
   ["one", "one contract", 3],
   ["many", "1,000 contracts", 6],
 ]) {
-  const times = median(starts[name].map((ms, round) => ms / starts.bare[round]));
+  const times = timesBare(name);
   report(
     `first answer with ${what}`,
     `${median(starts[name]).toFixed(0)} ms, ${times.toFixed(1)} times bare hono's`,
@@ -38,6 +40,7 @@ for (const [name, what, most] of [
     times <= most,
   );
 }
+console.log(`      bare hono, once yaml has only parsed those files: ${timesBare("parsing").toFixed(1)} times`);
 
 const server = await toolquake();
 const body = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"search","arguments":${CALL}}}`;
