@@ -72,7 +72,8 @@ export const ENGLISH: Lexicon = {
   ),
   unreal:
     words(`if, once(?! more| again), when, whether, until, unless, as soon as, before, will, would, can, could, shall, must, needs?, to (?:be|have|get), (?:i am|we are) (?:now )?\\w+ing,
-    tr(?:y|ied|ying) to, attempt(?:ed|ing)? to, make sure, ensure, please, supposed, someone, somebody, another (?:user|person), you (?:had )?(?:asked|wanted)`),
+    tr(?:y|ied|ying) to, attempt(?:ed|ing)? to, make sure, ensure, please, supposed, someone, somebody, another (?:user|person), you (?:had )?(?:asked|wanted),
+    ^(?:and |or )?(?:book|schedule|pay for|charge|save|create|delete|cancel|find|search|look up)(?= (?:an?|the|your) )`),
   hedge:
     words(`may, might, maybe, perhaps, possibl[ey], probably, likely, should (?:have|be), seems?, appears?, looks like, i (?:think|believe|assume|hope), hopefully,
     not (?:\\w+ )?(?:sure|certain|clear|know|understand), unsure, unclear, uncertain, unknown, unconfirmed, no confirmation`),
