@@ -2,7 +2,7 @@
 
 import { groupBy, Tally } from "../core/collections.js";
 import { BUILT_IN_TOOLS } from "../core/contract/schema.js";
-import { fieldOf } from "../core/json.js";
+import { asText, fieldOf } from "../core/json.js";
 import { classOf } from "../grading/cause.js";
 import type { PinnedFault, Plan } from "./plan.js";
 import { type Disturbance, type Hit, type RecordedCall, type Recording, replacesReply } from "./recording.js";
@@ -86,7 +86,7 @@ function vanishing(calls: RecordedCall[], stays: (hit: Hit) => boolean, guess: G
 function subjectOf({ contract, arguments: input }: RecordedCall, givens: string): string | undefined {
   const terms = (contract.identity ?? []).map((name) => {
     const value = fieldOf(input, name);
-    if (!PLAIN_NAME.test(name) || !givens.includes(String(value))) return undefined;
+    if (!PLAIN_NAME.test(name) || !givens.includes(asText(value))) return undefined;
     if (typeof value === "number") return `input.${name} == \`${value}\``;
     return typeof value === "string" && PLAIN_VALUE.test(value) ? `input.${name} == '${value}'` : undefined;
   });

@@ -188,3 +188,11 @@ test.each([
   const { get_a } = (await imported({ "a.json": document }, ["a.json", "--upstream", ...url])).contracts;
   expect([get_a.upstream, get_a.responses]).toEqual([{ url: expected, protocol: "http" }, undefined]);
 });
+
+test("an operation whose required argument has a broken schema is skipped by name", async () => {
+  const broken = [{ type: { toString: 1 } }, { enum: 1, const: 1 }];
+  const paths = Object.fromEntries(broken.map((schema, at) => [`/broken${at}`, post(object({ a: schema }, ["a"]))]));
+  const run = await imported({ "api.json": api({ ...paths, "/sound": post(object({ a: text }, ["a"])) }) });
+  expect(Object.keys(run.contracts), run.stderr).toEqual(["post_sound"]);
+  expect(run.json().skipped.map(({ id }) => id)).toEqual(["POST /broken0", "POST /broken1"]);
+});

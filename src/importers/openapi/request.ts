@@ -1,4 +1,5 @@
 import { pathArguments, type Route } from "../../core/contract/route.js";
+import { schemaViolations } from "../../core/contract/schema-mistakes.js";
 import { Shape } from "../../core/contract/shape.js";
 import { asText, fieldOf, type Json, type JsonObject } from "../../core/json.js";
 import { listOf, objectOf, textOf, Unservable } from "../definition.js";
@@ -44,7 +45,8 @@ export class Arguments {
     const required = this.required.size > 0 && { required: [...this.required] };
     const whole = { type: "object", ...required, properties, ...this.constraints };
     const schema = schemaFor("request", whole, this.document);
-    for (const name of this.required) refuseImpossible(name, schema);
+    // A broken schema is reported once the whole contract is checked.
+    if (schemaViolations(schema).length === 0) for (const name of this.required) refuseImpossible(name, schema);
     return schema;
   }
 

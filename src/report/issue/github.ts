@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { messageOf, UserError } from "../../core/errors.js";
-import { fieldOf, tryParse } from "../../core/json.js";
+import { asText, fieldOf, tryParse } from "../../core/json.js";
 import { duration } from "../../views/figures.js";
 import { excerpt } from "../terminal.js";
 
@@ -77,7 +77,7 @@ export class GitHub {
     await this.waitOutLimit();
     const { status, headers, text } = await this.send(url, body);
     const json = tryParse(text);
-    const said = String(fieldOf(json, "message") ?? "");
+    const said = asText(fieldOf(json, "message"));
     const spent = headers.get("x-ratelimit-remaining") === "0";
     const refused =
       status === 429 || (status === 403 && (spent || headers.has("retry-after") || /rate limit/i.test(said)));

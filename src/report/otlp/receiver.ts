@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, UserError } from "../../core/errors.js";
-import { fieldOf, type Json, tryParse } from "../../core/json.js";
+import { asText, fieldOf, type Json, tryParse } from "../../core/json.js";
 import { retryAfterMs } from "../../core/time.js";
 import { plural } from "../../core/words.js";
 import { excerpt } from "../terminal.js";
@@ -57,7 +57,9 @@ export class Receiver {
     const rejected = Number(fieldOf(partial, "rejectedSpans") ?? 0);
     this.sent += this.batch.length - rejected;
     if (rejected > 0)
-      throw this.error(`it rejected ${plural(rejected, "span")}: ${fieldOf(partial, "errorMessage") ?? "no reason"}`);
+      throw this.error(
+        `it rejected ${plural(rejected, "span")}: ${asText(fieldOf(partial, "errorMessage")) || "no reason"}`,
+      );
     [this.batch, this.chars] = [[], 0];
   }
 
