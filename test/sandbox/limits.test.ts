@@ -88,7 +88,9 @@ describe.concurrent("under a heap of 256 MB", () => {
       const { socket, closed } = rawClient(path.startsWith("/api") ? box.controlUrl : box.url, head);
       const chunk = `${MIB.toString(16)}\r\n${" ".repeat(MIB)}\r\n`;
       let sentMib = 0;
-      for (; !socket.destroyed && sentMib < 1000; sentMib++) await new Promise((sent) => socket.write(chunk, sent));
+      // It reads between writes, which may all complete at once: the final reset would discard an unread reply.
+      const write = () => new Promise((sent) => socket.write(chunk, () => setImmediate(sent)));
+      for (; !socket.destroyed && sentMib < 1000; sentMib++) await write();
       expect(sentMib).toBeLessThan(1000);
       expect(await closed).toMatch(/^HTTP\/1.1 413 .*8 MiB/s);
       await stillAnswers();
