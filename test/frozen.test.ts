@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { folder, ROOT, toolquake } from "./support/cli.js";
 import { serve } from "./support/serve.js";
 
@@ -30,4 +30,50 @@ it("its traces go on where they were, and its bindings and reviews hold", async 
 it("a calibration file of format 1 is measured", async () => {
   const cwd = folder({ "labels.json": frozen("calibration-1.json") });
   expect((await toolquake(["calibrate", "labels.json", "--json"], { cwd })).json().cases).toBe(1);
+});
+
+describe("what release 3673f04 wrote", () => {
+  const db = gunzipSync(frozen("release-3673f04/store.db.gz"));
+  const documents = Object.entries(JSON.parse(gunzipSync(frozen("release-3673f04/exports.json.gz"))));
+  const cwd = folder({ ".toolquake/toolquake.db": db });
+
+  it.each(documents.filter(([, { calls }]) => calls))("the trace %s opens whole, and replays", async (id, trace) => {
+    expect((await toolquake(["export", id], { cwd })).json()).toMatchObject(trace);
+    const alone = folder({ "trace.json": JSON.stringify(trace) });
+    expect((await toolquake(["show", "trace.json", "--json"], { cwd: alone })).json()).toMatchObject(trace);
+    expect((await toolquake(["replay", id], { cwd })).stdout).toContain("IDENTICAL");
+    expect((await toolquake(["replay", "trace.json"], { cwd: alone })).stdout).toContain("IDENTICAL");
+  });
+
+  it.each(documents.filter(([, { attempts }]) => attempts))(
+    "the run %s opens whole, and grades alike",
+    async (id, run) => {
+      expect((await toolquake(["export", id], { cwd })).json()).toMatchObject(run);
+      expect((await toolquake(["grade", id, "--json"], { cwd })).json().counts).toEqual(run.counts);
+    },
+  );
+
+  /** The usage line, and each flag with its value, its default and its variable. */
+  function promisesIn(help) {
+    const options = help.slice(help.indexOf("\nOptions:")).split("\nCommands:")[0];
+    const flags = options.split(/\n {2}(?=-)/).slice(1);
+    return [
+      help.split("\n")[0],
+      ...flags.flatMap((entry) => {
+        const [flag] = entry.split(/ {2}|\n/);
+        const details = entry.replace(/\s+/g, " ").match(/TOOLQUAKE_\w+\)|default: ("[^"]*"|[\d.]+)/g) ?? [];
+        return [flag, ...details.map((detail) => `${flag} ${detail}`)];
+      }),
+    ];
+  }
+
+  const helps = String(frozen("release-3673f04/help.txt")).split(/^(?=Usage: )/m);
+  it.each(helps.map((help) => [/^Usage: toolquake (\w*)/.exec(help)[1], help]))(
+    "toolquake %s takes every flag that it took",
+    async (command, help) => {
+      const { stdout } = await toolquake([command, "--help"].filter(Boolean));
+      expect(promisesIn(help).length).toBeGreaterThan(2);
+      expect(promisesIn(stdout)).toEqual(expect.arrayContaining(promisesIn(help)));
+    },
+  );
 });
