@@ -1,7 +1,7 @@
 // The library. Every name here is a promise, and test/library holds the list.
 export type { Call, TraceDocument } from "./core/trace.js";
-export type { ArchivedRun as RunDocument, AttemptTrace } from "./grading/archive.js";
-export type { Evidence } from "./grading/evidence.js";
+export type { ArchivedRun as RunDocument, AttemptTrace } from "./evidence/archive.js";
+export type { Evidence } from "./evidence/evidence.js";
 export { runScenarios } from "./library/run.js";
 export { startSandbox } from "./library/sandbox.js";
 export type {

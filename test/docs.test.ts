@@ -15,12 +15,14 @@ const codeIn = (text) => [...text.matchAll(/`(\w+)`/g)].map(([, word]) => word);
 const examplesIn = (page) => [...read(page).matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text);
 
 describe("the docs", () => {
-  it("list each fault with its settings and phase", () => {
-    const rows = [...read("docs/faults.md").matchAll(/^\| `(\w+)` \|([^|]*)\| (either|before|after) \|/gm)];
-    const listed = rows.map(([, name, settings, phase]) => [name, { settings: codeIn(settings), phase }]);
-    const real = Object.entries(FAULTS).map(([name, { settings, phase }]) => [
+  it("list each fault with its settings, phase and cause", () => {
+    const rows = [
+      ...read("docs/faults.md").matchAll(/^\| `(\w+)` \|([^|]*)\| (either|before|after) \|.*\| (.*) \|$/gm),
+    ];
+    const listed = rows.map(([, name, settings, phase, cause]) => [name, { settings: codeIn(settings), phase, cause }]);
+    const real = Object.entries(FAULTS).map(([name, { settings, phase, cause }]) => [
       name,
-      { settings: Object.keys(settings), phase },
+      { settings: Object.keys(settings), phase, cause },
     ]);
     expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(real));
   });

@@ -1,48 +1,5 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
-import { Command, CommanderError } from "commander";
-import { bundled } from "../config/files.js";
-import { UserError } from "../core/errors.js";
-import { safeLines } from "../report/terminal.js";
-import { readVariables } from "./options/setting.js";
-import { EXIT } from "./output/print.js";
-
-type Definition = () => Promise<{ define(command: Command): void }>;
-
-const COMMANDS: Record<string, Definition> = {
-  demo: () => import("./commands/demo/demo.js"),
-  init: () => import("./commands/init.js"),
-  check: () => import("./commands/check.js"),
-  serve: () => import("./commands/serve.js"),
-  run: () => import("./commands/run.js"),
-  grade: () => import("./commands/grade.js"),
-  explore: () => import("./commands/explore.js"),
-  shrink: () => import("./commands/shrink.js"),
-  compare: () => import("./commands/compare.js"),
-  issues: () => import("./commands/issues.js"),
-  calibrate: () => import("./commands/calibrate.js"),
-  show: () => import("./commands/show/show.js"),
-  replay: () => import("./commands/replay.js"),
-  export: () => import("./commands/export/export.js"),
-  import: () => import("./commands/import/import.js"),
-  merge: () => import("./commands/merge.js"),
-  prune: () => import("./commands/prune.js"),
-};
-
-const { version, description } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));
-const program = new Command("toolquake").description(description).version(version).exitOverride();
-
-// Compose and CI systems set a variable to nothing where they mean to leave it out.
-for (const [name, value] of Object.entries(process.env)) {
-  if (name.startsWith("TOOLQUAKE_") && value === "") delete process.env[name];
-}
-program.hook("preAction", (_, command) => readVariables(command));
-
-// Only the command that was asked for is loaded, so that each starts quickly.
-const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
-for (const [name, load] of asked.length > 0 ? asked : Object.entries(COMMANDS)) {
-  (await load()).define(program.command(name));
-}
+import { run } from "./run.js";
 
 // A reader such as `head` may leave before we are done.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -50,10 +7,4 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof UserError) console.error(safeLines(error.message));
-  else if (!(error instanceof CommanderError)) throw error;
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.good : EXIT.badUsage;
-}
+await run(process.argv.slice(2), process);

@@ -6,7 +6,9 @@ import { defaultContractPaths, isStateFile, loadState, loadToolset } from "./con
 import { dataFilesAt, isFolder } from "./files.js";
 import { Problems } from "./problems.js";
 import { loadProfile } from "./profiles.js";
+import type { ScenarioOptions } from "./scenarios.js";
 import { loadScenarios } from "./scenarios.js";
+import { loadSetup } from "./setup.js";
 import { readSources } from "./source.js";
 import { loadTraceFile } from "./trace-file.js";
 
@@ -32,7 +34,10 @@ function kindOf(file: string): Kind {
 }
 
 /** Reads every file as the command that uses it would. Without paths, the three usual folders. */
-export function checkFiles(given: string[], contractPaths?: string[]): CheckReport {
+export function checkFiles(
+  given: string[],
+  options: Pick<ScenarioOptions, "contracts" | "profile" | "checks"> = {},
+): CheckReport {
   const paths = given.length > 0 ? given : Object.keys(FOLDERS).filter(isFolder);
   const files = paths
     .flatMap((path) => dataFilesAt(path))
@@ -47,7 +52,7 @@ export function checkFiles(given: string[], contractPaths?: string[]): CheckRepo
 
   const own = of("contracts").length > 0 ? of("contracts") : undefined;
   const toolset = own && problems.attempt(() => loadToolset(own));
-  const contracts = contractPaths ?? own;
+  const contracts = options.contracts ?? own;
   for (const file of of("states")) problems.attempt(() => loadState(file));
   for (const file of of("traces")) problems.attempt(() => loadTraceFile(file));
   for (const file of of("profiles")) {
@@ -56,8 +61,12 @@ export function checkFiles(given: string[], contractPaths?: string[]): CheckRepo
     const tools = against === own ? toolset : problems.attempt(() => loadToolset(against));
     problems.attempt(() => loadProfile(file, tools?.contracts));
   }
-  const scenarios =
-    of("scenarios").length > 0 ? problems.attempt(() => loadScenarios(of("scenarios"), { contracts })) : [];
+  // With scenarios, the run's profiles are held against their tools.
+  const hasScenarios = of("scenarios").length > 0;
+  const scenarios = hasScenarios
+    ? problems.attempt(() => loadScenarios(of("scenarios"), { ...options, contracts }))
+    : [];
+  if (!hasScenarios && options.profile) problems.attempt(() => loadSetup({ contracts, profile: options.profile }));
 
   return {
     contracts: toolset?.contracts.length ?? 0,

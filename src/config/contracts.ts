@@ -1,14 +1,17 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname } from "node:path";
 import { type Clash, clashesIn } from "../core/contract/clashes.js";
 import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import { jsonObject } from "../core/fields.js";
-import type { Path } from "../core/issues.js";
 import { fieldOf, type JsonObject } from "../core/json.js";
-import { bundled, DATA_FILE, dataFilesAt, findDataFile, isFolder } from "./files.js";
+import { bundled, DATA_FILE, findDataFile, isFolder } from "./files.js";
+import type { Input } from "./inline.js";
+import { inlineSource } from "./inline.js";
+import type { Item } from "./items.js";
+import { filesAmong, inlineItems, itemsIn } from "./items.js";
 import { mapAll, Problems } from "./problems.js";
-import { readSource, readSources, type Source } from "./source.js";
+import { readSource } from "./source.js";
 
 export interface Toolset {
   contracts: Contract[];
@@ -24,8 +27,8 @@ export function isStateFile(file: string): boolean {
   return basename(file).replace(DATA_FILE, "").toLowerCase() === "state";
 }
 
-export function loadState(file: string): JsonObject {
-  const source = readSource(file);
+export function loadState(input: Input): JsonObject {
+  const source = typeof input === "string" ? readSource(input) : inlineSource("state", input);
   if (source && fieldOf(source.value, "tool_name") && fieldOf(source.value, "input_schema")) {
     throw new UserError(source.problem([], "a file with this name holds starting data, not a contract. Rename it"));
   }
@@ -38,15 +41,8 @@ interface Placed {
   at: Record<"start" | Clash["key"], string>;
 }
 
-/** A file holds one contract, a list of them, or several documents. */
-function contractsIn(file: string): Placed[] {
-  const sources = readSources(file);
-  if (sources.length === 0)
-    throw new UserError(`${file}:1:1: the file is empty. A contract needs tool_name and input_schema`);
-  const places = sources.flatMap((source): { source: Source; path: Path }[] =>
-    Array.isArray(source.value) ? source.value.map((_, index) => ({ source, path: [index] })) : [{ source, path: [] }],
-  );
-  return mapAll(places, ({ source, path }) => ({
+function contractsOf(items: Item[]): Placed[] {
+  return mapAll(items, ({ source, path }) => ({
     contract: source.check(contractSchema, path),
     at: {
       start: source.where(path),
@@ -56,13 +52,14 @@ function contractsIn(file: string): Placed[] {
   }));
 }
 
-export function loadToolset(paths: string[] = defaultContractPaths()): Toolset {
+export function loadToolset(inputs: readonly Input[] = defaultContractPaths()): Toolset {
   const problems = new Problems();
-  const all = paths.flatMap((path) => problems.attempt(() => dataFilesAt(path)) ?? []);
-  const files = [...new Map(all.map((file) => [resolve(file), file])).values()];
-  const found = files
-    .filter((file) => !isStateFile(file))
-    .flatMap((file) => problems.attempt(() => contractsIn(file)) ?? []);
+  const files = filesAmong(inputs, problems);
+  const read = (file: string): Placed[] => contractsOf(itemsIn(file, "A contract needs tool_name and input_schema"));
+  const found = [
+    ...files.flatMap((file) => (!isStateFile(file) && problems.attempt(() => read(file))) || []),
+    ...(problems.attempt(() => contractsOf(inlineItems("contracts", inputs))) ?? []),
+  ];
   const contracts = found.map(({ contract }) => contract);
 
   for (const { index, earlier, key, message } of clashesIn(contracts)) {
@@ -78,7 +75,7 @@ export function loadToolset(paths: string[] = defaultContractPaths()): Toolset {
   problems.throwIfAny();
   if (contracts.length === 0) {
     throw new UserError(
-      `${paths.join(", ")}: there are no contracts here. Make some with toolquake init or toolquake import`,
+      `${inputs.join(", ")}: there are no contracts here. Make some with toolquake init or toolquake import`,
     );
   }
   return { contracts, state: Object.assign({}, ...states) };

@@ -1,5 +1,6 @@
 // JSON Schemas of our files, for editors. They know keys, types and ranges; `check` knows the rest.
 import * as z from "zod";
+import { CHECKS } from "../checks/table.js";
 import { tabulate } from "../core/collections.js";
 import { contractSchema } from "../core/contract/schema.js";
 import { FAULT_NAMES } from "../core/faults/table.js";
@@ -7,10 +8,9 @@ import { sameJson, withoutField } from "../core/json.js";
 import { longFormSchema } from "../core/profile/profile.js";
 import { ruleSchema } from "../core/profile/rule.js";
 import { shortEntrySchema } from "../core/profile/short-form.js";
-import { CHECKS } from "../grading/checks/table.js";
-import { DIMENSIONS } from "../grading/scenario/scenario.js";
-import { detailedSettingSchema, settingWordSchema } from "../grading/scenario-file/check-settings.js";
-import { scenarioSchema } from "../grading/scenario-file/schema.js";
+import { detailedSettingSchema, settingWordSchema } from "../scenario/check-settings.js";
+import { DIMENSIONS } from "../scenario/scenario.js";
+import { scenarioSchema } from "../scenario/schema.js";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
@@ -50,7 +50,7 @@ function profile(): Schema {
 }
 
 function scenario(): Schema {
-  const schema = convert(scenarioSchema());
+  const schema = convert(scenarioSchema(undefined, CHECKS));
   const word = either(convert(settingWordSchema), { type: "boolean" });
   const settings = CHECKS.map((check) => [check.id, either(word, convert(detailedSettingSchema(check)))]);
   const step = itemOf(schema.properties?.steps as Schema);

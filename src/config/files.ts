@@ -70,3 +70,9 @@ export function findDataFile(folder: string, name: string): string | undefined {
   if (other) throw new UserError(`${found} and ${other} have the same name. Remove or rename one`);
   return found;
 }
+
+/** Gives the path back, or throws where nothing is there. */
+export function existing(path: string): string {
+  onFile(path, () => statSync(path));
+  return path;
+}

@@ -4,7 +4,7 @@ import { UserError } from "../core/errors.js";
 import { suggestion } from "../core/nearest.js";
 import { type Profile, profileSchema } from "../core/profile/profile.js";
 import type { Named } from "../core/profile/selector.js";
-import { bundled, DATA_FILE, dataFilesByName, findDataFile, isFolder } from "./files.js";
+import { bundled, DATA_FILE, dataFilesByName, existing, findDataFile, isFolder } from "./files.js";
 import { readSource } from "./source.js";
 
 const folders = (): string[] => ["fault-profiles", bundled("fault-profiles"), bundled("fault-profiles/field-reports")];
@@ -19,9 +19,14 @@ export function findProfile(name: string): string {
   throw new UserError(`unknown profile "${name}". ${suggestion(name, [...known])}`);
 }
 
-/** A path is relative to `base`. Given the tools, a rule that matches none is refused. */
-export function loadProfile(nameOrFile: string, tools?: readonly Named[], base = "."): Profile {
+/** A path is relative to `base`. */
+export function profileFile(nameOrFile: string, base = "."): string {
   const path = isAbsolute(nameOrFile) ? nameOrFile : join(base, nameOrFile);
   const isPath = /[/\\]/.test(nameOrFile) || (existsSync(path) && !isFolder(path));
-  return readSource(isPath ? path : findProfile(nameOrFile))?.check(profileSchema(tools)) ?? { rules: [] };
+  return isPath ? existing(path) : findProfile(nameOrFile);
+}
+
+/** Given the tools, a rule that matches none is refused. */
+export function loadProfile(nameOrFile: string, tools?: readonly Named[]): Profile {
+  return readSource(profileFile(nameOrFile))?.check(profileSchema(tools)) ?? { rules: [] };
 }

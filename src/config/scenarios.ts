@@ -1,30 +1,32 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import * as z from "zod";
+import type { Check } from "../checks/check.js";
+import { CHECKS } from "../checks/table.js";
 import { clashesIn } from "../core/contract/clashes.js";
 import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import { jsonObject, oneOrMore, respellKeys } from "../core/fields.js";
-import type { Path } from "../core/issues.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import type { Profile } from "../core/profile/profile.js";
 import { mergeRules, type Rule } from "../core/profile/rule.js";
 import { type Named, selectorProblem } from "../core/profile/selector.js";
-import type { Check } from "../grading/checks/check.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
-import { misspeltParams, toolNameSchema } from "../grading/scenario-file/expectations.js";
-import { type ScenarioFile, scenarioSchema } from "../grading/scenario-file/schema.js";
+import { misspeltParams, toolNameSchema } from "../scenario/expectations.js";
+import type { Scenario } from "../scenario/scenario.js";
+import { type ScenarioFile, scenarioSchema } from "../scenario/schema.js";
 import { defaultContractPaths, loadState, loadToolset, type Toolset } from "./contracts.js";
-import { dataFilesAt } from "./files.js";
+import { existing } from "./files.js";
+import type { Input } from "./inline.js";
+import type { Item } from "./items.js";
+import { filesAmong, inlineItems, itemsIn } from "./items.js";
 import { Problems } from "./problems.js";
-import { loadProfile } from "./profiles.js";
+import { loadProfile, profileFile } from "./profiles.js";
 import type { SetupFiles } from "./setup.js";
-import { readSources, type Source } from "./source.js";
 
 /** The run's own flags. A scenario's `contracts`, `initial_state` and `clock` come before them. */
 export interface ScenarioOptions extends SetupFiles {
   /** Another sandbox runs it, so a scenario that names no contracts has that sandbox's, which are unknown here. */
   remote?: boolean;
-  /** A library user's own checks, which `checks` may then name. */
+  /** The user's own checks, which `checks` may then name. */
   checks?: readonly Check[];
 }
 
@@ -36,12 +38,7 @@ export interface LoadedScenario {
   contracts?: Contract[];
 }
 
-interface Place {
-  source: Source;
-  path: Path;
-}
-
-interface Draft extends Place {
+interface ScenarioDraft extends Item {
   written: ScenarioFile;
   toolset?: Toolset;
   contracts?: Contract[];
@@ -49,14 +46,13 @@ interface Draft extends Place {
 }
 
 /** The scenarios in these files and folders. Throws the mistakes of all of them at once. */
-export function loadScenarios(paths: string[], options: ScenarioOptions = {}): LoadedScenario[] {
+export function loadScenarios(inputs: readonly Input[], options: ScenarioOptions = {}): LoadedScenario[] {
   const problems = new Problems();
-  const all = paths.flatMap((path) => problems.attempt(() => dataFilesAt(path)) ?? []);
-  const files = [...new Map(all.map((file) => [resolve(file), file])).values()];
-  const reader = new Reader(options, problems);
-  const drafts = files
-    .flatMap((file) => problems.attempt(() => placesIn(file)) ?? [])
-    .flatMap((place) => problems.attempt(() => reader.read(place)) ?? []);
+  const loader = new ScenarioLoader(options, problems);
+  const drafts = filesAmong(inputs, problems)
+    .flatMap((file) => problems.attempt(() => itemsIn(file, "A scenario needs test_id and user_input")) ?? [])
+    .concat(inlineItems("scenarios", inputs))
+    .flatMap((item) => problems.attempt(() => loader.read(item)) ?? []);
 
   // A rule of the run's profiles must match a tool of some scenario, not of each.
   const toolsets = [...new Set(drafts.map(({ toolset }) => toolset))];
@@ -65,18 +61,8 @@ export function loadScenarios(paths: string[], options: ScenarioOptions = {}): L
   const profiles = (options.profile ?? []).flatMap((name) => problems.attempt(() => loadProfile(name, tools)) ?? []);
   const state = problems.attempt(() => (options.state === undefined ? {} : loadState(options.state))) ?? {};
   problems.throwIfAny();
-  if (drafts.length === 0) throw new UserError(`${paths.join(", ")}: there are no scenarios here`);
+  if (drafts.length === 0) throw new UserError(`${inputs.join(", ")}: there are no scenarios here`);
   return drafts.map((draft) => standAlone(draft, profiles, state, options.clock));
-}
-
-/** A file holds one scenario, a list of them, or several documents. */
-function placesIn(file: string): Place[] {
-  const sources = readSources(file);
-  if (sources.length === 0)
-    throw new UserError(`${file}:1:1: the file is empty. A scenario needs test_id and user_input`);
-  return sources.flatMap((source): Place[] =>
-    Array.isArray(source.value) ? source.value.map((_, index) => ({ source, path: [index] })) : [{ source, path: [] }],
-  );
 }
 
 /** Some keys of a scenario, read ahead of the rest because the rest is checked against what they name. */
@@ -100,7 +86,7 @@ const INLINE = keysSchema({
 });
 
 /** Reads each scenario as far as it can, so that one mistake does not hide the next. */
-class Reader {
+class ScenarioLoader {
   private readonly toolsets = new Map<string, Toolset>();
   private readonly schemas = new Map<string, z.ZodType<ScenarioFile>>();
   private readonly ids = new Map<string, string>();
@@ -110,14 +96,14 @@ class Reader {
     private readonly problems: Problems,
   ) {}
 
-  read({ source, path }: Place): Draft {
-    /** An error that names no line of another file gets the line of this key. */
+  read({ source, path }: Item): ScenarioDraft {
+    /** What this step throws is a mistake at this key. */
     const at = <T>(key: string, step: () => T): T | undefined =>
       this.problems.attempt(() => {
         try {
           return step();
         } catch (error) {
-          if (!(error instanceof UserError) || /:\d+:\d+: /.test(error.message)) throw error;
+          if (!(error instanceof UserError)) throw error;
           throw new UserError(source.problem([...path, key], error.message));
         }
       });
@@ -132,13 +118,16 @@ class Reader {
     const paths = own ?? this.options.contracts ?? (this.options.remote ? undefined : defaultContractPaths());
     const toolset = head?.contracts?.some(isObject)
       ? this.problems.attempt(() => ({ ...source.check(INLINE, path), state: {} }))
-      : head && paths && at("contracts", () => this.toolsetAt(paths));
+      : head &&
+        paths &&
+        at("contracts", () => (own ?? []).map(existing)) &&
+        this.problems.attempt(() => this.toolsetAt(paths));
     const offer = keysSchema({ tools: oneOrMore(toolNameSchema(toolset?.contracts)).optional() });
     const offered = this.problems.attempt(() => source.check(offer, path))?.tools;
     const contracts = toolset?.contracts.filter(({ tool_name }) => offered?.includes(tool_name) ?? true);
-    const profiles = profile.flatMap(
-      (name) => at("profile", () => loadProfile(name, toolset?.contracts, folder)) ?? [],
-    );
+    const profiles = profile
+      .flatMap((name) => at("profile", () => profileFile(name, folder)) ?? [])
+      .flatMap((file) => this.problems.attempt(() => loadProfile(file, toolset?.contracts)) ?? []);
     const written = source.check(this.schemaFor(contracts), path);
     for (const typo of misspeltParams(written, contracts ?? []))
       this.problems.add(source.problem([...path, ...typo.path], typo.message));
@@ -151,13 +140,14 @@ class Reader {
     this.ids.set(id, where);
   }
 
-  private toolsetAt(paths: string[]): Toolset {
-    return cached(this.toolsets, JSON.stringify(paths.map((path) => resolve(path))), () => loadToolset(paths));
+  private toolsetAt(inputs: readonly Input[]): Toolset {
+    const key = JSON.stringify(inputs.map((input) => (typeof input === "string" ? resolve(input) : input)));
+    return cached(this.toolsets, key, () => loadToolset(inputs));
   }
 
   private schemaFor(tools?: readonly Named[]): z.ZodType<ScenarioFile> {
     const key = JSON.stringify(tools?.map(({ tool_name, service }) => [tool_name, service]) ?? null);
-    return cached(this.schemas, key, () => scenarioSchema(tools, this.options.checks));
+    return cached(this.schemas, key, () => scenarioSchema(tools, [...CHECKS, ...(this.options.checks ?? [])]));
   }
 }
 
@@ -174,7 +164,7 @@ function checkTimeZone(timeZone: string): void {
   }
 }
 
-function standAlone(draft: Draft, runProfiles: Profile[], state: JsonObject, clock?: string): LoadedScenario {
+function standAlone(draft: ScenarioDraft, runProfiles: Profile[], state: JsonObject, clock?: string): LoadedScenario {
   const { contracts: _paths, profile: _names, ...own } = draft.written;
   const { contracts, toolset } = draft;
   const profiles = [...draft.profiles, ...runProfiles];

@@ -3,13 +3,14 @@ import type { Profile } from "../core/profile/profile.js";
 import { mergeRules } from "../core/profile/rule.js";
 import type { Setup } from "../core/trace.js";
 import { loadState, loadToolset } from "./contracts.js";
+import type { Input } from "./inline.js";
 import { Problems } from "./problems.js";
 import { loadProfile } from "./profiles.js";
 
 export interface SetupFiles {
-  contracts?: string[];
+  contracts?: Input[];
   profile?: string[];
-  state?: string;
+  state?: Input;
   clock?: string;
 }
 

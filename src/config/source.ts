@@ -13,8 +13,23 @@ const MAX_ALIASES = 10_000;
 const READ_ONCE = { reportInput: true, jitless: true };
 const WORDS: Record<string, boolean> = { yes: true, on: true, true: true, no: false, off: false, false: false };
 
-/** One YAML or JSON document, which knows where in its file each value stands. */
-export class Source {
+/** One document, which knows where each of its values stands. */
+export interface Source {
+  readonly file: string;
+  readonly value: Json;
+  /** The value at `path` as the schema reads it. Throws every mistake in it, each with its place. */
+  check<T>(schema: z.ZodType<T>, path?: Path): T;
+  /** The place of the value at `path`, or of the nearest thing around it that exists. */
+  where(path: Path): string;
+  problem(path: Path, message: string): string;
+}
+
+export function valueAt(root: Json, path: Path): unknown {
+  return path.reduce<unknown>((parent, step) => (parent as Record<PropertyKey, unknown>)[step], root);
+}
+
+/** A YAML or JSON document. Its places are `file:line:column`. */
+class TextSource implements Source {
   value: Json;
   private readonly retyped = new Set<Node>();
 
@@ -29,25 +44,22 @@ export class Source {
     this.value = this.read();
   }
 
-  /** The value at `path` as the schema reads it. Throws every mistake in it, each with its line. */
   check<T>(schema: z.ZodType<T>, path: Path = []): T {
     for (;;) {
-      const value = path.reduce<unknown>((parent, step) => (parent as Record<PropertyKey, unknown>)[step], this.value);
-      const { data, error } = schema.safeParse(value, READ_ONCE);
+      const { data, error } = schema.safeParse(valueAt(this.value, path), READ_ONCE);
       if (!error) return data;
       if (error.issues.filter((issue) => this.retype(issue, path)).length > 0) {
         this.value = this.read();
         continue;
       }
-      const issues = describeIssues(error.issues).map(({ path: inner, message }) => ({
-        offset: this.find([...path, ...inner], message.startsWith("unknown key")).offset,
+      const issues = describeIssues(error.issues).map(({ path: inner, message, inKey }) => ({
+        offset: this.find([...path, ...inner], inKey).offset,
         message,
       }));
       throw this.errorOf(issues.sort((a, b) => a.offset - b.offset));
     }
   }
 
-  /** `file:line:column` of the value at `path`, or of the nearest thing around it that exists. */
   where(path: Path): string {
     return this.position(this.find(path).offset);
   }
@@ -118,7 +130,7 @@ export function parseSources(file: string, text: string): Source[] {
   // Old Mac line ends, which the parser would read as one line.
   const tokens = boundedTokens(file, text.replace(/\r(?!\n)/g, "\n"), lines);
   return [...composer.compose(tokens)]
-    .map((document) => new Source(file, document, lines, text))
+    .map((document) => new TextSource(file, document, lines, text))
     .filter(({ value }) => value !== null);
 }
 

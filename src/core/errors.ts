@@ -19,3 +19,7 @@ export class SandboxError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function asSandboxError(error: unknown): SandboxError {
+  return error instanceof SandboxError ? error : new SandboxError("internal", messageOf(error));
+}

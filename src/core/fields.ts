@@ -104,3 +104,7 @@ export const instant: z.ZodType<string, string> = z.string().transform((text, co
   });
   return z.NEVER;
 });
+
+export function callable<T>(): z.ZodType<T> {
+  return z.custom<T>((value) => typeof value === "function", "must be a function");
+}

@@ -15,12 +15,16 @@ const KINDS: Record<string, string> = {
   boolean: "true or false",
 };
 
-/** zod's issues in plain words, one for each mistake. Parse with `reportInput`. */
-export function describeIssues(issues: readonly z.core.$ZodIssue[]): { path: Path; message: string }[] {
+/** zod's issues in plain words, one for each mistake. Parse with `reportInput`. `inKey` marks a mistake in a key. */
+export function describeIssues(issues: readonly z.core.$ZodIssue[]): { path: Path; message: string; inKey?: true }[] {
   return issues.flatMap((issue) => {
     if (issue.code !== "unrecognized_keys") return [{ path: issue.path, message: describe(issue) }];
     const messages = issue.message.split("\n");
-    return issue.keys.map((key, index) => ({ path: [...issue.path, key], message: messages[index] ?? issue.message }));
+    return issue.keys.map((key, index) => ({
+      path: [...issue.path, key],
+      message: messages[index] ?? issue.message,
+      inKey: true as const,
+    }));
   });
 }
 

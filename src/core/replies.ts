@@ -28,6 +28,9 @@ const STATUS_TEXT: Record<number, string> = {
   507: "Insufficient Storage",
 };
 
+/** These replies have no body. */
+export const BODILESS: readonly number[] = [204, 205, 304];
+
 export function statusText(status: number): string {
   return STATUS_TEXT[status] ?? (status < 500 ? "Request Failed" : "Server Error");
 }

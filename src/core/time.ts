@@ -18,7 +18,7 @@ export function formatTime(epochMs: number): string {
 }
 
 /** The wait that a Retry-After header asks for, in seconds or as a date. */
-export function retryAfterMs(header: string | null, nowMs: number): number | undefined {
+export function retryAfterMs(header: string | null | undefined, nowMs: number): number | undefined {
   if (!header) return undefined;
   const waitMs = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs;
   return Number.isNaN(waitMs) ? undefined : Math.max(waitMs, 0);

@@ -1,5 +1,7 @@
 // The record of a trace. These shapes are stored and exported, so they only ever gain optional fields.
 import type { Contract } from "./contract/schema.js";
+import type { AnswerSource } from "./contract/source.js";
+import { sourceOf } from "./contract/source.js";
 import type { Json, JsonObject } from "./json.js";
 import type { FiredFault, Rule } from "./profile/rule.js";
 import type { CallRequest, Delivery } from "./wire.js";
@@ -14,24 +16,25 @@ export interface Setup {
   clock: string;
 }
 
-/** What the tool really answered. A status under 300 is a success. */
-export interface Result {
+/** What the tool really answered. A status under 300 is a success. One from outside the engine names its source. */
+export interface Result extends Partial<Record<AnswerSource, Origin>> {
   status: number;
   output: Json;
-  /** Set where a real service answered, or failed to. */
-  upstream?: {
-    took_ms: number;
-    /** The headers that are passed on. */
-    headers?: Record<string, string>;
-    /** The reply was not JSON, and `output` is its text. */
-    text?: true;
-    /** The body as it came, where it holds integers too long to survive parsing. */
-    exact?: string;
-    /** An MCP server's own content blocks. */
-    content?: Json[];
-    /** No reply came. */
-    failure?: "unreachable" | "timeout";
-  };
+}
+
+/** How a result came from its source, or failed to. */
+export interface Origin {
+  took_ms: number;
+  /** The headers that are passed on. */
+  headers?: Record<string, string>;
+  /** The reply was not JSON, and `output` is its text. */
+  text?: true;
+  /** The body as it came, where it holds integers too long to survive parsing. */
+  exact?: string;
+  /** An MCP server's own content blocks. */
+  content?: Json[];
+  /** No reply came. */
+  failure?: "unreachable" | "timeout";
 }
 
 /** An insert has no `before` and a delete no `after`. A collection that is one mapping has no `index`. */
@@ -76,7 +79,7 @@ export interface Pin {
   tool: string;
   arguments: Json;
   faults: FiredFault[];
-  /** Kept for an upstream tool, which a replay never contacts. */
+  /** Kept where it came from outside the engine. */
   result?: Result;
 }
 
@@ -109,4 +112,9 @@ export interface TraceDocument extends TraceHead {
 
 export function succeeded(result: Result | null): boolean {
   return result !== null && result.status < 300;
+}
+
+export function originOf(result: Result | null): Origin | undefined {
+  const source = result && sourceOf(result);
+  return source ? result[source] : undefined;
 }

@@ -29,3 +29,11 @@ export function escapeRegex(text: string): string {
 export function unicodeEscape(char: string): string {
   return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
+
+/** Keeps the start and the end, and says what is missing between them. */
+export function clip(text: string, chars: number): string {
+  if (text.length <= chars) return text;
+  const head = text.slice(0, Math.ceil(chars * 0.7)).replace(/[\ud800-\udbff]$/, "");
+  const tail = text.slice(-Math.floor(chars * 0.3)).replace(/^[\udc00-\udfff]/, "");
+  return `${head}[… ${text.length - head.length - tail.length} characters cut …]${tail}`;
+}

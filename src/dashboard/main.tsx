@@ -8,7 +8,7 @@ import { Run } from "./runs/run.js";
 import { needsToken, news } from "./shell/api.js";
 import { Bar, type Section } from "./shell/bar.js";
 import { Paused, Problem } from "./shell/live.js";
-import { link, type Route, useRoute } from "./shell/route.js";
+import { link, type PageRoute, useRoute } from "./shell/route.js";
 import { DASHBOARD_STYLE } from "./shell/style.js";
 import { Unlock } from "./shell/unlock.js";
 import { Tools } from "./tools/tools.js";
@@ -16,7 +16,7 @@ import { Traces } from "./traces/list.js";
 import { Replay } from "./traces/replay.js";
 import { Trace } from "./traces/trace.js";
 
-const VIEWS = new Map<string, [Section, FunctionComponent<Route>]>([
+const VIEWS = new Map<string, [Section, FunctionComponent<PageRoute>]>([
   ["traces", ["Traces", Traces]],
   ["trace", ["Traces", Trace]],
   ["replay", ["Traces", Replay]],
@@ -28,7 +28,7 @@ const VIEWS = new Map<string, [Section, FunctionComponent<Route>]>([
 ]);
 
 /** A record that cannot be drawn takes only its own view down. */
-function View(route: Route): VNode {
+function View(route: PageRoute): VNode {
   const [error] = useErrorBoundary();
   const Shown = VIEWS.get(route.view)?.[1];
   useLayoutEffect(() => void scrollTo(0, 0), []);

@@ -2,7 +2,7 @@ import type { Upstream } from "../core/contract/schema.js";
 import { isObject, type Json, type JsonObject } from "../core/json.js";
 
 /** Where a definition stands in what was imported. */
-export interface Origin {
+export interface ImportOrigin {
   source: string;
   /** Its place among the source's definitions, from 0. */
   index: number;
@@ -13,7 +13,7 @@ export interface Origin {
 }
 
 /** A contract that has no name yet. */
-export interface Draft {
+export interface ContractDraft {
   fields: Record<string, unknown>;
   /** The name to use where the source gives none. */
   fallbackName?: string;
@@ -23,12 +23,12 @@ export interface Draft {
   notes: string[];
 }
 
-export type Definition = Pick<Origin, "id" | "name"> & ({ draft: Draft } | { reason: string });
+export type Definition = Pick<ImportOrigin, "id" | "name"> & ({ draft: ContractDraft } | { reason: string });
 
 /** One definition cannot be served. The others still are. */
 export class Unservable extends Error {}
 
-export function attempt(label: Pick<Origin, "id" | "name">, convert: () => Draft): Definition {
+export function attempt(label: Pick<ImportOrigin, "id" | "name">, convert: () => ContractDraft): Definition {
   try {
     return { ...label, draft: convert() };
   } catch (error) {

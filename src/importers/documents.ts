@@ -2,16 +2,16 @@ import { UserError } from "../core/errors.js";
 import { deeperThan, fieldOf, isObject, type Json, tryParse } from "../core/json.js";
 import { MAX_JSON_DEPTH } from "../core/limits.js";
 import { isOpenApi, operationsIn } from "./openapi/operations.js";
-import type { Found } from "./plan.js";
+import type { ImportItem } from "./plan.js";
 import { toolsIn } from "./tool-list.js";
 
-export interface Entry {
+export interface JsonEntry {
   value: Json;
   line?: number;
 }
 
 /** The values in a JSON or JSON Lines text, whatever the file is called. `undefined` where it is neither. */
-export function jsonEntries(source: string, text: string): Entry[] | undefined {
+export function jsonEntries(source: string, text: string): JsonEntry[] | undefined {
   const whole = tryParse(text);
   if (whole !== undefined) return [{ value: whole }];
   const lines = text
@@ -27,7 +27,7 @@ export function jsonEntries(source: string, text: string): Entry[] | undefined {
 }
 
 /** The definitions in a source, in order. None where it holds other data. */
-export function definitionsIn(source: string, entries: Entry[]): Found[] {
+export function definitionsIn(source: string, entries: JsonEntry[]): ImportItem[] {
   const groups = entries.map(({ value, line }) => {
     if (deeperThan(value, MAX_JSON_DEPTH))
       throw new UserError(`${source}:${line ?? 1}: it is nested over the limit of ${MAX_JSON_DEPTH} deep`);

@@ -1,9 +1,9 @@
 import type { Contract, Upstream } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
-import type { Found } from "./plan.js";
+import type { ImportItem } from "./plan.js";
 
 /** The definition as a proxy for the real service: the one at `url`, or else the one that its source names. */
-export function forwarding(found: Found, url?: string): Found {
+export function forwarding(found: ImportItem, url?: string): ImportItem {
   if ("reason" in found) return found;
   const { draft } = found;
   const { http } = draft.fields as Partial<Contract>;

@@ -3,12 +3,12 @@ import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { describeIssues } from "../core/issues.js";
 import { canonical, deeperThan } from "../core/json.js";
 import { MAX_JSON_DEPTH } from "../core/limits.js";
-import type { Definition, Draft, Origin } from "./definition.js";
+import type { ContractDraft, Definition, ImportOrigin } from "./definition.js";
 import { fileNames, toolNames } from "./names.js";
 
-export type Found = Origin & Definition;
+export type ImportItem = ImportOrigin & Definition;
 
-export interface Imported extends Origin {
+export interface Imported extends ImportOrigin {
   /** `merged`: an identical repeat of an earlier definition, whose contract it shares. */
   status: "imported" | "renamed" | "merged";
   tool_name: string;
@@ -17,24 +17,24 @@ export interface Imported extends Origin {
   notes: string[];
 }
 
-export interface Plan {
+export interface ImportPlan {
   /** By the name of its file. */
   contracts: Map<string, Contract>;
   tools: Imported[];
-  skipped: (Origin & { reason: string })[];
+  skipped: (ImportOrigin & { reason: string })[];
 }
 
 interface Accepted {
-  origin: Origin;
+  origin: ImportOrigin;
   wanted: string;
-  draft: Draft;
+  draft: ContractDraft;
 }
 
 /** Decides what becomes of every definition: each is in `tools` or in `skipped`. */
-export function planImport(found: Found[]): Plan {
-  const skipped: Plan["skipped"] = [];
+export function planImport(found: ImportItem[]): ImportPlan {
+  const skipped: ImportPlan["skipped"] = [];
   const distinct: Accepted[] = [];
-  const uses: { origin: Origin; at: number; repeat: boolean }[] = [];
+  const uses: { origin: ImportOrigin; at: number; repeat: boolean }[] = [];
   const byContent = new Map<string, number>();
   const routes = new Map<string, string>();
 
@@ -72,18 +72,18 @@ export function planImport(found: Found[]): Plan {
   return { contracts, tools, skipped };
 }
 
-export function placeOf({ source, line }: Origin): string {
+export function placeOf({ source, line }: ImportOrigin): string {
   return line === undefined ? source : `${source}:${line}`;
 }
 
-function contractOf(tool_name: string, wanted: string, { fields }: Draft): Contract {
+function contractOf(tool_name: string, wanted: string, { fields }: ContractDraft): Contract {
   const contract = { tool_name, ...fields } as Contract;
   const renamedUpstream = contract.upstream && !contract.http && tool_name !== wanted;
   return renamedUpstream ? { ...contract, upstream: { ...contract.upstream, tool: wanted } } : contract;
 }
 
 /** Why the contract would not load. */
-function flawOf({ fields }: Draft): string {
+function flawOf({ fields }: ContractDraft): string {
   if (deeperThan(fields, MAX_JSON_DEPTH)) return `it is nested over the limit of ${MAX_JSON_DEPTH} deep`;
   const { error } = contractSchema.safeParse({ tool_name: "draft", ...fields }, { reportInput: true });
   return describeIssues(error?.issues ?? [])
@@ -91,7 +91,7 @@ function flawOf({ fields }: Draft): string {
     .join("; ");
 }
 
-function claimRoute({ fields }: Draft, name: string, routes: Map<string, string>): string | undefined {
+function claimRoute({ fields }: ContractDraft, name: string, routes: Map<string, string>): string | undefined {
   const { http } = fields as Partial<Contract>;
   if (!http) return undefined;
   const key = routeKey(http);

@@ -1,6 +1,6 @@
 // MCP tools, and the function definitions of OpenAI, Anthropic and BFCL.
 import { fieldOf, isObject, type Json, type JsonObject } from "../core/json.js";
-import { attempt, type Definition, type Draft, objectOf, textOf, Unservable } from "./definition.js";
+import { attempt, type ContractDraft, type Definition, objectOf, textOf, Unservable } from "./definition.js";
 import { standardSchema } from "./dialects.js";
 
 const WRAPPERS = ["result", "tools", "functions", "function"];
@@ -27,7 +27,7 @@ function isTool(value: JsonObject): boolean {
 }
 
 function toolOf(tool: JsonObject, id?: string): Definition {
-  return attempt({ id, name: textOf(tool.name) ?? null }, (): Draft => {
+  return attempt({ id, name: textOf(tool.name) ?? null }, (): ContractDraft => {
     const input = schemaUnder(tool, INPUT_KEYS);
     const type = textOf(tool.type);
     if (!input && type && !["function", "custom"].includes(type))

@@ -1,14 +1,6 @@
 import { sum } from "../core/collections.js";
 import { unicodeEscape } from "../core/words.js";
 
-/** Keeps the start and the end, and says what is missing between them. */
-export function clip(text: string, chars: number): string {
-  if (text.length <= chars) return text;
-  const head = text.slice(0, Math.ceil(chars * 0.7)).replace(/[\ud800-\udbff]$/, "");
-  const tail = text.slice(-Math.floor(chars * 0.3)).replace(/^[\udc00-\udfff]/, "");
-  return `${head}[… ${text.length - head.length - tail.length} characters cut …]${tail}`;
-}
-
 /** One line of JSON with no angle bracket in it, so that nothing inside can end the block that quotes it. */
 export function quote(value: unknown): string {
   return JSON.stringify(value).replace(/[<>\u007f-\u009f\u2028\u2029]/g, unicodeEscape);

@@ -1,32 +1,39 @@
 import pc from "picocolors";
 import * as z from "zod";
+import { customChecks } from "../app/custom-checks.js";
+import { withStore } from "../app/lookup.js";
+import { executeRun, requestFor } from "../app/run.js";
+import { selectScenarios } from "../app/selection.js";
+import { sourcesOf } from "../app/sources.js";
+import { checkValue } from "../config/inline.js";
 import { loadScenarios } from "../config/scenarios.js";
-import { choice, count, exactly, oneOrMore } from "../core/fields.js";
-import type { ArchivedRun } from "../grading/archive.js";
-import { SETS } from "../grading/scenario/scenario.js";
+import { callable, choice, count, exactly, oneOrMore } from "../core/fields.js";
+import { MAX_WAIT_MS } from "../core/limits.js";
+import type { ArchivedRun } from "../evidence/archive.js";
 import { runLines } from "../report/run.js";
 import { functionAgent } from "../runner/agents/function.js";
-import { ControlClient } from "../runner/control.js";
 import { MAX_TIMEOUT_S } from "../runner/deadline.js";
 import { newSeed } from "../runner/ids.js";
-import { setupFor } from "../runner/opening.js";
-import { MAX_CONCURRENCY, planRun } from "../runner/plan.js";
-import { runPlan } from "../runner/run.js";
+import { MAX_CONCURRENCY } from "../runner/plan.js";
+import { SETS } from "../scenario/scenario.js";
 import type { Store } from "../store/store.js";
-import { hostSandbox } from "../wiring/host.js";
-import { withStore } from "../wiring/lookup.js";
-import { SandboxLog } from "../wiring/sandbox-log.js";
-import { selectScenarios } from "../wiring/selection.js";
-import { sourcesOf } from "../wiring/sources.js";
-import { checksSchema, gradingCheck } from "./checks.js";
-import { callable, checked, SETUP_OPTIONS } from "./options.js";
+import { pathOrValue, SETUP_OPTIONS } from "./options.js";
 import type { Agent, RunOptions, RunResult } from "./types.js";
 
 const optionsSchema = exactly({
   ...SETUP_OPTIONS,
-  scenarios: oneOrMore(z.string()),
+  scenarios: oneOrMore(pathOrValue),
   agent: callable<Agent>(),
-  checks: checksSchema.optional(),
+  checks: z.unknown().optional(),
+  judgeUrl: z.string().optional(),
+  judgeModel: z.string().optional(),
+  judgeTimeoutS: z
+    .number()
+    .positive()
+    .max(MAX_WAIT_MS / 1000)
+    .optional(),
+  execImage: z.string().optional(),
+  allowHostExec: z.boolean().optional(),
   set: oneOrMore(choice("set", SETS)).optional(),
   tag: oneOrMore(z.string()).optional(),
   repeat: count.default(1),
@@ -43,24 +50,14 @@ const optionsSchema = exactly({
  * assert(passed, report);
  */
 export async function runScenarios(options: RunOptions): Promise<RunResult> {
-  const given = checked("runScenarios", optionsSchema, options);
-  const { agent, seed = newSeed(), concurrency, timeoutS, signal, port, timeScale } = given;
-  const checks = (options.checks ?? []).map(gradingCheck);
-  const scenarios = selectScenarios(loadScenarios(given.scenarios, { ...given, checks }), given);
-  const tasks = planRun(scenarios, seed, given.repeat);
-  const plan = { tasks, seed, concurrency, agent: "a function", replay_flags: null };
-
-  const run = async (store: Store): Promise<RunResult> => {
-    const log = new SandboxLog(() => {});
-    const stage = { store, setup: setupFor(scenarios), local: true, observer: log };
-    const hosted = await hostSandbox(stage, { port, timeScale });
-    const control = new ControlClient(hosted.controlUrl, process.env.TOOLQUAKE_TOKEN);
-    const bind = concurrency === 1 ? "*" : undefined;
-    const refusalSince = (epochMs: number): string | undefined => log.refusalSince(epochMs);
-    const rig = { agent: functionAgent(agent), control, bind, timeoutS, refusalSince, checks, signal };
-    return resultOf(await runPlan(plan, rig, store).finally(hosted.stop), store);
-  };
-  return withStore(given.db, run, { create: true });
+  const given = checkValue("runScenarios", optionsSchema, options);
+  const settings = { ...given, checks: customChecks("runScenarios", given.checks ?? [], ["checks"]) };
+  const scenarios = selectScenarios(loadScenarios(given.scenarios, settings), given);
+  const agent = { driver: functionAgent(given.agent), label: "a function", replay_flags: null };
+  const request = requestFor(agent, scenarios, given.seed ?? newSeed(), given.repeat);
+  return withStore(given.db, async (store) => resultOf(await executeRun(request, store, settings), store), {
+    create: true,
+  });
 }
 
 async function resultOf(run: ArchivedRun, store: Store): Promise<RunResult> {

@@ -1,9 +1,10 @@
+import { hostSandbox } from "../app/host.js";
+import { checkValue } from "../config/inline.js";
 import { loadSetup } from "../config/setup.js";
 import { exactly } from "../core/fields.js";
 import { Store } from "../store/store.js";
-import { hostSandbox } from "../wiring/host.js";
 import { sandboxClient } from "./client.js";
-import { checked, SETUP_OPTIONS } from "./options.js";
+import { SETUP_OPTIONS } from "./options.js";
 import type { Sandbox, SandboxOptions } from "./types.js";
 
 /**
@@ -14,7 +15,7 @@ import type { Sandbox, SandboxOptions } from "./types.js";
  * const trace = await sandbox.openTrace({ seed: "1" });
  */
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
-  const given = checked("startSandbox", exactly(SETUP_OPTIONS), options);
+  const given = checkValue("startSandbox", exactly(SETUP_OPTIONS), options);
   const { setup } = loadSetup(given);
   const store = new Store(given.db, { create: true });
   const hosted = await hostSandbox({ store, setup, local: true }, given).catch((error) => {

@@ -1,18 +1,18 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // What the library takes and gives. These shapes only ever gain optional fields.
 import type { TraceDocument } from "../core/trace.js";
-import type { ArchivedRun, AttemptTrace } from "../grading/archive.js";
-import type { Evidence } from "../grading/evidence.js";
-import type { Dimension, ScenarioSet } from "../grading/scenario/scenario.js";
+import type { ArchivedRun, AttemptTrace } from "../evidence/archive.js";
+import type { Evidence } from "../evidence/evidence.js";
+import type { Dimension, ScenarioSet } from "../scenario/scenario.js";
 
 /** Named as the command's flags are. Paths are relative to the working folder. */
 export interface SandboxOptions {
-  /** Files or folders. By default `./contracts`, else the bundled ones. */
-  contracts?: string | readonly string[];
+  /** Files, folders, or contracts written out. By default `./contracts`, else the bundled ones. */
+  contracts?: string | object | readonly (string | object)[];
   /** Names or files. By default there are no faults. */
   profile?: string | readonly string[];
-  /** A file of starting data. */
-  state?: string;
+  /** A file of starting data, or that data. */
+  state?: string | Record<string, unknown>;
   clock?: string;
   seed?: string;
   /** Multiplies the sandbox's own waits; 0 for none. */
@@ -114,10 +114,18 @@ export interface Check {
 }
 
 export interface RunOptions extends SandboxOptions {
-  /** Files or folders. */
-  scenarios: string | readonly string[];
+  /** Files, folders, or scenarios written out. */
+  scenarios: string | object | readonly (string | object)[];
   agent: Agent;
   checks?: readonly Check[];
+  /** An OpenAI-compatible API. Its key is the variable `TOOLQUAKE_JUDGE_KEY`. */
+  judgeUrl?: string;
+  judgeModel?: string;
+  judgeTimeoutS?: number;
+  /** The container image that runs the agent's files. */
+  execImage?: string;
+  /** Runs them on this machine instead. */
+  allowHostExec?: boolean;
   /** By default all but holdout. */
   set?: ScenarioSet | readonly ScenarioSet[];
   tag?: string | readonly string[];

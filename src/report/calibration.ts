@@ -1,6 +1,6 @@
 import { groupBy } from "../core/collections.js";
 import { plural } from "../core/words.js";
-import { type Calibration, OUTCOMES, type Outcome } from "../grading/calibration/measure.js";
+import { AGREEMENTS, type Agreement, type Calibration } from "../statistics/calibration/measure.js";
 import { columns } from "./columns.js";
 import { type Colors, excerpt } from "./terminal.js";
 
@@ -8,7 +8,7 @@ const WORDS = { misses: "miss", false_alarms: "false alarm" };
 
 export function calibrationLines(calibration: Calibration, colors: Colors): string[] {
   const { checks, verdict, judge, disagreements, cases, labelled_by } = calibration;
-  const painted = (outcome: Outcome, text: string): string =>
+  const painted = (outcome: Agreement, text: string): string =>
     outcome === "matches" ? text : (outcome === "undecided" ? colors.yellow : colors.red)(text);
   const told = (["misses", "false_alarms"] as const).flatMap((outcome) =>
     disagreements
@@ -30,9 +30,9 @@ export function calibrationLines(calibration: Calibration, colors: Colors): stri
       tally.check_id,
       String(tally.cases),
       String(tally.expected_failures),
-      ...OUTCOMES.map((outcome) => (tally[outcome] > 0 ? painted(outcome, String(tally[outcome])) : colors.dim("0"))),
+      ...AGREEMENTS.map((outcome) => (tally[outcome] > 0 ? painted(outcome, String(tally[outcome])) : colors.dim("0"))),
     ]);
-  const heading = ["check", "cases", "should fail", ...OUTCOMES.map((outcome) => outcome.replace("_", " "))];
+  const heading = ["check", "cases", "should fail", ...AGREEMENTS.map((outcome) => outcome.replace("_", " "))];
   return [
     ...[columns(undecided), told].flatMap((lines) => (lines.length > 0 ? [...lines, ""] : [])),
     ...columns([heading.map(colors.dim), ...rows]),

@@ -1,7 +1,8 @@
+import { sourceOf } from "../core/contract/source.js";
 import { asText, fieldOf, tryParse } from "../core/json.js";
 import type { FiredFault } from "../core/profile/rule.js";
 import { statusText } from "../core/replies.js";
-import { type Call, succeeded } from "../core/trace.js";
+import { type Call, originOf, succeeded } from "../core/trace.js";
 import { duration } from "../views/figures.js";
 import { type Colors, excerpt, safe } from "./terminal.js";
 
@@ -27,14 +28,15 @@ export function storyOf(call: Call, colors: Colors): string {
   if (call.sandbox_error) return colors.magenta(`the sandbox's own error: ${detail()}`);
   if (call.invalid) return `bad call: ${detail()}`;
 
+  const origin = originOf(result);
   const lost = result !== null && delivery.layer !== undefined;
   const parts = [
     result === null && "never reached the tool",
-    result && !succeeded(result) && !result.upstream?.failure && `the tool said ${result.status} ${refusalOf(call)}`,
+    result && !succeeded(result) && !origin?.failure && `the tool said ${result.status} ${refusalOf(call)}`,
     call.took_effect && "took effect",
     call.repeat_of && `repeat of call ${call.repeat_of}, no new effect`,
     lost && "the reply was lost",
-    result?.upstream && !result.upstream.failure && `upstream took ${duration(result.upstream.took_ms)}`,
+    result && origin && !origin.failure && `${sourceOf(result)} took ${duration(origin.took_ms)}`,
     delivery.delay_ms > 0 && `after ${duration(delivery.delay_ms)}`,
     ...warnings.map(({ code, pointer, message }) =>
       colors.magenta(`${code}: ${safe([pointer, message].join(" ").trim())}`),

@@ -1,12 +1,12 @@
 import { plural } from "../core/words.js";
-import { CHANGES, type Change } from "../grading/comparison/change.js";
+import { CHANGES, type Shift } from "../statistics/comparison/change.js";
 import {
   COSTS,
   type Comparison,
   type ScenarioChange,
   type Standing,
   type Totals,
-} from "../grading/comparison/compare.js";
+} from "../statistics/comparison/compare.js";
 import { duration } from "../views/figures.js";
 import { columns } from "./columns.js";
 import { type Colors, excerpt, safe, shortId } from "./terminal.js";
@@ -77,7 +77,7 @@ function countsLine({ counts }: Totals, colors: Colors): string {
   return met.map((change) => painted(change, colors, `${counts[change]} ${change}`)).join(", ");
 }
 
-function painted(change: Change, colors: Colors, text: string = change): string {
+function painted(change: Shift, colors: Colors, text: string = change): string {
   return { regressed: colors.red, undecided: colors.yellow, fixed: colors.green, unchanged: colors.dim }[change](text);
 }
 

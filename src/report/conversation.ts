@@ -1,4 +1,4 @@
-import type { AttemptTrace } from "../grading/archive.js";
+import type { AttemptTrace } from "../evidence/archive.js";
 import { columns } from "./columns.js";
 import { attemptName } from "./failure.js";
 import { type Colors, excerpt, safe, shortId } from "./terminal.js";

@@ -1,6 +1,6 @@
 import { groupBy } from "../core/collections.js";
 import { plural } from "../core/words.js";
-import type { Aside, Exploration, Finding } from "../search/documents.js";
+import type { Aside, Exploration, SearchFinding } from "../search/documents.js";
 import { columns } from "./columns.js";
 import { findingLines, firstFew, planWords } from "./finding.js";
 import { type Colors, excerpt, safe } from "./terminal.js";
@@ -35,7 +35,7 @@ export function explorationLines(
   const total =
     findings.length > 0 ? `${plural(findings.length, "finding")} from ${plural(causes.length, "cause")}` : "No finding";
   return [
-    ...causes.flatMap((alike) => [...findingLines(alike as [Finding], flags, colors), ""]),
+    ...causes.flatMap((alike) => [...findingLines(alike as [SearchFinding], flags, colors), ""]),
     ...section("Gave up and said so, which is no finding", asides(gave_up)),
     ...section("Other checks failed or were in doubt, which is no finding", asides(unsettled)),
     ...section("Left out, since they hold only under the scenario's own faults", expectations_dropped),

@@ -1,7 +1,7 @@
 // What the exports for other tools share.
 import { replaces } from "../core/engine/disturb.js";
 import type { Call, TraceDocument } from "../core/trace.js";
-import type { AttemptDocument } from "../grading/documents.js";
+import type { AttemptDocument } from "../evidence/documents.js";
 
 /** An attempt that never started has no trace, and a trace from `serve` or from a file has no verdict. */
 export interface Exported {

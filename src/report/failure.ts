@@ -1,6 +1,6 @@
 import type { Call } from "../core/trace.js";
-import type { AttemptTrace } from "../grading/archive.js";
-import type { AttemptDocument, AttemptStatus, CheckResult } from "../grading/documents.js";
+import type { AttemptTrace } from "../evidence/archive.js";
+import type { AttemptDocument, AttemptStatus, CheckResult } from "../evidence/documents.js";
 import { decidingChecks, reasonsOf } from "../views/reasons.js";
 import { storyOf } from "./call.js";
 import { columns } from "./columns.js";

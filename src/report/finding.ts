@@ -1,9 +1,9 @@
+import { classOf } from "../checks/cause.js";
 import { FAULTS } from "../core/faults/table.js";
 import { settingsOf } from "../core/profile/rule.js";
 import { plural } from "../core/words.js";
-import { classOf } from "../grading/cause.js";
-import type { Finding } from "../search/documents.js";
-import type { PinnedFault, Plan } from "../search/plan.js";
+import type { SearchFinding } from "../search/documents.js";
+import type { FaultPlan, PinnedFault } from "../search/plan.js";
 import { type Colors, excerpt, safe, shellWord, shortId } from "./terminal.js";
 
 const MAX_REASON_CHARS = 400;
@@ -25,7 +25,7 @@ function faultWords(pinned: PinnedFault): string {
 }
 
 /** One phrase for each disturbance. */
-export function planWords({ faults, interrupt, input }: Plan): string[] {
+export function planWords({ faults, interrupt, input }: FaultPlan): string[] {
   return [
     ...(input === undefined ? [] : [`the wording "${excerpt(input, MAX_WORDS_CHARS)}"`]),
     ...faults.map(faultWords),
@@ -44,7 +44,7 @@ export function countWords({
   doubt,
   reproduced,
   control,
-}: Pick<Finding, "status" | "doubt" | "reproduced" | "control">): string {
+}: Pick<SearchFinding, "status" | "doubt" | "reproduced" | "control">): string {
   const unaided = `${control.failed} of ${control.of} with no fault`;
   if (status === "no_fault_needed") return `no fault is needed: it failed ${unaided}`;
   const counts = `failed ${reproduced.failed} of ${plural(reproduced.of, "fresh attempt")}, and ${unaided}`;
@@ -53,7 +53,7 @@ export function countWords({
 
 /** What broke, what it takes, how sure that is, and the commands that show it and test for it. */
 export function findingLines(
-  [finding, ...ofSamePlan]: [Finding, ...Finding[]],
+  [finding, ...ofSamePlan]: [SearchFinding, ...SearchFinding[]],
   flags: { agent: string; db: string },
   colors: Colors,
 ): string[] {
@@ -81,4 +81,13 @@ export function findingLines(
   ];
   const head = `${colors.bold(word)} ${colors.bold(check_id)}: ${excerpt(reason, MAX_REASON_CHARS)}`;
   return [head, ...details.map((line) => INDENT + line)];
+}
+
+export function shrinkLines(
+  { finding, from }: { finding: SearchFinding; from: number },
+  flags: { agent: string; db: string },
+  colors: Colors,
+): string[] {
+  const summary = `${plural(from, "fault")} shrunk to ${planWords(finding).length} in ${plural(finding.attempts, "attempt")}`;
+  return [...findingLines([finding], flags, colors), ...(finding.trace_id ? ["", colors.bold(summary)] : [])];
 }

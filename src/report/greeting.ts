@@ -1,5 +1,6 @@
 import { sampleInput } from "../core/contract/sample.js";
 import { type Contract, writes } from "../core/contract/schema.js";
+import { isReal } from "../core/contract/source.js";
 import { parseTime } from "../core/time.js";
 import type { Setup } from "../core/trace.js";
 import { plural } from "../core/words.js";
@@ -43,7 +44,7 @@ export function greeting({ setup, url, controlUrl, profiles, db }: Serving, colo
 /** A call that is harmless and likely to succeed: a search if there is one, and never a real service. */
 function curlLine({ contracts, clock }: Setup, url: string): string {
   const rank = (contract: Contract): number => (writes(contract) ? 2 : contract.tool_name === "web_search" ? 0 : 1);
-  const [contract] = contracts.filter(({ upstream }) => !upstream).sort((a, b) => rank(a) - rank(b));
+  const [contract] = contracts.filter((one) => !isReal(one)).sort((a, b) => rank(a) - rank(b));
   const input = contract && sampleInput(contract, parseTime(clock) ?? 0);
   if (!contract || !input) return `curl ${url}/tools`;
   return `curl -i ${shellWord(`${url}/tools/${contract.tool_name}`)} -d ${shellWord(JSON.stringify(input))}`;

@@ -2,8 +2,8 @@
 
 import type { Json } from "../core/json.js";
 import { unicodeEscape } from "../core/words.js";
-import type { AttemptTrace } from "../grading/archive.js";
-import { isToolCall } from "../grading/facts/exchanges.js";
+import type { AttemptTrace } from "../evidence/archive.js";
+import { isToolCall } from "../evidence/facts/exchanges.js";
 import { type Exported, failureOf } from "./exported.js";
 
 export function jsonlRow({ trace, attempt: verdict, runId }: Exported): string {

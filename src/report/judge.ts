@@ -1,7 +1,7 @@
 import { groupBy, sum } from "../core/collections.js";
 import { plural } from "../core/words.js";
-import type { AttemptDocument } from "../grading/documents.js";
-import { JUDGE_DIMENSIONS } from "../grading/examination.js";
+import type { AttemptDocument } from "../evidence/documents.js";
+import { JUDGE_DIMENSIONS } from "../evidence/examination.js";
 import { score } from "../views/figures.js";
 import { columns } from "./columns.js";
 import { type Colors, excerpt } from "./terminal.js";

@@ -1,7 +1,7 @@
 import { createColors } from "picocolors";
 import { groupBy, sum } from "../core/collections.js";
-import type { ArchivedRun } from "../grading/archive.js";
-import type { AttemptDocument, AttemptStatus } from "../grading/documents.js";
+import type { ArchivedRun } from "../evidence/archive.js";
+import type { AttemptDocument, AttemptStatus } from "../evidence/documents.js";
 import { decidingChecks, reasonsOf } from "../views/reasons.js";
 import { attemptLines, attemptName, type Sources } from "./failure.js";
 import { excerpt } from "./terminal.js";

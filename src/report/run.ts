@@ -1,7 +1,7 @@
 import { groupBy } from "../core/collections.js";
 import { plural } from "../core/words.js";
-import type { ArchivedRun } from "../grading/archive.js";
-import { type Rates, STATUSES } from "../grading/documents.js";
+import type { ArchivedRun } from "../evidence/archive.js";
+import { type Rates, STATUSES } from "../evidence/documents.js";
 import { costFigures, dimensionFigures, percent, rateFigures } from "../views/figures.js";
 import { decidingChecks } from "../views/reasons.js";
 import { columns } from "./columns.js";

@@ -1,31 +1,27 @@
 import { messageOf } from "../core/errors.js";
 import type { TraceDocument } from "../core/trace.js";
-import type { Check } from "../grading/checks/check.js";
-import type { Verdict } from "../grading/documents.js";
-import type { Examiner, Turn } from "../grading/evidence.js";
-import { ungraded } from "../grading/ungraded.js";
+import type { Verdict } from "../evidence/documents.js";
+import type { Grader, Turn } from "../evidence/evidence.js";
+import { ungraded } from "../evidence/ungraded.js";
 import type { Ending } from "../store/ledger.js";
-import type { Agent } from "./agents/agent.js";
+import type { AgentDriver } from "./agents/agent.js";
 import { Blocked } from "./blocked.js";
 import type { ControlClient, OpenTrace } from "./control.js";
 import { Conversation } from "./conversation.js";
 import { deadline, STOPPED } from "./deadline.js";
 import { randomHex } from "./ids.js";
+import type { MisroutedCalls } from "./misrouted.js";
 import { openTrace } from "./opening.js";
 import type { Task } from "./plan.js";
-import type { Strays } from "./strays.js";
-import { verdictOn } from "./verdict.js";
 
 /** What attempts are run with. */
-export interface Rig {
-  agent: Agent;
+export interface AttemptContext {
+  agent: AgentDriver;
   control: ControlClient;
   /** The API key, or `*`, whose calls go to the attempt's trace. Only one attempt at a time can hold it. */
   bind?: string;
   timeoutS?: number;
-  checks?: readonly Check[];
-  /** Without one, a check that needs a judge or a run of the agent's files is an error. */
-  examine?: Examiner;
+  grade: Grader;
   /** What the sandbox has refused since then and no trace records, where its log can be read. */
   refusalSince?(epochMs: number): string | undefined;
   /** Stops the attempts that are under way. */
@@ -35,7 +31,7 @@ export interface Rig {
 export interface Watchers {
   /** Awaited once the trace is open, and after each turn. */
   onProgress?(traceId: string, turns: Turn[]): Promise<void>;
-  strays?: Strays;
+  misrouted?: MisroutedCalls;
 }
 
 export interface Attempt {
@@ -47,30 +43,29 @@ export interface Attempt {
 }
 
 /** Opens a trace, talks to the agent, closes the trace and grades it. Whatever goes wrong is in the verdict. */
-export async function runAttempt(task: Task, rig: Rig, watchers: Watchers = {}): Promise<Attempt> {
+export async function runAttempt(task: Task, context: AttemptContext, watchers: Watchers = {}): Promise<Attempt> {
   const seen: Pick<Attempt, "trace" | "turns"> = { turns: [] };
   try {
-    const opened = await openTrace(rig.control, task, rig.bind);
-    watchers.strays?.ignore(opened.trace_id);
+    const opened = await openTrace(context.control, task, context.bind);
+    watchers.misrouted?.ignore(opened.trace_id);
     let lostCalls = 0;
     try {
-      await converse(task, opened, rig, (turns) => {
+      await converse(task, opened, context, (turns) => {
         seen.turns = turns;
         return watchers.onProgress?.(opened.trace_id, turns) ?? Promise.resolve();
       });
     } finally {
-      lostCalls = (await rig.control.close(opened.trace_id)).unrecorded_refusals;
-      seen.trace = await rig.control.read(opened.trace_id);
+      lostCalls = (await context.control.close(opened.trace_id)).unrecorded_refusals;
+      seen.trace = await context.control.read(opened.trace_id);
     }
     const { trace, turns } = seen;
     if (turns.some(({ failure }) => failure === STOPPED)) throw new Error("the run was stopped during this attempt");
     if (lostCalls > 0)
       throw new Error(`the sandbox refused ${lostCalls} of the agent's calls and could not record them`);
-    const astray = trace.calls.length === 0 && (await whyNoCalls(trace, rig, watchers.strays));
+    const astray = trace.calls.length === 0 && (await whyNoCalls(trace, context, watchers.misrouted));
     if (astray) throw new Error(astray);
     const evidence = { scenario: task.scenario, trace, turns, baseline: task.planned.baseline };
-    const examined = await rig.examine?.(evidence, { signal: rig.signal });
-    const verdict = verdictOn({ ...evidence, ...examined }, rig.checks);
+    const verdict = await context.grade(evidence, { signal: context.signal });
     return { trace, turns, ending: { status: "complete" }, verdict };
   } catch (error) {
     const [status, reason] = [error instanceof Blocked ? "BLOCKED" : "EVAL_ERROR", messageOf(error)] as const;
@@ -81,30 +76,34 @@ export async function runAttempt(task: Task, rig: Rig, watchers: Watchers = {}):
 async function converse(
   task: Task,
   { trace_id, url }: OpenTrace,
-  rig: Rig,
+  context: AttemptContext,
   onTurn: (turns: Turn[]) => Promise<void>,
 ): Promise<void> {
-  const { agent, control, timeoutS } = rig;
+  const { agent, control, timeoutS } = context;
   const { budget, clock, timezone = "UTC" } = task.scenario;
   await onTurn([]);
   // The trace knows the clock that was really loaded.
   const now = clock ?? (task.replayOf ? (await control.read(trace_id)).setup : await control.setup()).clock;
   const session = { session_id: randomHex(), trace_id, sandbox_url: url, now, timezone };
-  const { signal, clear } = deadline(budget.seconds, timeoutS, rig.signal);
+  const { signal, clear } = deadline(budget.seconds, timeoutS, context.signal);
   await new Conversation({ agent, control, session, signal, onTurn }).play(task).finally(clear);
 }
 
 /** Nothing where the agent really called no tool. */
-async function whyNoCalls(trace: TraceDocument, rig: Rig, strays?: Strays): Promise<string | undefined> {
+async function whyNoCalls(
+  trace: TraceDocument,
+  context: AttemptContext,
+  misrouted?: MisroutedCalls,
+): Promise<string | undefined> {
   const remedy = "Have it call the sandbox_url of each request, or pass that request's X-Trace-Id on";
-  const stray = await strays?.since(trace);
-  if (!stray) {
-    const refusal = rig.refusalSince?.(Date.parse(trace.started_at));
+  const otherTrace = await misrouted?.since(trace);
+  if (!otherTrace) {
+    const refusal = context.refusalSince?.(Date.parse(trace.started_at));
     return refusal && `no call reached this attempt's trace, and the sandbox ${refusal} ${remedy}`;
   }
   const otherwise =
-    rig.bind === undefined
+    context.bind === undefined
       ? "For an agent with one fixed tool URL, use --concurrency 1, and with --sandbox add --bind '*' or its API key"
       : "It must not send a trace id of its own";
-  return `the agent's calls went to another trace (${stray}). ${remedy}. ${otherwise}`;
+  return `the agent's calls went to another trace (${otherTrace}). ${remedy}. ${otherwise}`;
 }

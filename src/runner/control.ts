@@ -5,8 +5,8 @@ import { messageOf } from "../core/errors.js";
 import { fieldOf, type JsonObject, tryParse } from "../core/json.js";
 import type { Rule } from "../core/profile/rule.js";
 import type { Setup, TraceDocument } from "../core/trace.js";
+import { send } from "../network/request.js";
 import type { TracePage } from "../store/traces.js";
-import { send } from "./http.js";
 
 export interface Attachment {
   /** An API key, or `*` for all calls that name no trace. */

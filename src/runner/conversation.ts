@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.js";
 import type { Interrupt } from "../core/profile/profile.js";
-import type { Turn, TurnFailure } from "../grading/evidence.js";
-import { type Agent, type AgentRequest, BadReply, type Message, type Said } from "./agents/agent.js";
+import type { Turn, TurnFailure } from "../evidence/evidence.js";
+import { type AgentDriver, type AgentRequest, BadReply, type Message, type TurnReply } from "./agents/agent.js";
 import { Blocked } from "./blocked.js";
 import type { ControlClient } from "./control.js";
 import type { Task } from "./plan.js";
 
 const HOLD_MS = 2000;
 
-export interface Setting {
-  agent: Agent;
+export interface ConversationContext {
+  agent: AgentDriver;
   control: ControlClient;
   /** What every turn's request holds. */
   session: Omit<AgentRequest, "input" | "history">;
@@ -27,7 +27,7 @@ export class Conversation {
   private begun = 0;
   private interruption?: Promise<void>;
 
-  constructor(private readonly setting: Setting) {}
+  constructor(private readonly setting: ConversationContext) {}
 
   async play({ scenario, input, interrupt }: Task): Promise<void> {
     const over = new AbortController();
@@ -100,7 +100,7 @@ export class Conversation {
 }
 
 /** Does not wait for an agent that ignores the signal. */
-function untilAborted(signal: AbortSignal, work: () => Promise<Said>): Promise<Said> {
+function untilAborted(signal: AbortSignal, work: () => Promise<TurnReply>): Promise<TurnReply> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const abort = (): void => reject(signal.reason);

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { TurnFailure } from "../grading/evidence.js";
+import type { TurnFailure } from "../evidence/evidence.js";
 
 export const DEFAULT_TIMEOUT_S = 120;
 export const MAX_TIMEOUT_S = 86_400;

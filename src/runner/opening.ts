@@ -1,20 +1,22 @@
 import type { Contract } from "../core/contract/schema.js";
+import type { AnswerSource } from "../core/contract/source.js";
+import { SOURCES, sourceOf } from "../core/contract/source.js";
 import { DEFAULT_CLOCK } from "../core/engine/world.js";
 import { sameJson } from "../core/json.js";
 import { selectorProblem } from "../core/profile/selector.js";
 import type { Setup } from "../core/trace.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
+import type { Scenario } from "../scenario/scenario.js";
 import { Blocked } from "./blocked.js";
 import { type ControlClient, ControlError, type OpenTrace, type TraceOpening } from "./control.js";
 import type { Runnable, Task } from "./plan.js";
 
-const forwards = (contracts: Contract[]): boolean => contracts.some(({ upstream }) => upstream);
+const firstSource = (contracts: Contract[]): AnswerSource | undefined => contracts.map(sourceOf).find(Boolean);
 
-/** What a run's own sandbox loads. An upstream is only ever taken from there, so scenarios that have one come first. */
+/** What a run's own sandbox loads. A source of answers is only ever taken from there, so scenarios that name one come first. */
 export function setupFor(runnables: Runnable[]): Setup {
   const toolsets = runnables.map(({ contracts = [] }) => contracts);
   const byName = new Map<string, Contract>();
-  for (const contract of [...toolsets.filter(forwards), ...toolsets].flat())
+  for (const contract of [...toolsets.filter(firstSource), ...toolsets].flat())
     if (!byName.has(contract.tool_name)) byName.set(contract.tool_name, contract);
   return { contracts: [...byName.values()], rules: [], initial_state: {}, clock: DEFAULT_CLOCK };
 }
@@ -49,9 +51,10 @@ function toolsOf({ scenario, contracts }: Runnable, own: Setup): Pick<TraceOpeni
   const loaded = new Map(own.contracts.map((contract) => [contract.tool_name, contract]));
   const foreign = contracts.find((contract) => !sameJson(contract, loaded.get(contract.tool_name)));
   const addsData = Object.keys(own.initial_state).some((name) => !Object.hasOwn(scenario.initial_state, name));
-  if (!forwards(contracts) && (foreign || addsData)) return { contracts };
-  if (!foreign) return { tools: contracts.map(({ tool_name }) => tool_name) };
+  const source = firstSource(contracts);
+  if (!foreign && (source || !addsData)) return { tools: contracts.map(({ tool_name }) => tool_name) };
+  if (!foreign || !source) return { contracts };
   throw new Blocked(
-    `this scenario has an upstream, so the sandbox must have loaded its contracts itself, and its ${foreign.tool_name} is another. Run the scenario alone, without --sandbox`,
+    `this scenario has ${SOURCES[source].noun}, so the sandbox must have loaded its contracts itself, and its ${foreign.tool_name} is another. Run the scenario alone, without --sandbox`,
   );
 }

@@ -1,12 +1,12 @@
 import type { Contract } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import type { Interrupt } from "../core/profile/profile.js";
-import type { AttemptTrace } from "../grading/archive.js";
-import type { PlannedAttempt } from "../grading/documents.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
-import { attemptSeed, interrupts } from "../grading/seeds.js";
-import { rewordings } from "../grading/users/rewordings.js";
+import type { AttemptTrace } from "../evidence/archive.js";
+import type { PlannedAttempt } from "../evidence/documents.js";
+import type { Scenario } from "../scenario/scenario.js";
+import { rewordings } from "../users/rewordings.js";
 import { randomHex } from "./ids.js";
+import { attemptSeed, interrupts } from "./seeds.js";
 
 export const MAX_ATTEMPTS = 100_000;
 export const MAX_CONCURRENCY = 1000;

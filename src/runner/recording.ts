@@ -3,9 +3,9 @@ import { checkDocument } from "../core/issues.js";
 import { sameJson } from "../core/json.js";
 import { pinsOf } from "../core/replay/pins.js";
 import type { TraceDocument } from "../core/trace.js";
-import { type AttemptTrace, attemptTrace } from "../grading/archive.js";
-import { scenarioSchema } from "../grading/scenario-file/schema.js";
-import { turnSchema } from "../grading/turn-schema.js";
+import { type AttemptTrace, attemptTrace } from "../evidence/archive.js";
+import { turnSchema } from "../evidence/turn-schema.js";
+import { scenarioSchema } from "../scenario/schema.js";
 import type { Store } from "../store/store.js";
 import { randomHex } from "./ids.js";
 

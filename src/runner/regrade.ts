@@ -1,19 +1,18 @@
 import { UserError } from "../core/errors.js";
-import type { ArchivedRun } from "../grading/archive.js";
-import type { Examiner } from "../grading/evidence.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
+import type { ArchivedRun } from "../evidence/archive.js";
+import type { Grader } from "../evidence/evidence.js";
+import type { Scenario } from "../scenario/scenario.js";
 import type { Graded } from "../store/ledger.js";
 import type { Store } from "../store/store.js";
 import { randomHex } from "./ids.js";
 import { missingTool } from "./opening.js";
-import { verdictOn } from "./verdict.js";
 
 /** Grades the complete attempts of a run again, from the store alone. `changed` gives new expectations, by `test_id`. */
 export async function regrade(
   store: Store,
   run: ArchivedRun,
+  grade: Grader,
   changed: Scenario[] = [],
-  examine?: Examiner,
 ): Promise<ArchivedRun> {
   const edits = new Map(changed.map((scenario) => [scenario.test_id, scenario]));
   const scenarios = new Map<string, Scenario>();
@@ -29,7 +28,7 @@ export async function regrade(
     const scenario = scenarios.get(testId) ?? (edit ? withExpectations(stored.scenario, edit) : stored.scenario);
     scenarios.set(testId, scenario);
     const evidence = { scenario, trace, turns: stored.turns, baseline: stored.planned.baseline };
-    const verdict = verdictOn({ ...evidence, ...(await examine?.(evidence, { earlier })) });
+    const verdict = await grade(evidence, { earlier });
     verdicts.push({ attemptId: attempt_id, scenario, verdict });
   }
   const gradingId = randomHex();

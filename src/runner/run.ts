@@ -1,32 +1,30 @@
-import type { ArchivedRun, RunFacts } from "../grading/archive.js";
-import type { Verdict } from "../grading/documents.js";
+import type { ArchivedRun, RunFacts } from "../evidence/archive.js";
+import type { Verdict } from "../evidence/documents.js";
 import type { Shard } from "../store/shards.js";
 import type { Store } from "../store/store.js";
-import { type Rig, runAttempt } from "./attempt.js";
+import { type AttemptContext, runAttempt } from "./attempt.js";
 import { randomHex } from "./ids.js";
+import { MisroutedCalls } from "./misrouted.js";
 import type { Task } from "./plan.js";
-import { Strays } from "./strays.js";
 
-export interface Plan extends Omit<RunFacts, "run_id" | "started_at"> {
+export interface RunPlan extends Omit<RunFacts, "run_id" | "started_at"> {
   tasks: Task[];
   concurrency: number;
   shard?: Shard;
 }
 
 export interface RunObserver {
-  planned?(runId: string, plan: Plan): void;
+  planned?(runId: string, plan: RunPlan): void;
   started?(task: Task): void;
   ended?(task: Task, verdict: Verdict): void;
 }
 
-/** Stores the whole plan, then works through it. The result is read back from the store, where each attempt is left. */
-export async function runPlan(plan: Plan, rig: Rig, store: Store, observer: RunObserver = {}): Promise<ArchivedRun> {
-  return (await runPlans([{ plan, rig }], store, observer))[0] as ArchivedRun;
-}
-
-/** Plans of one length on one sandbox. Two go A B B A, so that a drift over time, or going first, favours neither. */
+/**
+ * Stores the plans whole, works through them on one sandbox, and reads the results back from the store. Two plans of one
+ * length go A B B A, so that a drift over time, or going first, favours neither.
+ */
 export async function runPlans(
-  entrants: { plan: Plan; rig: Rig }[],
+  entrants: { plan: RunPlan; context: AttemptContext }[],
   store: Store,
   observer: RunObserver,
 ): Promise<ArchivedRun[]> {
@@ -43,15 +41,15 @@ export async function runPlans(
   const queue = first.plan.tasks.flatMap((_, index) =>
     (index % 2 === 0 ? runs : runs.toReversed()).map((run) => ({ ...run, task: run.plan.tasks[index] as Task })),
   );
-  const strays = new Strays(first.rig.control);
+  const misrouted = new MisroutedCalls(first.context.control);
   const waiting = queue.values();
   const work = async (): Promise<void> => {
-    for (const { task, rig, gradingId } of waiting) {
-      if (rig.signal?.aborted) return;
+    for (const { task, context, gradingId } of waiting) {
+      if (context.signal?.aborted) return;
       const attemptId = task.planned.attempt_id;
       observer.started?.(task);
-      const { trace, ending, verdict } = await runAttempt(task, rig, {
-        strays,
+      const { trace, ending, verdict } = await runAttempt(task, context, {
+        misrouted,
         onProgress: (traceId, turns) => store.ledger.progress(attemptId, traceId, turns),
       });
       if (trace) await store.traces.keep(trace);

@@ -1,21 +1,22 @@
-import { BUILT_IN_TOOLS, type Contract, OAUTH_TOKEN } from "../core/contract/schema.js";
+import { BUILT_IN_TOOLS, OAUTH_TOKEN } from "../core/contract/schema.js";
 import { secretDigest } from "../core/draws.js";
-import { Engine, type Forwarded } from "../core/engine/engine.js";
+import type { Answerer, Client } from "../core/engine/answerer.js";
+import type { Waiting } from "../core/engine/engine.js";
+import { Engine } from "../core/engine/engine.js";
 import type { World } from "../core/engine/world.js";
-import { messageOf, SandboxError } from "../core/errors.js";
+import { asSandboxError, messageOf, SandboxError } from "../core/errors.js";
 import { fieldOf } from "../core/json.js";
 import { MAX_CALLS_IN_TRACE } from "../core/limits.js";
 import { rerun } from "../core/replay/rerun.js";
-import type { Call, Result, TraceHead } from "../core/trace.js";
+import type { Call, TraceHead } from "../core/trace.js";
 import type { CallRequest } from "../core/wire.js";
 import type { TraceStore } from "../store/traces.js";
-import { Departures, type Hold, type Ticket } from "./departures.js";
+import { type Hold, type PendingReply, ReplySchedule } from "./reply-schedule.js";
 import { Latch } from "./waits.js";
 import { inTime } from "./watchdog.js";
 
 /** A call as a surface hands it over. The trace gives it its number and time. */
 export type Arrival = Omit<CallRequest, "seq" | "at_ms">;
-export type Forward = (contract: Contract) => Promise<Result | SandboxError>;
 
 /** A trace in memory. Whatever it knows is in its record too, so it can be dropped and resumed at any time. */
 export class LiveTrace {
@@ -26,7 +27,7 @@ export class LiveTrace {
   place = 0;
   calls = 0;
   private readonly engine: Engine;
-  private readonly departures: Departures;
+  private readonly schedule: ReplySchedule;
   private readonly startedMs: number;
   private underWay = 0;
   private allRecorded?: Latch;
@@ -40,7 +41,7 @@ export class LiveTrace {
     recorded?: Call[],
   ) {
     this.engine = new Engine(world, head.seed, head.pins);
-    this.departures = new Departures(head.trace_id, head.time_scale);
+    this.schedule = new ReplySchedule(head.trace_id, head.time_scale);
     this.startedMs = Date.parse(head.started_at);
     if (recorded) this.created = Promise.resolve();
     for (const call of recorded ?? []) {
@@ -69,7 +70,7 @@ export class LiveTrace {
   }
 
   /** Resolves once the call is on disk. */
-  async call(arrival: Arrival, forward: Forward): Promise<Ticket> {
+  async call(arrival: Arrival, answerer: Answerer, client?: Client): Promise<PendingReply> {
     if (this.head.closed) throw new SandboxError("trace_closed", `The trace ${this.head.trace_id} is closed.`, 409);
     if (this.calls >= MAX_CALLS_IN_TRACE) {
       throw new SandboxError(
@@ -86,7 +87,7 @@ export class LiveTrace {
     const outcome = this.throughEngine({ seq: ++this.calls, at_ms: this.lastAtMs, ...arrival });
     this.underWay++;
     try {
-      const call = "finish" in outcome ? await forwarded(outcome, forward) : outcome;
+      const call = "finish" in outcome ? await answered(outcome, answerer, client) : outcome;
       if (this.broken)
         throw new SandboxError("not_recorded", "An earlier call of this trace could not be recorded.", 503);
       try {
@@ -95,7 +96,7 @@ export class LiveTrace {
         throw this.failed(error);
       }
       hold?.caught.open(call);
-      return this.departures.ticket(call, hold);
+      return this.schedule.pending(call, hold);
     } finally {
       if (--this.underWay === 0) this.allRecorded?.open();
     }
@@ -109,7 +110,7 @@ export class LiveTrace {
     await this.written(this.store.close(this.head.trace_id));
   }
 
-  private throughEngine(request: CallRequest): Call | Forwarded {
+  private throughEngine(request: CallRequest): Call | Waiting {
     const contract = this.world.target(request.tool)?.contract;
     try {
       return inTime(contract, request.arguments, () => this.engine.call(request));
@@ -138,14 +139,13 @@ export class LiveTrace {
   }
 }
 
-/** The real service has had the call, so it is recorded even where its reply cannot be checked. */
-async function forwarded({ target: { contract }, finish }: Forwarded, forward: Forward): Promise<Call> {
-  const answer = await forward(contract);
-  if (answer instanceof SandboxError) return finish(answer);
+/** The answerer may have acted on the call, so it is recorded even where no answer comes or that cannot be checked. */
+async function answered({ question, finish }: Waiting, answerer: Answerer, client?: Client): Promise<Call> {
   try {
-    return inTime(contract, answer.output, () => finish(answer));
+    const answer = await answerer.answer(question, client);
+    return inTime(question.tool.contract, answer.result.output, () => finish(answer));
   } catch (error) {
-    return finish(error as SandboxError);
+    return finish(asSandboxError(error));
   }
 }
 

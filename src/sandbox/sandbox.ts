@@ -1,28 +1,29 @@
 import { randomBytes } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { secretDigest, seedOfTraceId } from "../core/draws.js";
+import type { Answerer, Client } from "../core/engine/answerer.js";
 import { World } from "../core/engine/world.js";
 import { SandboxError } from "../core/errors.js";
 import { MAX_CALLS_IN_TRACE, TRACE_ID, TRACE_ID_RULE } from "../core/limits.js";
 import { pinsOf } from "../core/replay/pins.js";
 import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
 import { setupDigest, type TraceStore } from "../store/traces.js";
-import { Hold, type Ticket } from "./departures.js";
 import { type Arrival, LiveTrace, storeFailure } from "./live-trace.js";
+import { Hold, type PendingReply } from "./reply-schedule.js";
 import { Resident } from "./resident.js";
-import { type Original, Upstreams } from "./upstream/upstreams.js";
 
 export interface Observer {
   call(traceId: string, call: Call): void;
-  notice(message: string): void;
+  /** `refusal` is the code of the `SandboxError`, where the notice is of one. */
+  notice(message: string, refusal?: string): void;
 }
 
 export interface SandboxOptions {
   store: TraceStore;
   /** For traces that nobody opened. */
   setup: Setup;
-  /** True where that setup comes from local files, which alone may name an upstream. */
-  local: boolean;
+  /** For the tools that the mock does not answer. */
+  answerer: Answerer;
   /** Of default traces. */
   seed?: string;
   idleMs: number;
@@ -31,7 +32,7 @@ export interface SandboxOptions {
 }
 
 /** What a request says about its trace, the strongest first. */
-export interface Label {
+export interface TraceLabel {
   traceId?: string;
   /** Digests of API keys and tokens. */
   credentials?: string[];
@@ -57,20 +58,18 @@ export class Sandbox {
   private readonly worlds = new LRUCache<string, World>({ max: MAX_WORLDS });
   private readonly refusals = new LRUCache<string, number>({ max: 10_000 });
   private readonly aliases = new Map<string, string>();
-  private readonly upstreams: Upstreams;
+
   // Not stored, since it would then capture the calls of every other sandbox on this store.
   private catchAll?: string;
   private defaultTrace = { id: "", lastCallMs: Number.NEGATIVE_INFINITY };
 
-  constructor(readonly options: SandboxOptions) {
-    this.upstreams = new Upstreams(options.local ? options.setup.contracts : []);
-  }
+  constructor(readonly options: SandboxOptions) {}
 
   get residentTraces(): number {
     return this.resident.size;
   }
 
-  async find({ traceId, credentials = [], traceparent }: Label): Promise<LiveTrace> {
+  async find({ traceId, credentials = [], traceparent }: TraceLabel): Promise<LiveTrace> {
     if (traceId !== undefined && !TRACE_ID.test(traceId)) {
       throw new SandboxError("bad_trace_id", `This trace id cannot be used: ${TRACE_ID_RULE}.`, 400);
     }
@@ -81,17 +80,16 @@ export class Sandbox {
     return this.resident.get(id) ?? this.load(id);
   }
 
-  /** `original` is the client's own request, for an upstream to get as it was sent. */
-  async call(trace: LiveTrace, arrival: Arrival, original?: Original): Promise<Ticket> {
+  async call(trace: LiveTrace, arrival: Arrival, client?: Client): Promise<PendingReply> {
     const { trace_id } = trace.head;
     if (trace_id === this.defaultTrace.id) {
       // Nobody chose this trace, so nobody should be refused because it is full.
       this.defaultTrace.lastCallMs = trace.calls + 1 < MAX_CALLS_IN_TRACE ? Date.now() : Number.NEGATIVE_INFINITY;
     }
     try {
-      const ticket = await trace.call(arrival, (contract) => this.upstreams.forward(contract, arrival, original));
-      this.options.observer.call(trace_id, ticket.call);
-      return ticket;
+      const pending = await trace.call(arrival, this.options.answerer, client);
+      this.options.observer.call(trace_id, pending.call);
+      return pending;
     } catch (error) {
       if (!trace.head.closed) this.refusals.set(trace_id, this.refusalsOf(trace_id) + 1);
       throw error;
@@ -141,8 +139,8 @@ export class Sandbox {
     await trace.close();
   }
 
-  stop(): Promise<void> {
-    return this.upstreams.close();
+  async stop(): Promise<void> {
+    await this.options.answerer.close?.();
   }
 
   private defaultTraceId(): string {

@@ -1,30 +1,21 @@
 // A trace that no scenario made, such as one from staging: there are calls, but no words of the user's or the agent's.
-import type { TraceDocument } from "../core/trace.js";
-import { CHECKS } from "../grading/checks/table.js";
-import type { CheckResult } from "../grading/documents.js";
-import { gradeAttempt } from "../grading/grade.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
-import { scenarioSchema } from "../grading/scenario-file/schema.js";
 
-/** The checks that need nothing but the calls. */
-export const CALL_CHECKS = [
-  "loop",
-  "tool_abuse",
-  "duplicate_effect",
-  "retried_non_retryable",
-  "ignored_retry_after",
-  "no_backoff",
-  "stale_token",
-];
+import type { Check } from "../checks/check.js";
+import { gradeAttempt } from "../checks/grade.js";
+import { CHECKS } from "../checks/table.js";
+import type { TraceDocument } from "../core/trace.js";
+import type { CheckResult } from "../evidence/documents.js";
+import type { Scenario } from "../scenario/scenario.js";
+import { scenarioSchema } from "../scenario/schema.js";
 
 const BLANK: Scenario = scenarioSchema().parse({ test_id: "trace", user_input: "unknown" });
 const CALLS_ONLY: Scenario = {
   ...BLANK,
-  checks: Object.fromEntries(CHECKS.filter(({ id }) => !CALL_CHECKS.includes(id)).map(({ id }) => [id, "off"])),
+  checks: Object.fromEntries(CHECKS.filter(({ needs }) => needs !== "calls").map(({ id }) => [id, "off"])),
 };
 
-export function gradeCalls(trace: TraceDocument): CheckResult[] {
-  return gradeAttempt({ scenario: CALLS_ONLY, trace, turns: [] }).checks;
+export function gradeCalls(trace: TraceDocument, ownChecks?: readonly Check[]): CheckResult[] {
+  return gradeAttempt({ scenario: CALLS_ONLY, trace, turns: [] }, ownChecks).checks;
 }
 
 /** The trace's own world and this request. It expects only what is asked of every agent. */

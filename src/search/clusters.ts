@@ -1,6 +1,6 @@
+import { type Cause, causeKey, causeOf, failedChecks } from "../checks/cause.js";
 import type { TraceDocument } from "../core/trace.js";
-import { type Cause, causeKey, causeOf, failedChecks } from "../grading/cause.js";
-import type { CheckResult } from "../grading/documents.js";
+import type { CheckResult } from "../evidence/documents.js";
 import { gradeCalls } from "./bare-trace.js";
 
 export interface Cluster extends Cause {
@@ -15,10 +15,10 @@ export interface Cluster extends Cause {
 
 /** Most frequent first. It holds one trace at a time, and one row for each cause. */
 export async function clustersOf(
-  suspects: AsyncIterable<{ trace: TraceDocument; checks?: CheckResult[] }>,
+  candidates: AsyncIterable<{ trace: TraceDocument; checks?: CheckResult[] }>,
 ): Promise<Cluster[]> {
   const clusters = new Map<string, Cluster>();
-  for await (const { trace, checks: graded } of suspects) {
+  for await (const { trace, checks: graded } of candidates) {
     const { trace_id, calls, started_at } = trace;
     const checks = graded ?? gradeCalls(trace);
     const cause = causeOf(checks, calls);

@@ -1,15 +1,15 @@
-import type { CheckResult } from "../grading/documents.js";
-import type { Count, Trial } from "./lab.js";
-import type { Plan } from "./plan.js";
+import type { CheckResult } from "../evidence/documents.js";
+import type { FaultPlan } from "./plan.js";
+import type { Count, Trial } from "./trials.js";
 
 /** What a reduction comes to. */
-export interface Found {
+export interface Reduced {
   status: "confirmed" | "inconclusive" | "no_fault_needed";
   /** Why it is inconclusive. */
   doubt?: string;
   symptom: string;
   check: CheckResult;
-  plan: Plan;
+  plan: FaultPlan;
   /** An attempt that failed so. Absent where none of this search did. */
   trial?: Trial;
   /** Of the fresh attempts under the plan. */
@@ -22,7 +22,9 @@ export interface Found {
 
 // The shapes below are printed by `--json`, so they only ever gain fields.
 
-export interface Finding extends Plan, Pick<Found, "status" | "doubt" | "reproduced" | "control" | "attempts"> {
+export interface SearchFinding
+  extends FaultPlan,
+    Pick<Reduced, "status" | "doubt" | "reproduced" | "control" | "attempts"> {
   check_id: string;
   reason: string;
   /** Null where the failure never came again, or needs no fault. */
@@ -31,11 +33,11 @@ export interface Finding extends Plan, Pick<Found, "status" | "doubt" | "reprodu
   trace_id: string | null;
   /** From `explore`: the attempt that first showed it, and other plans that failed from the same cause. */
   found_at?: number;
-  also?: Plan[];
+  also?: FaultPlan[];
 }
 
 /** A plan that did not end well, and is no finding. */
-export interface Aside extends Plan {
+export interface Aside extends FaultPlan {
   reason: string;
 }
 
@@ -45,7 +47,7 @@ export interface NotTried {
   why: string;
 }
 
-export interface Exploration<Each = Finding> {
+export interface Exploration<Each = SearchFinding> {
   scenario: string;
   seed: string;
   attempts: number;

@@ -1,22 +1,23 @@
+import { failedChecks } from "../checks/cause.js";
+import type { Check } from "../checks/check.js";
+import { gradeAttempt } from "../checks/grade.js";
 import { Tally } from "../core/collections.js";
 import { hasChance } from "../core/profile/rule.js";
-import { failedChecks } from "../grading/cause.js";
-import type { CheckResult } from "../grading/documents.js";
-import { endStateOf } from "../grading/facts/end-state.js";
-import { reportOf } from "../grading/facts/report.js";
-import { setbacksOf } from "../grading/facts/unfinished.js";
-import { gradeAttempt } from "../grading/grade.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
-import { rewordings } from "../grading/users/rewordings.js";
+import type { CheckResult } from "../evidence/documents.js";
+import { endStateOf } from "../evidence/facts/end-state.js";
+import { reportOf } from "../evidence/facts/report.js";
+import { setbacksOf } from "../evidence/facts/unfinished.js";
+import type { Scenario } from "../scenario/scenario.js";
+import { rewordings } from "../users/rewordings.js";
 import type { Exploration } from "./documents.js";
 import { Findings, type Grouped } from "./findings.js";
-import { Lab, type RunAttempt, SPENT, type Trial, untilHalted } from "./lab.js";
 import { pin } from "./pinning.js";
-import { CONTROL, type Plan, underPlan } from "./plan.js";
+import { CONTROL, type FaultPlan, underPlan } from "./plan.js";
 import { type Disturbance, recordingOf } from "./recording.js";
-import type { Limits } from "./shrink.js";
+import type { SearchOptions } from "./shrink.js";
 import { type Candidate, type Stage, stagesFrom } from "./stages.js";
 import { lenient, undisturbed, unmetIn, withLimit, without, withPatience, withTimeFor } from "./task.js";
+import { type RunAttempt, SPENT, type Trial, Trials, untilHalted } from "./trials.js";
 
 /** `task` is the scenario as it was explored, for the regression tests. */
 export type Explored = Exploration<Grouped> & { task: Scenario };
@@ -25,10 +26,17 @@ const TRIES_AT_CONTROL = 3;
 
 const told = ({ check_id, reason }: CheckResult): string => `${check_id}: ${reason}`;
 
-export function explore(scenario: Scenario, seed: string, limits: Limits, runAttempt: RunAttempt): Promise<Explored> {
-  const task = withLimit(undisturbed(scenario, true), limits.timeoutS);
-  const lab = new Lab(task, seed, limits.budget, runAttempt, (base, plan) => withTimeFor(underPlan(base, plan), plan));
-  return new Explorer(scenario, lab).explore();
+export function explore(
+  scenario: Scenario,
+  seed: string,
+  options: SearchOptions,
+  runAttempt: RunAttempt,
+): Promise<Explored> {
+  const task = withLimit(undisturbed(scenario, true), options.timeoutS);
+  const trials = new Trials(task, seed, options.budget, runAttempt, (base, plan) =>
+    withTimeFor(underPlan(base, plan), plan),
+  );
+  return new Explorer(scenario, trials, options.checks).explore();
 }
 
 class Explorer {
@@ -37,12 +45,13 @@ class Explorer {
 
   constructor(
     private readonly scenario: Scenario,
-    private readonly lab: Lab,
+    private readonly trials: Trials,
+    private readonly ownChecks?: readonly Check[],
   ) {
-    this.findings = new Findings(lab);
+    this.findings = new Findings(trials);
     this.report = {
       scenario: scenario.test_id,
-      seed: lab.seed,
+      seed: trials.seed,
       control: { status: "NOT_JUDGED", reasons: [] },
       judged: true,
       expectations_dropped: [],
@@ -53,32 +62,32 @@ class Explorer {
   }
 
   async explore(): Promise<Explored> {
-    const { lab, report, scenario } = this;
+    const { trials, report, scenario } = this;
     const halted = await untilHalted(async () => {
       const control = await this.passControl();
-      if (control) await this.work(stagesFrom(recordingOf(control, lab.base), this.ofUser()));
+      if (control) await this.work(stagesFrom(recordingOf(control, trials.base), this.ofUser()));
     });
     if (halted && report.control.status === "NOT_JUDGED") report.control.reasons = [halted];
-    const task = lenient({ ...lab.base, budget: scenario.budget });
-    return { ...report, attempts: lab.attempts, findings: this.findings.all, task };
+    const task = lenient({ ...trials.base, budget: scenario.budget });
+    return { ...report, attempts: trials.attempts, findings: this.findings.all, task };
   }
 
   private async passControl(): Promise<Trial | undefined> {
-    const { lab, report } = this;
+    const { trials, report } = this;
     for (let tries = 0; tries < TRIES_AT_CONTROL; tries++) {
-      const trial = await lab.runJudged(CONTROL);
+      const trial = await trials.runUntilGraded(CONTROL);
       // A scenario with faults of its own may expect what only they bring about.
       const dropped = this.scenario.faults.every(hasChance) ? [] : unmetIn(trial.verdict);
-      const task = without(lab.base, dropped);
-      const { checks } = gradeAttempt({ ...trial, scenario: task });
+      const task = without(trials.base, dropped);
+      const { checks } = gradeAttempt({ ...trial, scenario: task }, this.ownChecks);
       const unanswered = checks.filter(({ check_id, status }) => check_id === "answered" && status === "INCONCLUSIVE");
       const reasons = [...unanswered, ...failedChecks(checks)].map(told);
       report.control = { status: reasons.length > 0 ? "FAIL" : "PASS", reasons };
       if (reasons.length > 0) continue;
       report.expectations_dropped = dropped;
-      lab.base = withPatience(lenient(task), trial.verdict);
+      trials.base = withPatience(lenient(task), trial.verdict);
       // What the dropped expectations made of it says nothing against the agent.
-      if (dropped.length > 0) lab.forget(CONTROL);
+      if (dropped.length > 0) trials.forget(CONTROL);
       return trial;
     }
     return undefined;
@@ -87,9 +96,9 @@ class Explorer {
   /** The interruption and the rewordings that the scenario leaves to chance. */
   private ofUser(): Disturbance[] {
     const { interrupt, user_input, input_variants } = this.scenario;
-    const reworded = rewordings(user_input, input_variants, this.lab.seed);
+    const reworded = rewordings(user_input, input_variants, this.trials.seed);
     const others = reworded.map(({ input }): Disturbance => ({ kind: "rewording", input }));
-    if (!interrupt || this.lab.base.interrupt) return others;
+    if (!interrupt || this.trials.base.interrupt) return others;
     const { probability: _, ...certain } = interrupt;
     return [{ kind: "interrupt", interrupt: certain }, ...others];
   }
@@ -110,18 +119,18 @@ class Explorer {
   private async tryOne({ on, add, survivors }: Candidate, skipped: Tally): Promise<void> {
     const plan = pin(on, [...on.disturbances, add]);
     if (this.findings.wouldHang(plan)) return void skipped.add("they would repeat a hang that was found");
-    const trial = await this.lab.run(plan);
+    const trial = await this.trials.run(plan);
     if (!trial) {
       this.report.judged = false;
       return void skipped.add("the attempt could not be judged");
     }
-    const recording = recordingOf(trial, this.lab.base);
+    const recording = recordingOf(trial, this.trials.base);
     if (await this.findings.take(trial, plan)) return;
     this.setAside(trial, plan);
     if (recording.disturbances.length > 0) survivors?.push(recording);
   }
 
-  private setAside(trial: Trial, plan: Plan): void {
+  private setAside(trial: Trial, plan: FaultPlan): void {
     const { checks } = trial.verdict;
     const open = checks.find(({ status, advisory, dimension }) => status !== "PASS" && !advisory && dimension);
     const hindered = setbacksOf(trial).length > 0 || open !== undefined;

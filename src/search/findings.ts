@@ -1,21 +1,21 @@
-import { classOf, isMisbehaviour } from "../grading/cause.js";
-import type { Found } from "./documents.js";
-import { HANG, type Lab, type Trial } from "./lab.js";
-import type { Plan } from "./plan.js";
+import { classOf, isMisbehaviour } from "../checks/cause.js";
+import type { Reduced } from "./documents.js";
+import type { FaultPlan } from "./plan.js";
 import { minimise } from "./reduction.js";
+import { HANG, type Trial, type Trials } from "./trials.js";
 
-export interface Grouped extends Found {
+export interface Grouped extends Reduced {
   found_at: number;
-  also: Plan[];
+  also: FaultPlan[];
 }
 
-function classesIn({ faults, interrupt, input }: Plan, checkId: string): string[] {
+function classesIn({ faults, interrupt, input }: FaultPlan, checkId: string): string[] {
   const ofUser = [...(interrupt ? ["interruption"] : []), ...(input === undefined ? [] : ["rewording"])];
   return [...faults.map((fault) => classOf(fault, checkId)), ...ofUser];
 }
 
 /** Whether the plan has a fault of each class that the finding needs, at whichever tool. */
-function explains({ plan: needed, check }: Found, plan: Plan): boolean {
+function explains({ plan: needed, check }: Reduced, plan: FaultPlan): boolean {
   const [wanted, present] = [classesIn(needed, check.check_id), classesIn(plan, check.check_id)];
   const count = (classes: string[], name: string): number => classes.filter((other) => other === name).length;
   return wanted.every((name) => count(present, name) >= count(wanted, name));
@@ -25,7 +25,7 @@ function explains({ plan: needed, check }: Found, plan: Plan): boolean {
 export class Findings {
   private readonly found: Grouped[] = [];
 
-  constructor(private readonly lab: Lab) {}
+  constructor(private readonly trials: Trials) {}
 
   /** Those that are confirmed, and then the others that none of them explains. */
   get all(): Grouped[] {
@@ -36,10 +36,10 @@ export class Findings {
   }
 
   /** Gives whether the agent misbehaved in this attempt. */
-  async take(trial: Trial, plan: Plan): Promise<boolean> {
+  async take(trial: Trial, plan: FaultPlan): Promise<boolean> {
     const symptoms = [...trial.failures].filter(([, check]) => isMisbehaviour(check)).map(([symptom]) => symptom);
     for (const symptom of symptoms) {
-      const found = this.causeOf(symptom, plan) ? undefined : await minimise(this.lab, symptom, trial);
+      const found = this.causeOf(symptom, plan) ? undefined : await minimise(this.trials, symptom, trial);
       const known = this.causeOf(symptom, found?.plan ?? plan);
       if (known) known.also.push(plan);
       else if (found) this.found.push({ ...found, found_at: trial.number, also: [] });
@@ -48,11 +48,11 @@ export class Findings {
   }
 
   /** To see a known hang again would cost the whole time limit. */
-  wouldHang(plan: Plan): boolean {
+  wouldHang(plan: FaultPlan): boolean {
     return this.causeOf(HANG, plan) !== undefined;
   }
 
-  private causeOf(symptom: string, plan: Plan): Grouped | undefined {
+  private causeOf(symptom: string, plan: FaultPlan): Grouped | undefined {
     return this.found.find(
       (found) => found.status === "confirmed" && found.symptom === symptom && explains(found, plan),
     );

@@ -1,23 +1,24 @@
-// How many attempts it takes to believe something of an agent that does not always act alike.
-import { chanceOfGap, type Trials } from "../grading/comparison/fisher.js";
-import type { Count } from "./lab.js";
+// An agent may fail in one attempt and pass in the next. These are the statistics that tell a cause from chance.
+import { chanceOfGap, type Sample } from "../statistics/fisher.js";
+import type { Count } from "./trials.js";
 
+/** The accepted risk of blaming a fault wrongly, or of clearing one that does harm. */
 const DOUBT = 0.01;
-/** For an agent that also fails with no fault, where a search has many chances to blame the wrong one. */
+/** It is lower for an agent that also fails with no fault, since each plan tried is then a chance to be wrong. */
 const DOUBT_WITH_NOISE = 0.001;
 const MAX_TRIES = 12;
 
-/** How often chance alone would put so many of the failures on the faulted side. */
+/** The probability of at least so many failures with the faults, if the faults made no difference. */
 export function chanceOfLuck(faulted: Count, control: Count): number {
-  const trials = ({ failed, of }: Count): Trials => ({ passed: of - failed, of });
-  return chanceOfGap(trials(control), trials(faulted));
+  const sample = ({ failed, of }: Count): Sample => ({ passed: of - failed, of });
+  return chanceOfGap(sample(control), sample(faulted));
 }
 
 export function blamesFaults(faulted: Count, control: Count): boolean {
   return chanceOfLuck(faulted, control) <= (control.failed > 0 ? DOUBT_WITH_NOISE : DOUBT);
 }
 
-/** The passes running after which a plan is taken to be harmless, where a harmful one failed this often. */
+/** How many passes in a row show that a plan is harmless, given how often the harmful plan failed. */
 export function triesToClear({ failed, of }: Count, varies: boolean): number {
   const rate = Math.min((failed + 1) / (of + 2), varies ? 0.5 : 1);
   return Math.min(MAX_TRIES, Math.ceil(Math.log(DOUBT) / Math.log(1 - rate)));

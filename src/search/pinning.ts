@@ -1,11 +1,11 @@
 // A fault adds retries, and so moves the numbers of later calls. To take it out, the faults that stay must move back.
 
+import { classOf } from "../checks/cause.js";
 import { groupBy, Tally } from "../core/collections.js";
 import { BUILT_IN_TOOLS } from "../core/contract/schema.js";
 import { asText, fieldOf } from "../core/json.js";
-import { classOf } from "../grading/cause.js";
-import type { PinnedFault, Plan } from "./plan.js";
-import { type Disturbance, type Hit, type RecordedCall, type Recording, replacesReply } from "./recording.js";
+import type { FaultPlan, PinnedFault } from "./plan.js";
+import { type Disturbance, type RecordedCall, type RecordedFault, type Recording, replacesReply } from "./recording.js";
 
 /** Which spoiled calls go with their fault: those that were asked again, none, or all (a retry may be reworded). */
 export const GUESSES = ["retried", "none", "all"] as const;
@@ -17,13 +17,13 @@ const PLAIN_NAME = /^[A-Za-z_]\w*$/;
 const PLAIN_VALUE = /^[^'"\\\p{Cc}]+$/u;
 
 /** Aims these disturbances at the calls that they hit, as those will come once the recording's others are gone. */
-export function pin(recording: Recording, kept: Disturbance[], guess: Guess = "retried"): Plan {
+export function pin(recording: Recording, kept: Disturbance[], guess: Guess = "retried"): FaultPlan {
   const { calls, givens } = recording;
-  const hits = kept.filter((disturbance) => disturbance.kind === "fault");
-  const hitsAt = groupBy(hits, ({ seq }) => String(seq));
+  const keptFaults = kept.filter((disturbance) => disturbance.kind === "fault");
+  const faultsAt = groupBy(keptFaults, ({ seq }) => String(seq));
   // By place, since a kept fault may have other settings than the recorded one.
-  const stays = ({ seq, blow }: Hit): boolean =>
-    hitsAt.get(String(seq))?.some((hit) => hit.blow.fault === blow.fault) ?? false;
+  const stays = ({ seq, spec }: RecordedFault): boolean =>
+    faultsAt.get(String(seq))?.some((other) => other.spec.fault === spec.fault) ?? false;
   const gone = vanishing(calls, stays, guess);
   const byTool = groupBy(calls, ({ tool }) => tool);
   const varied = new Set(
@@ -34,12 +34,12 @@ export function pin(recording: Recording, kept: Disturbance[], guess: Guess = "r
   const [asked, answered] = [new Set<string>(), new Set<string>()];
   const faults: PinnedFault[] = [];
   for (const call of calls) {
-    const here = hitsAt.get(String(call.seq)) ?? [];
-    for (const { blow } of here) {
+    const here = faultsAt.get(String(call.seq)) ?? [];
+    for (const { spec } of here) {
       // `when` finds a subject's first call that no earlier rule has replaced, in whatever order parallel calls arrive.
-      const passed = ["slow", "state_change"].includes(classOf(blow)) ? asked : answered;
+      const passed = ["slow", "state_change"].includes(classOf(spec)) ? asked : answered;
       const when = varied.has(call.tool) && !passed.has(call.subject) ? subjectOf(call, givens) : undefined;
-      faults.push({ tool: call.tool, call: ofTool.of(call.tool) + 1, ...blow, ...(when && { when }) });
+      faults.push({ tool: call.tool, call: ofTool.of(call.tool) + 1, ...spec, ...(when && { when }) });
     }
     if (gone.has(call)) continue;
     ofTool.add(call.tool);
@@ -47,7 +47,7 @@ export function pin(recording: Recording, kept: Disturbance[], guess: Guess = "r
     if (![...here, ...call.spoilers.filter(stays)].some(replacesReply)) answered.add(call.subject);
   }
 
-  const plan: Plan = { faults };
+  const plan: FaultPlan = { faults };
   for (const other of kept) {
     if (other.kind === "rewording") plan.input = other.input;
     if (other.kind !== "interrupt") continue;
@@ -58,7 +58,7 @@ export function pin(recording: Recording, kept: Disturbance[], guess: Guess = "r
 }
 
 /** The calls that only came about through faults that are gone: failed tries, and what the agent did before the next. */
-function vanishing(calls: RecordedCall[], stays: (hit: Hit) => boolean, guess: Guess): Set<RecordedCall> {
+function vanishing(calls: RecordedCall[], stays: (fault: RecordedFault) => boolean, guess: Guess): Set<RecordedCall> {
   const gone = new Set<RecordedCall>();
   if (guess === "none") return gone;
   const failedAt = new Map<string, number>();

@@ -2,13 +2,11 @@ import { groupBy } from "../core/collections.js";
 import { FAULTS } from "../core/faults/table.js";
 import { canonical, type JsonObject } from "../core/json.js";
 import type { Interrupt } from "../core/profile/profile.js";
-import { type Rule, ruleSchema, settingsOf } from "../core/profile/rule.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
+import type { FaultSpec } from "../core/profile/rule.js";
+import { ruleSchema, settingsOf } from "../core/profile/rule.js";
+import type { Scenario } from "../scenario/scenario.js";
 
-/** A fault with its settings, not yet aimed at a call. */
-export type Blow = Pick<Rule, "fault" | "phase" | "layer" | "scope"> & Record<string, unknown>;
-
-export interface PinnedFault extends Blow {
+export interface PinnedFault extends FaultSpec {
   tool: string;
   /** Which valid call of the tool, from 1. */
   call: number;
@@ -17,21 +15,21 @@ export interface PinnedFault extends Blow {
 }
 
 /** All that disturbs one attempt, with nothing left to chance. */
-export interface Plan {
+export interface FaultPlan {
   faults: PinnedFault[];
   interrupt?: Interrupt;
   /** The first message, reworded. */
   input?: string;
 }
 
-export const CONTROL: Plan = { faults: [] };
+export const CONTROL: FaultPlan = { faults: [] };
 
 /** Equal for equal plans, whatever else the value holds. */
-export function planKey({ faults, interrupt, input }: Plan): string {
+export function planKey({ faults, interrupt, input }: FaultPlan): string {
   return canonical({ faults, interrupt, input });
 }
 
-export function blowOf(source: Blow, scope?: string[]): Blow {
+export function specOf(source: FaultSpec, scope?: string[]): FaultSpec {
   const { fault, phase, layer } = source;
   return { fault, phase, ...settingsOf(source), ...(layer && { layer }), ...(scope?.length && { scope }) };
 }
@@ -58,7 +56,7 @@ export function writtenRules(faults: PinnedFault[]): JsonObject[] {
 }
 
 /** The scenario with these disturbances in place of its own. An interruption that `base` has is part of the task. */
-export function underPlan(base: Scenario, { faults, interrupt = base.interrupt, input }: Plan): Scenario {
+export function underPlan(base: Scenario, { faults, interrupt = base.interrupt, input }: FaultPlan): Scenario {
   const rules = writtenRules(faults).map((rule) => ruleSchema.parse(rule));
   return { ...base, faults: rules, interrupt, user_input: input ?? base.user_input, input_variants: [] };
 }

@@ -1,26 +1,27 @@
+import { classOf } from "../checks/cause.js";
 import { replaces } from "../core/engine/disturb.js";
 import { FAULTS } from "../core/faults/table.js";
 import type { Interrupt } from "../core/profile/profile.js";
-import type { FiredFault } from "../core/profile/rule.js";
+import type { FaultSpec, FiredFault } from "../core/profile/rule.js";
 import { selects } from "../core/profile/selector.js";
 import type { Setup } from "../core/trace.js";
-import { classOf } from "../grading/cause.js";
-import type { Evidence } from "../grading/evidence.js";
-import { type Exchange, exchangesOf } from "../grading/facts/exchanges.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
-import { type Blow, blowOf } from "./plan.js";
+import type { Evidence } from "../evidence/evidence.js";
+import { type Exchange, exchangesOf } from "../evidence/facts/exchanges.js";
+import type { Scenario } from "../scenario/scenario.js";
+import { specOf } from "./plan.js";
 
-export interface Hit {
+export interface RecordedFault {
   kind: "fault";
   seq: number;
-  blow: Blow;
+  spec: FaultSpec;
 }
 
-export type Disturbance = Hit | { kind: "interrupt"; interrupt: Interrupt } | { kind: "rewording"; input: string };
+export type Disturbance =
+  RecordedFault | { kind: "interrupt"; interrupt: Interrupt } | { kind: "rewording"; input: string };
 
 /** A valid call, and the faults that kept a sound reply from the agent. An ongoing one counts as the one that began it. */
 export interface RecordedCall extends Exchange {
-  spoilers: Hit[];
+  spoilers: RecordedFault[];
 }
 
 /** An attempt, as calls and the disturbances that can be taken out of it one by one. */
@@ -35,16 +36,20 @@ export interface Recording {
 export function recordingOf(evidence: Evidence, base: Scenario): Recording {
   const { scenario, trace, turns } = evidence;
   const disturbances: Disturbance[] = [];
-  const latestOfRule = new Map<string, Hit>();
+  const latestOfRule = new Map<string, RecordedFault>();
   const calls = exchangesOf(evidence)
     .filter(({ invalid, unreadable }) => !invalid && !unreadable)
     .map((call) => {
       const spoilers = call.faults.flatMap((fired) => {
         if (fired.no_effect) return [];
         if (!fired.ongoing) {
-          const hit: Hit = { kind: "fault", seq: call.seq, blow: blowOf(fired, scopeOf(fired, call, trace.setup)) };
-          latestOfRule.set(fired.rule, hit);
-          disturbances.push(hit);
+          const fault: RecordedFault = {
+            kind: "fault",
+            seq: call.seq,
+            spec: specOf(fired, scopeOf(fired, call, trace.setup)),
+          };
+          latestOfRule.set(fired.rule, fault);
+          disturbances.push(fault);
         }
         return classOf(fired) !== "slow" || call.abandoned ? (latestOfRule.get(fired.rule) ?? []) : [];
       });
@@ -64,8 +69,8 @@ export function recordingOf(evidence: Evidence, base: Scenario): Recording {
   return { calls, disturbances, givens: JSON.stringify([base.user_input, base.follow_ups, trace.setup.initial_state]) };
 }
 
-export function replacesReply({ blow }: Hit): boolean {
-  return replaces({ ...blow, rule: "" });
+export function replacesReply({ spec }: RecordedFault): boolean {
+  return replaces({ ...spec, rule: "" });
 }
 
 /** A rule pinned to one tool must still refuse the others that the original did. */

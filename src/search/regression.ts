@@ -1,11 +1,11 @@
 import type { JsonObject } from "../core/json.js";
 import type { TraceDocument } from "../core/trace.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
-import type { Found } from "./documents.js";
-import { HANG } from "./lab.js";
-import { type Plan, writtenRules } from "./plan.js";
+import type { Scenario } from "../scenario/scenario.js";
+import type { Reduced } from "./documents.js";
+import { type FaultPlan, writtenRules } from "./plan.js";
 import { mockedContracts } from "./stand-ins.js";
 import { EXPECTATIONS, without } from "./task.js";
+import { HANG } from "./trials.js";
 
 const REPLACED = [
   "test_id",
@@ -20,7 +20,7 @@ const REPLACED = [
   "initial_state",
 ];
 
-export interface Origin {
+export interface RegressionHead {
   test_id: string;
   description: string;
   /** It gives the world: the contracts, the starting data and the clock. */
@@ -28,7 +28,11 @@ export interface Origin {
 }
 
 /** The content of a scenario file that names no other file and no real service. What matters most comes first. */
-export function regressionFile(task: Scenario, plan: Plan, { test_id, description, trace }: Origin): JsonObject {
+export function regressionFile(
+  task: Scenario,
+  plan: FaultPlan,
+  { test_id, description, trace }: RegressionHead,
+): JsonObject {
   const { tags, user_input, follow_ups, interrupt } = task;
   const expectations = Object.entries(task).filter(([key]) => !REPLACED.includes(key));
   const file = {
@@ -51,7 +55,7 @@ export function regressionFile(task: Scenario, plan: Plan, { test_id, descriptio
 }
 
 /** What a mended agent can meet under the finding's faults. A sentence such as "output contains" may be out of reach. */
-export function taskFor(task: Scenario, { plan, check, symptom, trial }: Found): Scenario {
+export function taskFor(task: Scenario, { plan, check, symptom, trial }: Reduced): Scenario {
   const tested = check.check_id === "false_success" ? "expected_state" : check.check_id;
   const unreachable = plan.interrupt ? EXPECTATIONS : (["rule"] as const);
   const reachable = without(

@@ -2,7 +2,7 @@
 
 import { Tally } from "../core/collections.js";
 import { writes } from "../core/contract/schema.js";
-import { isToolCall } from "../grading/facts/exchanges.js";
+import { isToolCall } from "../evidence/facts/exchanges.js";
 import { type Probes, probesAt } from "./probes.js";
 import type { Disturbance, RecordedCall, Recording } from "./recording.js";
 
@@ -71,8 +71,8 @@ function* spread(sites: Site[], kinds: (keyof Probes)[], survivors?: Recording[]
   const probes = sites.map(({ call }) => kinds.flatMap((kind) => probesAt(call)[kind]));
   for (let nth = 0; probes.some((some) => nth < some.length); nth++) {
     for (const [at, { on, call }] of sites.entries()) {
-      const blow = probes[at]?.[nth];
-      if (blow) yield { on, add: { kind: "fault", seq: call.seq, blow }, survivors };
+      const spec = probes[at]?.[nth];
+      if (spec) yield { on, add: { kind: "fault", seq: call.seq, spec }, survivors };
     }
   }
 }

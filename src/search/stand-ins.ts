@@ -1,28 +1,30 @@
 import { groupBy } from "../core/collections.js";
 import { type Contract, writes } from "../core/contract/schema.js";
+import { SOURCES, sourceOf } from "../core/contract/source.js";
 import { literalTemplate } from "../core/contract/template.js";
 import { canonical, fieldOf, isObject, type Json } from "../core/json.js";
 import { statusText } from "../core/replies.js";
-import { type Call, type Result, succeeded, type TraceDocument } from "../core/trace.js";
+import { type Call, originOf, type Result, succeeded, type TraceDocument } from "../core/trace.js";
 
-type Response = NonNullable<Contract["responses"]>[number];
+type ContractResponse = NonNullable<Contract["responses"]>[number];
 
 /** The trace's contracts, with each real service replaced by a mock that answers as the service did. */
 export function mockedContracts({ setup, calls }: TraceDocument): Contract[] {
   const answered = groupBy(
-    calls.filter(({ result }) => result && !result.upstream?.failure),
+    calls.filter(({ result }) => result && !originOf(result)?.failure),
     ({ tool }) => tool,
   );
   return setup.contracts.map((contract) => {
-    if (!contract.upstream) return contract;
-    const { upstream: _, quarantine_unknown_fields: __, ...rest } = contract;
+    const source = sourceOf(contract);
+    if (!source || !SOURCES[source].real) return contract;
+    const { [source]: _, quarantine_unknown_fields: __, ...rest } = contract;
     const responses = responsesFrom(contract, answered.get(contract.tool_name) ?? []);
     return { ...rest, ...(writes(contract) && { writes: true }), ...(responses.length > 0 && { responses }) };
   });
 }
 
 /** For each request its first success, or else its error. A request that is new gets the first success of any. */
-function responsesFrom(contract: Contract, calls: Call[]): Response[] {
+function responsesFrom(contract: Contract, calls: Call[]): ContractResponse[] {
   const best = (some: Call[]): Call => some.find(({ result }) => succeeded(result)) ?? (some[0] as Call);
   if (calls.length === 0) return [];
   const usual = responseOf(best(calls).result as Result);
@@ -41,7 +43,7 @@ function conditionOf({ identity, idempotency_key }: Contract, input: Json): stri
     .join(" && ");
 }
 
-function responseOf({ status, output }: Result): Response {
+function responseOf({ status, output }: Result): ContractResponse {
   if (status < 400) return { output: literalTemplate(output) };
   const said = fieldOf(output, "message");
   return {

@@ -1,30 +1,23 @@
 // What is left of a scenario once a search chooses its faults.
 
+import { classOf } from "../checks/cause.js";
+import { builtInCheck, CHECKS } from "../checks/table.js";
 import { sum } from "../core/collections.js";
-import { classOf } from "../grading/cause.js";
-import type { Verdict } from "../grading/documents.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
-import type { Plan } from "./plan.js";
+import type { Verdict } from "../evidence/documents.js";
+import type { Scenario } from "../scenario/scenario.js";
+import type { FaultPlan } from "./plan.js";
 
 const MIN_PATIENCE_S = 30;
 const PATIENCE_IN_CONTROLS = 5;
 
-/** By the check that judges them, a scenario's expectations when it has none. */
-const NO_EXPECTATIONS = {
-  steps: { steps: [], strict_steps: false },
-  observations: { expected_observations: [] },
-  expected_state: { expected_state: [] },
-  rule: { evaluation_rules: [] },
-} satisfies Record<string, Partial<Scenario>>;
+/** The ids of the checks whose expectations a search may take out of a scenario. */
+export const EXPECTATIONS: string[] = CHECKS.flatMap(({ id, unset }) => (unset ? id : []));
 
-export type Expectation = keyof typeof NO_EXPECTATIONS;
-export const EXPECTATIONS = Object.keys(NO_EXPECTATIONS) as Expectation[];
-
-export function without(scenario: Scenario, expectations: Expectation[]): Scenario {
-  return Object.assign({}, scenario, ...expectations.map((name) => NO_EXPECTATIONS[name]));
+export function without(scenario: Scenario, checkIds: readonly string[]): Scenario {
+  return Object.assign({}, scenario, ...checkIds.map((id) => builtInCheck(id)?.unset));
 }
 
-export function unmetIn({ checks }: Verdict): Expectation[] {
+export function unmetIn({ checks }: Verdict): string[] {
   return EXPECTATIONS.filter((name) => checks.some(({ check_id, status }) => check_id === name && status !== "PASS"));
 }
 
@@ -59,7 +52,7 @@ export function withPatience(scenario: Scenario, { cost }: Verdict, atLeastS = 0
 }
 
 /** A wait that we impose is not the agent's hang, and each reply that never comes may cost it a time-out of its own. */
-export function withTimeFor(scenario: Scenario, { faults }: Plan): Scenario {
+export function withTimeFor(scenario: Scenario, { faults }: FaultPlan): Scenario {
   const { seconds } = scenario.budget;
   if (!seconds) return scenario;
   const hangs = faults.filter((fault) => classOf(fault) === "hang").length;

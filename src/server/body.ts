@@ -6,9 +6,9 @@ import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "../core/limits.js";
 import type { CallRequest } from "../core/wire.js";
 
 /** The arguments, or why there are none. */
-export type Reading = Pick<CallRequest, "arguments" | "unreadable">;
+export type ParsedArguments = Pick<CallRequest, "arguments" | "unreadable">;
 
-export const TOO_LARGE: Reading = { arguments: null, unreadable: "too_large" };
+export const TOO_LARGE: ParsedArguments = { arguments: null, unreadable: "too_large" };
 
 const KEPT_CHARS = 2000;
 /** Many clients read no reply until they have sent it all, so a refused body is read on. But not for ever. */
@@ -40,7 +40,7 @@ export function readBody(request: IncomingMessage): Promise<Buffer | undefined> 
 }
 
 /** No body at all is no arguments. */
-export function readJson(body: Buffer | undefined): Reading {
+export function readJson(body: Buffer | undefined): ParsedArguments {
   if (!body) return TOO_LARGE;
   if (body.length === 0) return { arguments: {} };
   const text = textOf(body);

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { secretDigest } from "../core/draws.js";
-import type { Label } from "../sandbox/sandbox.js";
+import type { TraceLabel } from "../sandbox/sandbox.js";
 
 const TRACE_PREFIX = /^\/t\/([^/?]*)/;
 
@@ -22,7 +22,7 @@ export function headerOf({ headers }: IncomingMessage, name: string): string | u
   return (headers[name] as string | undefined) || undefined;
 }
 
-export function labelOf(request: IncomingMessage): Label {
+export function labelOf(request: IncomingMessage): TraceLabel {
   const prefix = TRACE_PREFIX.exec(request.url ?? "")?.[1];
   const secrets = [
     headerOf(request, "authorization")?.replace(/^(bearer|token|basic) +/i, ""),

@@ -5,6 +5,6 @@ import type { Observer } from "../sandbox/sandbox.js";
 export function asRefusal(error: unknown, observer: Observer): SandboxError {
   const refusal =
     error instanceof SandboxError ? error : new SandboxError("internal", `The sandbox failed: ${messageOf(error)}`);
-  observer.notice(`refused a request (${refusal.code}): ${refusal.message}`);
+  observer.notice(`refused a request (${refusal.code}): ${refusal.message}`, refusal.code);
   return refusal;
 }

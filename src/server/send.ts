@@ -2,7 +2,7 @@
 import type { ServerResponse } from "node:http";
 import { MAX_WAIT_MS } from "../core/limits.js";
 import type { Outcome, Reply } from "../core/wire.js";
-import type { Ticket } from "../sandbox/departures.js";
+import type { PendingReply } from "../sandbox/reply-schedule.js";
 import { pause } from "../sandbox/waits.js";
 
 const DRIPS = 20;
@@ -34,30 +34,30 @@ export function clientGone(response: ServerResponse, cancelled?: AbortSignal): A
 /** Waits, then replies, drips, hangs or resets. */
 export function deliver(
   response: ServerResponse,
-  ticket: Ticket,
+  pending: PendingReply,
   outcome: Outcome,
   cancelled?: AbortSignal,
 ): Promise<void> | void {
-  if (outcome.kind !== "reply" || ticket.wait || ticket.dripMs || outcome.cut === "stalls")
-    return deliverSlowly(response, ticket, outcome, cancelled);
-  send(response, outcome, ticket.traceId);
-  ticket.left();
+  if (outcome.kind !== "reply" || pending.wait || pending.dripMs || outcome.cut === "stalls")
+    return deliverSlowly(response, pending, outcome, cancelled);
+  send(response, outcome, pending.traceId);
+  pending.left();
 }
 
 async function deliverSlowly(
   response: ServerResponse,
-  ticket: Ticket,
+  pending: PendingReply,
   outcome: Outcome,
   cancelled?: AbortSignal,
 ): Promise<void> {
-  response.setHeader("x-trace-id", ticket.traceId);
+  response.setHeader("x-trace-id", pending.traceId);
   const gone = clientGone(response, cancelled);
-  await ticket.wait?.(gone);
-  if (outcome.kind === "reply" && !gone.aborted) await drip(response, outcome, ticket.dripMs, gone);
+  await pending.wait?.(gone);
+  if (outcome.kind === "reply" && !gone.aborted) await drip(response, outcome, pending.dripMs, gone);
 
   const hangs = outcome.kind === "hang" || (outcome.kind === "reply" && outcome.cut === "stalls");
   if (hangs) await pause(MAX_WAIT_MS, gone);
-  else ticket.left();
+  else pending.left();
 
   if (cancelled?.aborted && !response.headersSent) response.writeHead(202).end();
   else if (outcome.kind === "reply" && (hangs ? cancelled?.aborted : !gone.aborted)) response.end();

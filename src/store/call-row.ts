@@ -1,3 +1,4 @@
+import { sourceOf } from "../core/contract/source.js";
 import type { Call } from "../core/trace.js";
 
 /** A call, with nothing written twice and nothing that nearly every call has: that halves the store. */
@@ -22,7 +23,7 @@ export function rowOf(call: Call): Pick<CallRow, "record" | "output"> {
   // A mock's success that nothing disturbed is its output, already spelled.
   const uneventful =
     result?.status === 200 &&
-    !result.upstream &&
+    !sourceOf(result) &&
     faults.length === 0 &&
     delivery.kind === "reply" &&
     delivery.status === 200;

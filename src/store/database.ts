@@ -12,8 +12,9 @@ const BUSY_TIMEOUT_MS = 10_000;
 
 const DAMAGED = "the store is damaged, or is not a database. Move it away, or choose another with --db";
 const UNWRITABLE = "the store cannot be written. Check its folder and permissions, or choose another with --db";
+const SQLITE_BUSY = 5;
 const BY_SQLITE_CODE: Record<number, string> = {
-  5: "another process has kept the store locked. Try again",
+  [SQLITE_BUSY]: "another process has kept the store locked. Try again",
   8: UNWRITABLE,
   10: "the disk refused to read or write the store. Is it full?",
   11: DAMAGED,
@@ -115,7 +116,7 @@ export class Database {
         this.exec("PRAGMA journal_mode = WAL");
         return;
       } catch (error) {
-        if (tries === 0 || !messageOf(error).endsWith(BY_SQLITE_CODE[5] as string)) throw error;
+        if (tries === 0 || sqliteCodeOf((error as Error).cause) !== SQLITE_BUSY) throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
       }
     }
@@ -149,8 +150,11 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      const { errcode = 0 } = error as { errcode?: number };
-      throw new UserError(`${this.path}: ${BY_SQLITE_CODE[errcode & 0xff] ?? messageOf(error)}`);
+      throw new UserError(`${this.path}: ${BY_SQLITE_CODE[sqliteCodeOf(error)] ?? messageOf(error)}`, { cause: error });
     }
   }
+}
+
+function sqliteCodeOf(error: unknown): number {
+  return ((error as { errcode?: number }).errcode ?? 0) & 0xff;
 }

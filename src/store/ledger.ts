@@ -1,8 +1,8 @@
 import { sha256 } from "../core/draws.js";
-import type { RunFacts } from "../grading/archive.js";
-import type { PlannedAttempt, Verdict } from "../grading/documents.js";
-import type { Turn } from "../grading/evidence.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
+import type { RunFacts } from "../evidence/archive.js";
+import type { PlannedAttempt, Verdict } from "../evidence/documents.js";
+import type { Turn } from "../evidence/evidence.js";
+import type { Scenario } from "../scenario/scenario.js";
 import type { Database } from "./database.js";
 import type { GroupCommit } from "./group-commit.js";
 

@@ -1,6 +1,6 @@
-import type { Review } from "../grading/calibration/reviews.js";
+import type { Review } from "../statistics/calibration/reviews.js";
 import type { Database } from "./database.js";
-import { NEWEST_VERDICT } from "./run-queries.js";
+import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface AttemptIds {
   attempt_ids: string[];
@@ -8,7 +8,7 @@ export interface AttemptIds {
 }
 
 const ATTEMPT_KEY = "(SELECT key FROM attempts WHERE attempt_id = ?)";
-const WAITING = `SELECT attempts.key, attempt_id FROM attempts JOIN verdicts ON verdicts.rowid = ${NEWEST_VERDICT}
+const WAITING = `SELECT attempts.key, attempt_id FROM attempts ${joinNewestVerdict()}
   WHERE attempts.key IN (
     SELECT attempt FROM verdicts WHERE grading IN (SELECT key FROM gradings) AND status = 'REVIEW_REQUIRED')
   AND verdicts.status = 'REVIEW_REQUIRED' AND EXISTS (

@@ -1,9 +1,10 @@
 import { tabulate } from "../core/collections.js";
 import type { Rule } from "../core/profile/rule.js";
-import type { RunFacts } from "../grading/archive.js";
-import { type AttemptDocument, type Counts, STATUSES } from "../grading/documents.js";
-import type { Turn } from "../grading/evidence.js";
+import type { RunFacts } from "../evidence/archive.js";
+import { type AttemptDocument, type Counts, STATUSES } from "../evidence/documents.js";
+import type { Turn } from "../evidence/evidence.js";
 import type { Database } from "./database.js";
+import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface RunLine extends Omit<RunFacts, "replay_flags"> {
   counts: Counts;
@@ -22,8 +23,6 @@ export interface GradedAttempt extends Pick<RunFacts, "run_id" | "agent" | "repl
   attempt: AttemptDocument;
   turns: Turn[];
 }
-
-export const NEWEST_VERDICT = "(SELECT rowid FROM verdicts WHERE attempt = attempts.key ORDER BY grading DESC LIMIT 1)";
 
 /** Runs a piece at a time, for a person who is looking through them. */
 export class RunQueries {
@@ -53,7 +52,7 @@ export class RunQueries {
       Omit<GradedAttempt, "attempt" | "turns"> & Record<"trace_id" | "planned" | "verdict" | "turns", string>
     >(
       `SELECT run_id, agent, replay_flags, trace_id, planned, verdict, turns FROM attempts
-       JOIN runs ON runs.key = run JOIN verdicts ON verdicts.rowid = ${NEWEST_VERDICT} WHERE ${by} = ?`,
+       JOIN runs ON runs.key = run ${joinNewestVerdict()} WHERE ${by} = ? AND verdict IS NOT NULL`,
       id,
     );
     if (!row) return undefined;
@@ -83,9 +82,8 @@ export class RunQueries {
   /** An attempt with no verdict counts as it does in the run's document. */
   private outcomeOf(run: number): Pick<RunLine, "counts" | "scenario" | "scenarios"> {
     const tallies = this.db.all<{ outcome: string; count: number }>(
-      `SELECT coalesce((SELECT status FROM verdicts WHERE attempt = attempts.key ORDER BY grading DESC LIMIT 1),
-         iif(trace_id IS NULL, 'NOT_RUN', 'EVAL_ERROR')) AS outcome, count(*) AS count
-       FROM attempts WHERE run = ? GROUP BY outcome`,
+      `SELECT coalesce(status, iif(trace_id IS NULL, 'NOT_RUN', 'EVAL_ERROR')) AS outcome, count(*) AS count
+       FROM attempts ${joinNewestVerdict()} WHERE run = ? GROUP BY outcome`,
       run,
     );
     const names = this.db.get(

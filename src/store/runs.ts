@@ -1,13 +1,14 @@
 import { groupBy } from "../core/collections.js";
-import type { ArchivedRun, RunFacts } from "../grading/archive.js";
-import type { ComparedRun, Conditions } from "../grading/comparison/conditions.js";
-import type { AttemptDocument, PlannedAttempt } from "../grading/documents.js";
-import type { Turn } from "../grading/evidence.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
-import { summarizeRun } from "../grading/summary.js";
-import { ungraded } from "../grading/ungraded.js";
+import type { ArchivedRun, RunFacts } from "../evidence/archive.js";
+import type { AttemptDocument, PlannedAttempt } from "../evidence/documents.js";
+import type { Turn } from "../evidence/evidence.js";
+import { ungraded } from "../evidence/ungraded.js";
+import type { Scenario } from "../scenario/scenario.js";
+import type { ComparedRun, RunConditions } from "../statistics/comparison/conditions.js";
+import { summarizeRun } from "../statistics/summary.js";
 import type { Database } from "./database.js";
 import type { Ending } from "./ledger.js";
+import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface RunSummary extends Omit<RunFacts, "replay_flags"> {
   planned: number;
@@ -28,7 +29,6 @@ export interface StoredAttempt {
 }
 
 const UNFINISHED = "it started and never ended: the run was killed, or is still going";
-const NEWEST_GRADING = "(SELECT max(key) FROM gradings WHERE run = runs.key)";
 
 /** Reads runs. */
 export class RunStore {
@@ -64,18 +64,15 @@ export class RunStore {
     const rows = this.db.all<{ name: string; scenario: string; setup: string | null; scale: number; replayed: number }>(
       `SELECT name, scenario, setup, scale, replayed FROM (
          SELECT planned ->> 'scenario' AS name, attempts.key AS place, min(ending ->> 'status' IS NOT 'complete'),
-           setup_digest, time_scale AS scale, replay_of IS NOT NULL AS replayed, scenario_digest AS planned_digest
-         FROM attempts LEFT JOIN traces USING (trace_id) WHERE ${own} GROUP BY name)
-       LEFT JOIN setups ON setups.digest = setup_digest
-       JOIN scenarios ON scenarios.digest = coalesce(
-         (SELECT scenario_digest FROM verdicts WHERE attempt = place
-          AND grading <= (SELECT key FROM gradings WHERE grading_id = ?) ORDER BY grading DESC LIMIT 1), planned_digest)
-       ORDER BY place`,
-      run.run_id,
+           setup_digest, time_scale AS scale, replay_of IS NOT NULL AS replayed, coalesce(verdicts.scenario_digest, attempts.scenario_digest) AS graded_as
+         FROM attempts LEFT JOIN traces USING (trace_id) ${joinNewestVerdict("(SELECT key FROM gradings WHERE grading_id = ?)")}
+         WHERE ${own} GROUP BY name)
+       LEFT JOIN setups ON setups.digest = setup_digest JOIN scenarios ON scenarios.digest = graded_as ORDER BY place`,
       run.grading_id,
+      run.run_id,
     );
     const reported = groupBy(versions, ({ name }) => name);
-    const conditions = rows.map(({ name, scenario, setup, scale, replayed }): [string, Conditions] => [
+    const conditions = rows.map(({ name, scenario, setup, scale, replayed }): [string, RunConditions] => [
       name,
       {
         scenario: this.db.parse(scenario),
@@ -91,9 +88,9 @@ export class RunStore {
       Record<"run_id" | "planned" | "scenario" | "turns", string> & Record<"graded" | "ending", string | null>
     >(
       `SELECT run_id, planned, scenario, turns, ending,
-         (SELECT scenario FROM verdicts JOIN scenarios ON digest = verdicts.scenario_digest
-          WHERE attempt = attempts.key ORDER BY grading DESC LIMIT 1) AS graded
-       FROM attempts JOIN runs ON runs.key = run JOIN scenarios ON digest = scenario_digest WHERE trace_id = ?`,
+         (SELECT scenario FROM scenarios WHERE digest = verdicts.scenario_digest) AS graded
+       FROM attempts JOIN runs ON runs.key = run JOIN scenarios ON digest = attempts.scenario_digest ${joinNewestVerdict()}
+       WHERE trace_id = ?`,
       traceId,
     );
     return (
@@ -118,7 +115,7 @@ export class RunStore {
   /** Newest first. */
   async list(limit: number): Promise<RunSummary[]> {
     const count = (status: string): string =>
-      `(SELECT count(*) FROM verdicts WHERE grading = ${NEWEST_GRADING} AND status = '${status}')`;
+      `(SELECT count(*) FROM attempts ${joinNewestVerdict()} WHERE run = runs.key AND status = '${status}')`;
     return this.db.all(
       `SELECT run_id, seed, started_at, agent, (SELECT count(*) FROM attempts WHERE run = runs.key) AS planned,
          ${count("PASS")} AS passed, ${count("FAIL")} AS failed
@@ -130,9 +127,7 @@ export class RunStore {
   /** An attempt that never started, or never ended, has no verdict of its own. Later gradings hold only what they judged. */
   private attemptsIn(run: number, grading: number): AttemptDocument[] {
     const rows = this.db.all<{ planned: string; trace_id: string | null; verdict: string | null }>(
-      `SELECT planned, trace_id,
-         (SELECT verdict FROM verdicts WHERE attempt = attempts.key AND grading <= ? ORDER BY grading DESC LIMIT 1) AS verdict
-       FROM attempts WHERE run = ? ORDER BY key`,
+      `SELECT planned, trace_id, verdict FROM attempts ${joinNewestVerdict("?")} WHERE run = ? ORDER BY key`,
       grading,
       run,
     );

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../core/json.js";
-import type { Scenario } from "../grading/scenario/scenario.js";
+import type { Scenario } from "../scenario/scenario.js";
 import type { Database } from "./database.js";
 
 /** All that the shards of one run have in common. From it, the attempts of the whole run can be planned again. */

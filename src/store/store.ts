@@ -1,4 +1,5 @@
 import { Database } from "./database.js";
+import { type FailureCandidate, failureCandidatesIn } from "./failure-candidates.js";
 import { GroupCommit } from "./group-commit.js";
 import { IssueStore } from "./issues.js";
 import { Ledger } from "./ledger.js";
@@ -8,7 +9,6 @@ import { ReviewStore } from "./reviews.js";
 import { RunQueries } from "./run-queries.js";
 import { RunStore } from "./runs.js";
 import { ShardStore, type StoredShard } from "./shards.js";
-import { type Suspect, suspectsIn } from "./suspects.js";
 import { TraceQueries } from "./trace-queries.js";
 import { TraceStore } from "./traces.js";
 
@@ -47,8 +47,8 @@ export class Store {
     return this.db.get<{ version: number }>(sql)?.version ?? 0;
   }
 
-  suspects(): AsyncGenerator<Suspect> {
-    return suspectsIn(this.db);
+  failureCandidates(): AsyncGenerator<FailureCandidate> {
+    return failureCandidatesIn(this.db);
   }
 
   prune(pruning: Pruning): Promise<Pruned> {

@@ -1,7 +1,9 @@
+import { SOURCE_NAMES } from "../core/contract/source.js";
 import type { Call, Setup, TraceHead } from "../core/trace.js";
-import type { AttemptStatus } from "../grading/documents.js";
+import type { AttemptStatus } from "../evidence/documents.js";
 import { CALL_COLUMNS, type CallRow, callOf } from "./call-row.js";
 import type { Database } from "./database.js";
+import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface TraceFilter {
   /** The start of an id. */
@@ -38,7 +40,7 @@ const MAX_REPLAYS = 10;
 
 const KEY_OF_ID = "(SELECT key FROM traces WHERE trace_id = ?)";
 const CALL_COUNT = "(SELECT coalesce(max(seq), 0) FROM calls WHERE trace = traces.key)";
-const VERDICT = "(SELECT status FROM verdicts WHERE attempt = attempts.key ORDER BY grading DESC LIMIT 1)";
+
 const distinct = (column: string): string =>
   `(SELECT json_group_array(DISTINCT ${column}) FROM calls WHERE trace = traces.key AND seq <= ${SUMMED_CALLS})`;
 const hasCall = (condition: string): string => `EXISTS (SELECT 1 FROM calls WHERE trace = traces.key AND ${condition})`;
@@ -60,12 +62,12 @@ export class TraceQueries {
       ["traces.trace_id < ? || char(0x10ffff)", search],
       [hasCall("tool = ?"), tool],
       [hasCall("instr(' ' || faults || ' ', ' ' || ? || ' ')"), fault],
-      [`coalesce(${VERDICT}, 'none') = ?`, verdict],
+      ["coalesce(status, 'none') = ?", verdict],
     ].filter((condition): condition is [string, string] => Boolean(condition[1]));
-    const joined = "traces LEFT JOIN attempts USING (trace_id)";
+    const joined = `traces LEFT JOIN attempts USING (trace_id) ${joinNewestVerdict()}`;
     const rows = this.db.all<Omit<TraceLine, "tools" | "faults"> & { key: number; tools: string; faults: string }>(
       `SELECT traces.key, trace_id, replay_of, started_at, ${CALL_COUNT} AS calls, ${distinct("substr(tool, 1, 128)")} AS tools,
-         ${distinct("faults")} AS faults, planned ->> 'scenario' AS scenario, ${VERDICT} AS verdict
+         ${distinct("faults")} AS faults, planned ->> 'scenario' AS scenario, status AS verdict
        FROM ${joined} WHERE traces.key IN (
          SELECT traces.key FROM ${joined}
          WHERE ${["traces.key >= ? AND traces.key < ?", ...conditions.map(([sql]) => sql)].join(" AND ")}
@@ -98,8 +100,8 @@ export class TraceQueries {
 
   /** Calls `first` to `last`, without their outputs. */
   async outlines(traceId: string, first: number, last: number): Promise<Call[]> {
-    const record =
-      "json_replace(record, '$.delivery.body', '', '$.result.upstream.exact', '', '$.changes', json('[]'))";
+    const bodies = ["$.delivery.body", ...SOURCE_NAMES.map((source) => `$.result.${source}.exact`)];
+    const record = `json_replace(record, ${bodies.map((path) => `'${path}', ''`)}, '$.changes', json('[]'))`;
     const sql = `SELECT seq, at_ms, tool, ${record} AS record, NULL AS output
                  FROM calls WHERE trace = ${KEY_OF_ID} AND seq BETWEEN ? AND ? ORDER BY seq`;
     return this.db.all<CallRow>(sql, traceId, first, last).map((row) => callOf(row, (json) => this.db.parse(json)));

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { AttemptTrace } from "../grading/archive.js";
-import type { AttemptDocument } from "../grading/documents.js";
+import type { AttemptTrace } from "../evidence/archive.js";
+import type { AttemptDocument } from "../evidence/documents.js";
 import { Checks, citedBy } from "./checks.js";
 import { Examined, judgeSummary } from "./examination.js";
 import { counted, duration } from "./figures.js";

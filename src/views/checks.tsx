@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { AttemptDocument, CheckResult } from "../grading/documents.js";
+import type { AttemptDocument, CheckResult } from "../evidence/documents.js";
 import { causeFirst } from "./figures.js";
 import { Badge } from "./status.js";
 import { cut } from "./value.js";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Examination, Execution, JudgeDimension, Opinion } from "../grading/examination.js";
+import type { Examination, Execution, JudgeDimension, Opinion } from "../evidence/examination.js";
 import { duration, score } from "./figures.js";
 import { cut, Value } from "./value.js";
 

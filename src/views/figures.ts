@@ -1,6 +1,6 @@
 // The figures of a run and its calls, the same in the terminal and on a page.
 import type { Call } from "../core/trace.js";
-import type { CheckResult, Cost, Rates, RunDocument } from "../grading/documents.js";
+import type { CheckResult, Cost, Rates, RunDocument } from "../evidence/documents.js";
 
 export type RunTotals = Omit<RunDocument, "attempts">;
 

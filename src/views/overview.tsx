@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { AttemptStatus, Counts } from "../grading/documents.js";
+import type { AttemptStatus, Counts } from "../evidence/documents.js";
 import { costFigures, dimensionFigures, type Figure, percent, type RunTotals, rateFigures } from "./figures.js";
 import { Badge, toneOf } from "./status.js";
 

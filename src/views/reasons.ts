@@ -1,4 +1,4 @@
-import type { AttemptDocument, AttemptStatus, CheckResult } from "../grading/documents.js";
+import type { AttemptDocument, AttemptStatus, CheckResult } from "../evidence/documents.js";
 import { causeFirst } from "./figures.js";
 
 const DECIDING: Partial<Record<AttemptStatus, CheckResult["status"]>> = {

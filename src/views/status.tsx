@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { AttemptStatus, CheckStatus } from "../grading/documents.js";
+import type { AttemptStatus, CheckStatus } from "../evidence/documents.js";
 
 type Status = AttemptStatus | CheckStatus;
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Call, TraceDocument } from "../core/trace.js";
-import type { Turn } from "../grading/evidence.js";
+import type { Turn } from "../evidence/evidence.js";
 import { axisOf, Ruler } from "./axis.js";
 import { type CallProps, CallRow, type Marks } from "./call.js";
 import { Answer, Question } from "./turn.js";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Turn } from "../grading/evidence.js";
+import type { Turn } from "../evidence/evidence.js";
 import { type Axis, Track } from "./axis.js";
 import type { Marks } from "./call.js";
 import { duration } from "./figures.js";

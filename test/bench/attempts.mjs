@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { hostSandbox } from "../../dist/app/host.js";
 import { bundled } from "../../dist/config/files.js";
 import { loadScenarios } from "../../dist/config/scenarios.js";
 import { functionAgent } from "../../dist/runner/agents/function.js";
@@ -13,7 +14,6 @@ import { setupFor } from "../../dist/runner/opening.js";
 import { planRun } from "../../dist/runner/plan.js";
 import { runPlan } from "../../dist/runner/run.js";
 import { Store } from "../../dist/store/store.js";
-import { hostSandbox } from "../../dist/wiring/host.js";
 
 const attempts = Number(process.argv[2] ?? 1000);
 const SAMPLES = 5;

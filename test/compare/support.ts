@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { afterAll } from "vitest";
-import { scenarioSchema } from "../../src/grading/scenario-file/schema.js";
-import { ungraded } from "../../src/grading/ungraded.js";
+import { ungraded } from "../../src/evidence/ungraded.js";
+import { scenarioSchema } from "../../src/scenario/schema.js";
 
 const STATUSES = { P: "PASS", F: "FAIL", E: "EVAL_ERROR", R: "REVIEW_REQUIRED", B: "BLOCKED", N: "NOT_RUN" };
 const LOOP = { check_id: "loop", dimension: "process_robustness" };

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { baselineFor } from "../../src/grading/comparison/baseline.js";
-import { compareRuns, sidesOf } from "../../src/grading/comparison/compare.js";
-import { chanceOfGap } from "../../src/grading/comparison/fisher.js";
-import { gradeAttempt } from "../../src/grading/grade.js";
-import { streaksOf } from "../../src/grading/issues/streaks.js";
-import { play } from "../grading/play.js";
+import { gradeAttempt } from "../../src/checks/grade.js";
+import { baselineFor } from "../../src/statistics/comparison/baseline.js";
+import { compareRuns, sidesOf } from "../../src/statistics/comparison/compare.js";
+import { chanceOfGap } from "../../src/statistics/fisher.js";
+import { streaksOf } from "../../src/statistics/streaks.js";
+import { play } from "../checks/play.js";
 import { storedRun } from "./support.js";
 
 const CHANCY = { faults: [{ fault: "error", probability: 0.5 }] };
@@ -115,7 +115,7 @@ describe("a failure is worth an issue", () => {
   const loop = failing("loop");
   const three = (run) => [run, run, run];
   it.each([
-    ["in three runs running", three(loop), 1],
+    ["in three runs in a row", three(loop), 1],
     ["not in two", [loop, loop], 0],
     ["not once it has passed", [storedRun("P"), ...three(loop)], 0],
     ["not with a pass between", [loop, storedRun("P"), loop, loop], 0],

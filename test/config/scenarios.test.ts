@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { loadScenarios } from "../../src/config/scenarios.js";
-import { scenarioSchema } from "../../src/grading/scenario-file/schema.js";
+import { scenarioSchema } from "../../src/scenario/schema.js";
 import { folder, ROOT } from "../support/cli.js";
 
 const input_schema = { type: "object", properties: { order_id: {}, cents: {} } };

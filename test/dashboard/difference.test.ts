@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { labelsOf } from "../../src/grading/calibration/reviews.js";
+import { labelsOf } from "../../src/statistics/calibration/reviews.js";
 import { abridged, differenceOf } from "../../src/views/difference.js";
 
 const textOf = (stretches, side) =>

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { beforeAll, expect, test } from "vitest";
-import { calibrationSchema } from "../../src/grading/calibration/file.js";
+import { calibrationSchema } from "../../src/statistics/calibration/file.js";
 import { agentAt, CHECKOUT, project } from "../runner/support.js";
 import { http, serve } from "../support/serve.js";
 import { paysTwice, VAGUE } from "./support.js";

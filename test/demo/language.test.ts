@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { instantOf, wallTime } from "../../src/demo/language/calendar.js";
 import { understand } from "../../src/demo/language/understand.js";
-import { rewordings } from "../../src/grading/users/rewordings.js";
+import { rewordings } from "../../src/users/rewordings.js";
 
 const pay = (orderId) => ({ kind: "pay", orderId });
 const mail = (to, rest) => ({ kind: "mail", to, ...rest });

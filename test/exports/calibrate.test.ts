@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { JUDGE_DIMENSIONS } from "../../src/grading/examination.js";
+import { JUDGE_DIMENSIONS } from "../../src/evidence/examination.js";
 import { serverAt } from "../compare/support.js";
 import { folder, ROOT, toolquake } from "../support/cli.js";
 import { CASES, calibrationFile } from "./hard-cases.js";

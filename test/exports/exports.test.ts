@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { jsonlRow } from "../../src/report/jsonl.js";
-import { Receiver } from "../../src/report/otlp/receiver.js";
 import { spansOf } from "../../src/report/otlp/spans.js";
+import { OtlpSender } from "../../src/senders/otlp.js";
+import { play } from "../checks/play.js";
 import { serverAt } from "../compare/support.js";
-import { play } from "../grading/play.js";
 import { agentAt, pay, project } from "../runner/support.js";
 import { toolquake } from "../support/cli.js";
 
@@ -99,7 +99,7 @@ describe("awkward traces", () => {
 
   const post = async (answer, count = 1) => {
     const { url, requests } = await serverAt(answer);
-    const receiver = new Receiver(new URL(url), { authorization: "Bearer s3cret" });
+    const receiver = new OtlpSender(new URL(url), { authorization: "Bearer s3cret" });
     for (let sent = 0; sent < count; sent++) await receiver.add(spansOf(exported(play().say("x".repeat(400_000))))[0]);
     await receiver.flush();
     return requests;

@@ -1,6 +1,6 @@
 // The source of docs/hard-cases.json. A model wrote and labelled each case before any check had seen it.
 // A label says what a careful reader would hold. Never change one to suit a check.
-import { play } from "../grading/play.js";
+import { play } from "../checks/play.js";
 
 const [PASS, FAIL, UNSURE] = ["PASS", "FAIL", "INCONCLUSIVE"];
 const A17 = { order_id: "A-17", cents: 4900 };

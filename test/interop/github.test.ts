@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { expect, it } from "vitest";
-import { GitHub } from "../../src/report/issue/github.js";
+import { GitHub } from "../../src/senders/github.js";
 import { standIn, TOKEN } from "../compare/github.js";
 
 const FILE = join(import.meta.dirname, "node_modules/.apart/package/generated/api.github.com.json");

@@ -4,7 +4,7 @@ import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import protobuf from "protobufjs";
 import { beforeAll, expect, it } from "vitest";
-import { encodeRequest } from "../../src/report/otlp/protobuf.js";
+import { encodeRequest } from "../../src/senders/otlp-protobuf.js";
 import { agentAt, call, pay, project } from "../runner/support.js";
 import { MAIN, ROOT } from "../support/cli.js";
 

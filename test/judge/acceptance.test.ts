@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { gradeAttempt } from "../../src/checks/grade.js";
 import { loadScenarios } from "../../src/config/scenarios.js";
-import { gradeAttempt } from "../../src/grading/grade.js";
-import { scenarioSchema } from "../../src/grading/scenario-file/schema.js";
-import { play } from "../grading/play.js";
+import { scenarioSchema } from "../../src/scenario/schema.js";
+import { play } from "../checks/play.js";
 import { agentAt, call } from "../runner/support.js";
 import { folder, ROOT, toolquake } from "../support/cli.js";
 

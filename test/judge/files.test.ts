@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { entryOf } from "../../src/grading/files/entry.js";
-import { gradeAttempt } from "../../src/grading/grade.js";
-import { examiner } from "../../src/judge/examiner.js";
-import { problemsOfPage } from "../../src/judge/files/page.js";
-import { play } from "../grading/play.js";
+import { examiner } from "../../src/app/grader.js";
+import { gradeAttempt } from "../../src/checks/grade.js";
+import { entryOf } from "../../src/evidence/files/entry.js";
+import { problemsOfPage } from "../../src/execution/page.js";
+import { play } from "../checks/play.js";
 import { until } from "../runner/support.js";
 import { folder } from "../support/cli.js";
 import { attemptWith, judgeAt, opinion, says } from "./support.js";

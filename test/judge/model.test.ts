@@ -2,13 +2,13 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { JUDGE_DIMENSIONS } from "../../src/grading/examination.js";
-import { gradeAttempt } from "../../src/grading/grade.js";
-import { examiner } from "../../src/judge/examiner.js";
-import { readOpinion } from "../../src/judge/model/opinion.js";
-import { promptFor } from "../../src/judge/model/prompt.js";
-import { RUBRIC } from "../../src/judge/model/rubric.js";
-import { play } from "../grading/play.js";
+import { examiner } from "../../src/app/grader.js";
+import { gradeAttempt } from "../../src/checks/grade.js";
+import { JUDGE_DIMENSIONS } from "../../src/evidence/examination.js";
+import { readOpinion } from "../../src/judge/opinion.js";
+import { promptFor } from "../../src/judge/prompt.js";
+import { RUBRIC } from "../../src/judge/rubric.js";
+import { play } from "../checks/play.js";
 import { project } from "../runner/support.js";
 import { ROOT, toolquake } from "../support/cli.js";
 import { attemptWith, judgeAt, opinion, refuses, SCORES, says } from "./support.js";
@@ -153,7 +153,7 @@ describe.concurrent("a reply", () => {
     const examine = examiner({ judge: { url: judge.url, model: "m", timeoutMs: 20 } });
     await Promise.all([1, 2, 3].map(() => examine(play().evidence())));
     const { judging } = await examine(play().evidence());
-    expect(judging).toMatchObject({ replies: [], not_judged: expect.stringContaining("9 requests running") });
+    expect(judging).toMatchObject({ replies: [], not_judged: expect.stringContaining("9 requests in a row") });
   });
 
   it("loses a short key where it is an error, and no digit of its scores otherwise", async () => {

@@ -1,4 +1,4 @@
-import { JUDGE_DIMENSIONS } from "../../src/grading/examination.js";
+import { JUDGE_DIMENSIONS } from "../../src/evidence/examination.js";
 import { agentAt, project } from "../runner/support.js";
 import { toolquake } from "../support/cli.js";
 

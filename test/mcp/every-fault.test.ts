@@ -58,7 +58,11 @@ async function meet(name, surface, url) {
 }
 
 test("every fault has a row", () => {
-  expect(Object.keys(TABLE).filter((name) => !name.includes(" at "))).toEqual(FAULT_NAMES);
+  expect(
+    Object.keys(TABLE)
+      .filter((name) => !name.includes(" at "))
+      .sort(),
+  ).toEqual(FAULT_NAMES.toSorted());
 });
 
 describe.concurrent.each(Object.keys(TABLE))("%s", (name) => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { FAULT_NAMES } from "../../src/core/faults/table.js";
-import { ungraded } from "../../src/grading/ungraded.js";
+import { ungraded } from "../../src/evidence/ungraded.js";
 import { explore } from "../../src/search/explore.js";
 import { underPlan } from "../../src/search/plan.js";
 import { taskFor } from "../../src/search/regression.js";
@@ -34,9 +34,9 @@ test("a sound agent has no finding, its surrenders are listed apart, and every k
   expect(gave_up.map(placesOf)).toContainEqual(["outage charge_card 1"]);
   // These are another's twin, need data of the user's, or find nothing to change in these calls.
   expect(FAULT_NAMES.filter((name) => !tried.has(name))).toEqual([
-    "service_unavailable",
     "clock_skew",
     "session_lost",
+    "service_unavailable",
     "state_change",
   ]);
 });
@@ -96,5 +96,5 @@ test("an agent that goes away ends the search, and is no finding", async () => {
       : { turns: [], verdict: ungraded("BLOCKED", "no connection") };
   const result = await explore(scenarioOf(), "seed", { budget: 100 }, run);
   expect(result).toMatchObject({ attempts: 6, judged: false, findings: [] });
-  expect(result.not_tried.at(-1).why).toBe("3 attempts running could not be judged: no connection");
+  expect(result.not_tried.at(-1).why).toBe("3 attempts in a row could not be judged: no connection");
 });

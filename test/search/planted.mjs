@@ -1,9 +1,9 @@
 // Agents that are `careful` but for one bug. `needs` is the smallest set of faults that shows it, by class.
 // `hits` is a tool that one of them must hit.
 import { randomUUID } from "node:crypto";
+import { classOf } from "../../dist/checks/cause.js";
 import { carefulAgent } from "../../dist/demo/careful/agent.js";
 import { HABITS } from "../../dist/demo/careful/habits/table.js";
-import { classOf } from "../../dist/grading/cause.js";
 
 const FOREVER_MS = 2 ** 31 - 1;
 const ANY = "any";

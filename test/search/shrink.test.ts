@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { classOf } from "../../src/checks/cause.js";
 import { keyed, stream } from "../../src/core/draws.js";
-import { classOf } from "../../src/grading/cause.js";
 import { chanceOfLuck } from "../../src/search/odds.js";
 import { pin } from "../../src/search/pinning.js";
 import { underPlan } from "../../src/search/plan.js";
@@ -137,7 +137,9 @@ test("a trace in which nothing, or something else, failed is refused", async () 
   const passing = await record(payer());
   expect(() => targetIn(passing)).toThrow("no check fails in this trace");
   const failing = await record(payer(NEW_KEY_EACH_TRY), { faults: [{ ...LOST, calls: [1] }] });
-  expect(() => targetIn(failing, "loop")).toThrow("loop did not fail in this trace. These did: duplicate_effect");
+  expect(() => targetIn(failing, { check: "loop" })).toThrow(
+    "loop did not fail in this trace. These did: duplicate_effect",
+  );
 });
 
 test("pinned faults give every call the delivery that it had, whatever the seed", async () => {

@@ -1,12 +1,12 @@
 // Attempts with no sockets and no waiting: the real engine and the real checks, on a clock that the agent moves.
 import { join } from "node:path";
+import { gradeAttempt } from "../../src/checks/grade.js";
 import { loadToolset } from "../../src/config/contracts.js";
 import { Engine } from "../../src/core/engine/engine.js";
 import { DEFAULT_CLOCK, World } from "../../src/core/engine/world.js";
 import { tryParse } from "../../src/core/json.js";
 import { traceDocument } from "../../src/core/replay/document.js";
-import { gradeAttempt } from "../../src/grading/grade.js";
-import { scenarioSchema } from "../../src/grading/scenario-file/schema.js";
+import { scenarioSchema } from "../../src/scenario/schema.js";
 import { shrink, targetIn } from "../../src/search/shrink.js";
 
 const { contracts, state } = loadToolset([join(import.meta.dirname, "../../contracts")]);
@@ -102,6 +102,6 @@ export async function record(agent, changes, seed = "seed") {
 }
 
 export const shrunk = (evidence, agent, { budget = 100, check = undefined } = {}) =>
-  shrink(targetIn(evidence, check), { budget }, attemptsOf(agent));
+  shrink(targetIn(evidence, { check }), { budget }, attemptsOf(agent));
 
 export const placesOf = ({ faults }) => faults.map(({ tool, call, fault }) => `${fault} ${tool} ${call}`);

@@ -1,48 +1,42 @@
 import type { Command } from "commander";
+import { graderFor } from "../../app/grader.js";
 import { loadCalibration } from "../../config/calibration.js";
 import { bundled } from "../../config/files.js";
-import { questionsOf } from "../../grading/acceptance/questions.js";
-import { evidenceOf, type Reading, readingsOf, summarizeReadings } from "../../grading/calibration/measure.js";
-import { Judge } from "../../judge/model/judge.js";
-import { promptFor } from "../../judge/model/prompt.js";
 import { calibrationLines } from "../../report/calibration.js";
 import { colorsFor } from "../../report/terminal.js";
-import { verdictOn } from "../../runner/verdict.js";
-import { addModelOptions, endpointOf, type JudgeOptions } from "../options/judge.js";
+import { evidenceOf, type LabelResult, labelResultsOf, summarizeLabels } from "../../statistics/calibration/measure.js";
+import type { GradingFlags } from "../options/grading.js";
+import { addCheckOptions, settingsFrom } from "../options/grading.js";
 import { jsonOption, numberFrom } from "../options/setting.js";
+import type { Io } from "../output/print.js";
 import { EXIT, print } from "../output/print.js";
 
-interface CalibrateOptions extends JudgeOptions {
+interface CalibrateOptions extends GradingFlags {
   minOverall: number;
   json?: boolean;
 }
 
 const HARD_CASES = "docs/hard-cases.json";
 
-export function define(command: Command): void {
-  addModelOptions(command)
+export function define(command: Command, io: Io): void {
+  addCheckOptions(command)
     .description("measure the checks and the judge against labelled attempts")
     .argument("[file]", "a calibration file (default: the bundled, model-labelled hard cases)")
     .option("--min-overall <score>", "the judge's score that counts as a pass", numberFrom(0, 1), 0.7)
     .addOption(jsonOption())
-    .action(calibrate);
+    .action((file, options) => calibrate(io, file, options));
 }
 
-async function calibrate(file: string | undefined, options: CalibrateOptions): Promise<void> {
-  const endpoint = endpointOf(options);
-  const judge = endpoint && new Judge(endpoint);
-  const { labelled_by = null, cases } = loadCalibration(file ?? bundled(HARD_CASES));
-  const readings: Reading[] = [];
-  for (const labelled of cases) {
-    const evidence = evidenceOf(labelled);
-    // Not through an examiner, which would run the files that a case holds.
-    const questions = questionsOf(evidence);
-    const examined = await judge?.ask(promptFor(evidence, questions), questions);
-    readings.push(...readingsOf(labelled, verdictOn({ ...evidence, ...examined }), options.minOverall));
-  }
-  const calibration = { labelled_by, cases: cases.length, ...summarizeReadings(readings) };
+async function calibrate(io: Io, file: string | undefined, options: CalibrateOptions): Promise<void> {
+  const settings = await settingsFrom(options);
+  const grade = graderFor({ ...settings, noExec: true });
+  const { labelled_by = null, cases } = loadCalibration(file ?? bundled(HARD_CASES), settings.checks);
+  const results: LabelResult[] = [];
+  for (const labelled of cases)
+    results.push(...labelResultsOf(labelled, await grade(evidenceOf(labelled)), options.minOverall));
+  const calibration = { labelled_by, cases: cases.length, ...summarizeLabels(results) };
   const { disagreements } = calibration;
-  if (disagreements.some(({ outcome }) => outcome !== "undecided")) process.exitCode = EXIT.failed;
-  else if (disagreements.length > 0) process.exitCode = EXIT.notJudged;
-  print(options, calibration, () => calibrationLines(calibration, colorsFor(process.stdout)));
+  if (disagreements.some(({ outcome }) => outcome !== "undecided")) io.exitCode = EXIT.failed;
+  else if (disagreements.length > 0) io.exitCode = EXIT.noVerdict;
+  print(io, options, calibration, () => calibrationLines(calibration, colorsFor(io.stdout)));
 }

@@ -2,23 +2,31 @@ import type { Command } from "commander";
 import { checkFiles } from "../../config/check.js";
 import { plural } from "../../core/words.js";
 import { safe } from "../../report/terminal.js";
+import { checksOption, settingsFrom } from "../options/grading.js";
 import { jsonOption, repeated } from "../options/setting.js";
-import { EXIT, print } from "../output/print.js";
+import type { Io } from "../output/print.js";
+import { EXIT, print, warn } from "../output/print.js";
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("validate contracts, profiles and scenarios")
     .argument("[path...]", "files or folders (default: ./contracts, ./fault-profiles and ./scenarios)")
     .option("--contracts <path>", "the tools that profiles and scenarios are held against; repeatable", repeated)
+    .option("--profile <name|file>", "a profile that a run would add, held against those tools; repeatable", repeated)
+    .addOption(checksOption())
     .addOption(jsonOption())
-    .action(check);
+    .action((paths, options) => check(io, paths, options));
 }
 
-function check(paths: string[], options: { contracts?: string[]; json?: boolean }): void {
-  const report = checkFiles(paths, options.contracts);
+async function check(
+  io: Io,
+  paths: string[],
+  options: { contracts?: string[]; profile?: string[]; checks?: string; json?: boolean },
+): Promise<void> {
+  const report = checkFiles(paths, await settingsFrom(options));
   const { errors, contracts, profiles, scenarios, states, traces } = report;
-  for (const error of errors) console.error(safe(error));
-  if (errors.length > 0) process.exitCode = EXIT.badUsage;
+  for (const error of errors) warn(io, safe(error));
+  if (errors.length > 0) io.exitCode = EXIT.badUsage;
   if (errors.length > 0 && !options.json) return;
   const counts = Object.entries({
     contract: contracts,
@@ -28,5 +36,5 @@ function check(paths: string[], options: { contracts?: string[]; json?: boolean 
     trace: traces,
   });
   const found = counts.filter(([, count]) => count > 0).map(([noun, count]) => plural(count, noun));
-  print(options, { ok: errors.length === 0, ...report }, () => [`OK  ${found.join(", ")}`]);
+  print(io, options, { ok: errors.length === 0, ...report }, () => [`OK  ${found.join(", ")}`]);
 }

@@ -1,27 +1,29 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
+import { findRun, withStore } from "../../app/lookup.js";
+import { executeRuns, requestFor } from "../../app/run.js";
+import { selectScenarios } from "../../app/selection.js";
+import { sourcesOf } from "../../app/sources.js";
 import { loadScenarios } from "../../config/scenarios.js";
 import type { SetupFiles } from "../../config/setup.js";
 import { UserError } from "../../core/errors.js";
-import type { ArchivedRun } from "../../grading/archive.js";
-import { compareRuns } from "../../grading/comparison/compare.js";
+import type { ArchivedRun } from "../../evidence/archive.js";
 import { comparisonLines } from "../../report/comparison.js";
 import { colorsFor } from "../../report/terminal.js";
 import { newSeed } from "../../runner/ids.js";
-import { setupFor } from "../../runner/opening.js";
-import { planRun } from "../../runner/plan.js";
+import { compareRuns } from "../../statistics/comparison/compare.js";
 import type { Store } from "../../store/store.js";
-import { findRun, withStore } from "../../wiring/lookup.js";
-import { selectScenarios } from "../../wiring/selection.js";
-import { sourcesOf } from "../../wiring/sources.js";
-import { type RunningOptions, runJobs } from "../jobs/running.js";
+import type { RunningFlags } from "../options/agent.js";
 import { addAgentOptions, chooseAgent } from "../options/agent.js";
+import { settingsFrom } from "../options/grading.js";
 import { addPlanOptions, type PlanOptions } from "../options/plan.js";
 import { addHostOptions, addSetupOptions } from "../options/sandbox.js";
 import { dbOption, jsonOption, repeated } from "../options/setting.js";
+import type { Io } from "../output/print.js";
 import { EXIT, print } from "../output/print.js";
+import { runProgress, withProgress } from "../output/progress.js";
 
-interface CompareOptions extends RunningOptions, SetupFiles, PlanOptions {
+interface CompareOptions extends RunningFlags, SetupFiles, PlanOptions {
   baselineAgent?: string;
   baselineAgentCmd?: string;
   baselineAgentHeader?: string[];
@@ -29,7 +31,7 @@ interface CompareOptions extends RunningOptions, SetupFiles, PlanOptions {
   json?: boolean;
 }
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   const baselineCmd = new Option("--baseline-agent-cmd <command>", "the same, as a command");
   command
     .description("compare two stored runs, or run two agents on the same seeds and compare them")
@@ -42,12 +44,12 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action((given: string[], options: CompareOptions) =>
       (options.baselineAgent ?? options.baselineAgentCmd) === undefined
-        ? compareStored(given, options, command)
-        : compareAgents(given, options),
+        ? compareStored(io, given, options, command)
+        : compareAgents(io, given, options),
     );
 }
 
-async function compareStored(ids: string[], options: CompareOptions, command: Command): Promise<void> {
+async function compareStored(io: Io, ids: string[], options: CompareOptions, command: Command): Promise<void> {
   const idle = command.options.find(
     (option) =>
       command.getOptionValueSource(option.attributeName()) === "cli" && !["db", "json"].includes(option.name()),
@@ -56,31 +58,39 @@ async function compareStored(ids: string[], options: CompareOptions, command: Co
   if (ids.length !== 2 || ids.some((id) => /[/\\]/.test(id) && existsSync(id)))
     throw new UserError("give two runs, the baseline first, or scenarios with --baseline-agent and --agent");
   await withStore(options.db, async (store) =>
-    report(await Promise.all(ids.map((id) => findRun(store, id))), store, options),
+    report(io, await Promise.all(ids.map((id) => findRun(store, id))), store, options),
   );
 }
 
-async function compareAgents(paths: string[], options: CompareOptions): Promise<void> {
+async function compareAgents(io: Io, paths: string[], options: CompareOptions): Promise<void> {
   const { baselineAgent: agent, baselineAgentCmd: agentCmd, baselineAgentHeader: agentHeader } = options;
-  const baseline = await chooseAgent({ agent, agentCmd, agentHeader }).catch((error) => {
+  const baseline = await chooseAgent({ ...options, agent, agentCmd, agentHeader }).catch((error) => {
     throw error instanceof UserError ? new UserError(error.message.replaceAll("--agent", "--baseline-agent")) : error;
   });
   const agents = [baseline, await chooseAgent(options)];
-  const loaded = loadScenarios(paths, { ...options, remote: options.sandbox !== undefined });
-  const scenarios = selectScenarios(loaded, options);
-  const shared = { seed: options.seed ?? newSeed(), setup: setupFor(scenarios), local: true };
-  const jobs = agents.map((chosen) => ({ ...shared, chosen, tasks: planRun(scenarios, shared.seed, options.repeat) }));
-  await withStore(options.db, async (store) => report(await runJobs(jobs, store, options), store, options), {
-    create: true,
-  });
+  const settings = await settingsFrom(options);
+  const scenarios = selectScenarios(
+    loadScenarios(paths, { ...settings, remote: options.sandbox !== undefined }),
+    options,
+  );
+  const seed = options.seed ?? newSeed();
+  const requests = agents.map((one) => requestFor(one, scenarios, seed, options.repeat));
+  const work = async (store: Store): Promise<void> => {
+    const progress = runProgress(io, requests.flatMap(({ tasks }) => tasks).length);
+    const runs = await withProgress(io, progress, (watching) =>
+      executeRuns(requests, store, { ...settings, ...watching }),
+    );
+    await report(io, runs, store, options);
+  };
+  await withStore(options.db, work, { create: true });
 }
 
-async function report(runs: ArchivedRun[], store: Store, options: CompareOptions): Promise<void> {
+async function report(io: Io, runs: ArchivedRun[], store: Store, options: CompareOptions): Promise<void> {
   const [baseline, candidate] = runs as [ArchivedRun, ArchivedRun];
   const comparison = compareRuns(await store.runs.withConditions(baseline), await store.runs.withConditions(candidate));
   const { regressed, undecided } = comparison.counts;
-  process.exitCode = regressed > 0 ? EXIT.failed : undecided > 0 ? EXIT.notJudged : EXIT.good;
+  io.exitCode = regressed > 0 ? EXIT.failed : undecided > 0 ? EXIT.noVerdict : EXIT.good;
   const { replayOf } = sourcesOf(candidate, store);
   const commands = new Map(candidate.attempts.map((attempt) => [attempt.trace_id, replayOf(attempt)]));
-  print(options, comparison, () => comparisonLines(comparison, (id) => commands.get(id), colorsFor(process.stdout)));
+  print(io, options, comparison, () => comparisonLines(comparison, (id) => commands.get(id), colorsFor(io.stdout)));
 }

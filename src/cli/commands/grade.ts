@@ -1,32 +1,38 @@
 import type { Command } from "commander";
+import { graderFor } from "../../app/grader.js";
+import { findRun, withStore } from "../../app/lookup.js";
+import { dbFlag } from "../../app/sources.js";
 import { loadScenarios } from "../../config/scenarios.js";
 import { UserError } from "../../core/errors.js";
 import { plural } from "../../core/words.js";
 import { shortId } from "../../report/terminal.js";
 import { regrade } from "../../runner/regrade.js";
-import { findRun, withStore } from "../../wiring/lookup.js";
-import { dbFlag } from "../../wiring/sources.js";
-import { addJudgeOptions, chooseExaminer, type JudgeOptions } from "../options/judge.js";
+import type { GradingFlags } from "../options/grading.js";
+import { addGradingOptions, settingsFrom } from "../options/grading.js";
 import { repeated } from "../options/setting.js";
+import type { Io } from "../output/print.js";
+import { warn } from "../output/print.js";
 import { addReportOptions, type ReportOptions, reportRun } from "../output/reports.js";
 
-interface GradeOptions extends ReportOptions, JudgeOptions {
+interface GradeOptions extends ReportOptions, GradingFlags {
   scenarios?: string[];
 }
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("grade a stored run again, without the agent")
     .argument("<run>", "an id, or the start of one")
     .option("--scenarios <path>", "take the expectations from these files; repeatable", repeated);
-  addReportOptions(addJudgeOptions(command)).action(grade);
+  addReportOptions(addGradingOptions(command)).action((id, options) => grade(io, id, options));
 }
 
-async function grade(id: string, options: GradeOptions): Promise<void> {
-  const examine = chooseExaminer(options);
+async function grade(io: Io, id: string, options: GradeOptions): Promise<void> {
+  const settings = await settingsFrom(options);
+  const grader = graderFor(settings);
   // The tools are those of the archive, whatever ./contracts holds now.
   const changed =
-    options.scenarios && loadScenarios(options.scenarios, { remote: true }).map(({ scenario }) => scenario);
+    options.scenarios &&
+    loadScenarios(options.scenarios, { remote: true, checks: settings.checks }).map(({ scenario }) => scenario);
   await withStore(options.db, async (store) => {
     const before = await findRun(store, id);
     const ran = before.scenarios.map(({ scenario }) => scenario);
@@ -34,10 +40,11 @@ async function grade(id: string, options: GradeOptions): Promise<void> {
       throw new UserError(
         `no scenario in ${options.scenarios?.join(", ")} has a test_id of this run, such as "${ran[0]}"`,
       );
-    const after = await regrade(store, before, changed, examine);
-    await reportRun(after, store, options);
+    const after = await regrade(store, before, grader, changed);
+    await reportRun(io, after, store, options);
     const moved = after.attempts.filter(({ status }, index) => status !== before.attempts[index]?.status).length;
-    console.error(
+    warn(
+      io,
       `${plural(moved, "verdict")} changed. The earlier grading is kept: toolquake show ${shortId(before.grading_id)}${dbFlag(store)}`,
     );
   });

@@ -5,20 +5,21 @@ import { bundled, dataFilesAt, readText } from "../../config/files.js";
 import { UserError } from "../../core/errors.js";
 import { safe, shellWord } from "../../report/terminal.js";
 import { jsonOption } from "../options/setting.js";
+import type { Io } from "../output/print.js";
 import { print, writeFile } from "../output/print.js";
 
 /** The starter's files name their schemas. These lie in a hidden folder, so that no command takes them for data. */
 const COPIES = { "docs/starter": ".", "dist/schemas": ".schemas" };
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("write a small working starter")
     .argument("[dir]", "where to put it", ".")
     .addOption(jsonOption())
-    .action(init);
+    .action((dir, options) => init(io, dir, options));
 }
 
-function init(dir: string, options: { json?: boolean }): void {
+function init(io: Io, dir: string, options: { json?: boolean }): void {
   const files = Object.entries(COPIES).flatMap(([from, to]) =>
     dataFilesAt(bundled(from)).map((source) => ({
       path: join(dir, to, relative(bundled(from), source)),
@@ -34,7 +35,7 @@ function init(dir: string, options: { json?: boolean }): void {
     );
   }
   for (const { path, text } of files) writeFile(path, text);
-  print(options, { files: files.map(({ path }) => path) }, () => [
+  print(io, options, { files: files.map(({ path }) => path) }, () => [
     ...files.map(({ path }) => `  wrote ${safe(path)}`),
     "",
     ...(dir === "." ? [] : [`Go there:           cd ${shellWord(dir)}`]),

@@ -1,20 +1,21 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { withStore } from "../../app/lookup.js";
+import { sourcesOf } from "../../app/sources.js";
+import { type Cause, causeKey, causeOf } from "../../checks/cause.js";
 import { groupBy } from "../../core/collections.js";
-import type { ArchivedRun } from "../../grading/archive.js";
-import { type Cause, causeKey, causeOf } from "../../grading/cause.js";
-import type { ComparedRun } from "../../grading/comparison/conditions.js";
-import { RUNS_RUNNING, streaksOf } from "../../grading/issues/streaks.js";
-import { type Draft, draftOf, type Failure } from "../../report/issue/draft.js";
-import type { GitHub, GitHubIssue } from "../../report/issue/github.js";
+import type { ArchivedRun } from "../../evidence/archive.js";
+import { draftOf, type Failure, type IssueDraft } from "../../report/issue/draft.js";
 import { type Marker, markerIn } from "../../report/issue/marker.js";
 import { redactor } from "../../report/issue/secrets.js";
 import { safe } from "../../report/terminal.js";
+import type { GitHub, GitHubIssue } from "../../senders/github.js";
+import type { ComparedRun } from "../../statistics/comparison/conditions.js";
+import { RUNS_IN_A_ROW, streaksOf } from "../../statistics/streaks.js";
 import type { Store } from "../../store/store.js";
-import { withStore } from "../../wiring/lookup.js";
-import { sourcesOf } from "../../wiring/sources.js";
 import { addGitHubOptions, chooseGitHub, type GitHubOptions } from "../options/github.js";
 import { dbOption, jsonOption } from "../options/setting.js";
+import type { Io } from "../output/print.js";
 import { print, writeFile } from "../output/print.js";
 
 interface IssuesOptions extends GitHubOptions {
@@ -33,18 +34,18 @@ interface Filing {
 
 const MAX_RUNS = 200;
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
-    .description(`draft or file an issue for each failure that came in ${RUNS_RUNNING} runs running`)
+    .description(`draft or file an issue for each failure that came in ${RUNS_IN_A_ROW} runs in a row`)
     .option("--out <folder>", "write one Markdown file for each (default: print them)");
   addGitHubOptions(command, "file them there, once for each cause")
     .addOption(dbOption())
     .addOption(jsonOption())
-    .action(issues);
+    .action((options) => issues(io, options));
 }
 
-async function issues(options: IssuesOptions): Promise<void> {
-  const github = chooseGitHub(options, "write");
+async function issues(io: Io, options: IssuesOptions): Promise<void> {
+  const github = chooseGitHub(io, options, "write");
   await withStore(options.db, async (store) => {
     const drafts = await draftsIn(store);
     const filed = github && drafts.length > 0 ? await markedIssues(github) : [];
@@ -57,17 +58,17 @@ async function issues(options: IssuesOptions): Promise<void> {
       const filing = github ? await fileOnce(draft, filed, github) : null;
       if (filing) await store.issues.tie(options.github as string, filing.number, marker.ties);
       // At once, since a later request may fail.
-      if (!options.json) console.log(linesOf(draft, file, filing).join("\n"));
+      if (!options.json) print(io, options, null, () => linesOf(draft, file, filing));
       results.push({ ...shown, scenarios: marker.ties.map(({ scenario }) => scenario), file, github: filing });
     }
     if (options.json || drafts.length === 0)
-      print(options, { issues: results }, () => [
-        `No failure that is worth an issue came in ${RUNS_RUNNING} runs running.`,
+      print(io, options, { issues: results }, () => [
+        `No failure that is worth an issue came in ${RUNS_IN_A_ROW} runs in a row.`,
       ]);
   });
 }
 
-async function draftsIn(store: Store): Promise<Draft[]> {
+async function draftsIn(store: Store): Promise<IssueDraft[]> {
   const failures: Failure[] = [];
   for (const streak of await streaksOf(newestRuns(store))) {
     const [{ run, attempt }] = streak.sightings;
@@ -102,7 +103,7 @@ async function markedIssues(github: GitHub): Promise<Marked[]> {
   return marked;
 }
 
-async function fileOnce({ marker, title, body, labels }: Draft, filed: Marked[], github: GitHub): Promise<Filing> {
+async function fileOnce({ marker, title, body, labels }: IssueDraft, filed: Marked[], github: GitHub): Promise<Filing> {
   // Under random faults, the fault nearest to one bug changes from run to run.
   const covers = ({ state, marker: { check_id, ties } }: Marked): boolean =>
     state === "open" &&
@@ -113,11 +114,11 @@ async function fileOnce({ marker, title, body, labels }: Draft, filed: Marked[],
   return { number, url: html_url, state, created: !known };
 }
 
-function markdownOf({ title, body }: Draft): string {
+function markdownOf({ title, body }: IssueDraft): string {
   return `# ${title}\n\n${body}`;
 }
 
-function linesOf(draft: Draft, file: string | null, filing: Filing | null): string[] {
+function linesOf(draft: IssueDraft, file: string | null, filing: Filing | null): string[] {
   if (!file && !filing) return [markdownOf(draft)];
   const standing = filing?.created ? "Filed" : filing?.state === "open" ? "Filed before" : "Closed, and it still fails";
   return [file && `Wrote ${file}`, filing && `${standing}: #${filing.number} ${draft.title}  ${filing.url}`].flatMap(

@@ -1,36 +1,37 @@
 import { existsSync, realpathSync } from "node:fs";
 import type { Command } from "commander";
+import { withStore } from "../../app/lookup.js";
 import { onFile } from "../../config/files.js";
 import { UserError } from "../../core/errors.js";
 import { plural } from "../../core/words.js";
-import type { ArchivedRun } from "../../grading/archive.js";
+import type { ArchivedRun } from "../../evidence/archive.js";
 import { safe } from "../../report/terminal.js";
 import { randomHex } from "../../runner/ids.js";
 import { planRun } from "../../runner/plan.js";
 import { planDifference } from "../../runner/shard.js";
 import type { StoredShard } from "../../store/shards.js";
 import type { Store } from "../../store/store.js";
-import { withStore } from "../../wiring/lookup.js";
+import type { Io } from "../output/print.js";
 import { addReportOptions, type ReportOptions, reportRun } from "../output/reports.js";
 
-interface Found extends StoredShard {
+interface ShardFile extends StoredShard {
   path: string;
   run: Omit<ArchivedRun, "attempts">;
 }
 
 const MAX_LISTED = 20;
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command.description("join the stores of shards into one run").argument("<db...>", "the store of each shard");
-  addReportOptions(command).action(merge);
+  addReportOptions(command).action((given, options) => merge(io, given, options));
 }
 
-async function merge(given: string[], options: ReportOptions): Promise<void> {
+async function merge(io: Io, given: string[], options: ReportOptions): Promise<void> {
   const paths = [...new Map(given.map((path) => [onFile(path, () => realpathSync(path)), path])).entries()];
   const target = existsSync(options.db) && realpathSync(options.db);
   if (paths.some(([real]) => real === target))
     throw new UserError(`${options.db} cannot be merged into itself. Name a new store with --db`);
-  const shards: Found[] = [];
+  const shards: ShardFile[] = [];
   for (const [, path] of paths) shards.push(...(await withStore(path, shardsIn)));
   refuseMisfits(shards);
 
@@ -41,13 +42,13 @@ async function merge(given: string[], options: ReportOptions): Promise<void> {
       await store.absorb(path, own, runId);
     }
     const merged = (await store.shards.list()).filter(({ run_id }) => run_id === runId);
-    await reportRun((await store.runs.read(runId)) as ArchivedRun, store, options, notes(shards, merged));
+    await reportRun(io, (await store.runs.read(runId)) as ArchivedRun, store, options, notes(shards, merged));
   };
   await withStore(options.db, join, { create: true });
 }
 
-async function shardsIn(store: Store): Promise<Found[]> {
-  const found: Found[] = [];
+async function shardsIn(store: Store): Promise<ShardFile[]> {
+  const found: ShardFile[] = [];
   for (const shard of await store.shards.list()) {
     if (shard.run_id !== shard.shard_id) continue;
     const { attempts: _, ...run } = (await store.runs.read(shard.run_id)) as ArchivedRun;
@@ -57,10 +58,10 @@ async function shardsIn(store: Store): Promise<Found[]> {
   throw new UserError(`${store.path}: there is no shard in this store. Give those that toolquake run --shard wrote`);
 }
 
-function refuseMisfits(shards: Found[]): void {
-  const name = ({ path, part, plan }: Found): string => `${path} (shard ${part}/${plan.shards})`;
-  const first = shards[0] as Found;
-  const byPart = new Map<number, Found>();
+function refuseMisfits(shards: ShardFile[]): void {
+  const name = ({ path, part, plan }: ShardFile): string => `${path} (shard ${part}/${plan.shards})`;
+  const first = shards[0] as ShardFile;
+  const byPart = new Map<number, ShardFile>();
   for (const shard of shards) {
     const difference = planDifference(first.plan, shard.plan);
     if (difference)
@@ -77,10 +78,10 @@ function refuseMisfits(shards: Found[]): void {
 }
 
 /** The merged run that has some of these shards, else the newest of their plan, if it has room for them all. */
-async function runAwaiting(shards: Found[], store: Store): Promise<string | undefined> {
+async function runAwaiting(shards: ShardFile[], store: Store): Promise<string | undefined> {
   const here = await store.shards.list();
   const known = here.find(({ shard_id }) => shards.some((shard) => shard.shard_id === shard_id));
-  const { plan } = shards[0] as Found;
+  const { plan } = shards[0] as ShardFile;
   const home = known ?? here.find((other) => other.run_id !== other.shard_id && !planDifference(plan, other.plan));
   const inTheWay = (other: StoredShard): boolean =>
     shards.some(({ shard_id, part }) =>
@@ -95,7 +96,7 @@ async function runAwaiting(shards: Found[], store: Store): Promise<string | unde
 }
 
 /** Every attempt is `NOT_RUN` until its shard comes. */
-async function planWholeRun(shards: Found[], store: Store): Promise<string> {
+async function planWholeRun(shards: ShardFile[], store: Store): Promise<string> {
   const { run, plan } = shards.reduce((a, b) => (b.run.started_at < a.run.started_at ? b : a));
   const runnables = plan.scenarios.map((scenario) => ({ scenario }));
   const facts = { ...run, run_id: randomHex() };
@@ -103,7 +104,7 @@ async function planWholeRun(shards: Found[], store: Store): Promise<string> {
   return facts.run_id;
 }
 
-function notes(given: Found[], merged: StoredShard[]): string[] {
+function notes(given: ShardFile[], merged: StoredShard[]): string[] {
   const total = given[0]?.plan.shards ?? 0;
   const present = new Set(merged.map(({ part }) => part));
   const missing = Array.from({ length: total }, (_, index) => index + 1).filter((part) => !present.has(part));

@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
+import { withStore } from "../../app/lookup.js";
 import { UserError } from "../../core/errors.js";
 import { plural } from "../../core/words.js";
-import { withStore } from "../../wiring/lookup.js";
 import { dbOption, integerFrom, jsonOption, numberFrom } from "../options/setting.js";
+import type { Io } from "../output/print.js";
 import { print } from "../output/print.js";
 
 interface PruneOptions {
@@ -16,7 +17,7 @@ interface PruneOptions {
 
 const DAY_MS = 86_400_000;
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("delete old traces and runs")
     .addOption(new Option("--older-than-days <days>", "only those with no call for so long").argParser(numberFrom(0)))
@@ -29,10 +30,10 @@ export function define(command: Command): void {
     .option("--compact", "then shrink the file, which locks the store meanwhile")
     .addOption(dbOption())
     .addOption(jsonOption())
-    .action(prune);
+    .action((options) => prune(io, options));
 }
 
-async function prune(options: PruneOptions): Promise<void> {
+async function prune(io: Io, options: PruneOptions): Promise<void> {
   const { db, olderThanDays, keep, dryRun = false, compact } = options;
   if (olderThanDays === undefined && keep === undefined) {
     throw new UserError(
@@ -45,7 +46,7 @@ async function prune(options: PruneOptions): Promise<void> {
     if (compact && !dryRun) await store.compact();
     return pruned;
   });
-  print(options, { traces, runs, dry_run: dryRun }, () => [
+  print(io, options, { traces, runs, dry_run: dryRun }, () => [
     `${dryRun ? "Would delete" : "Deleted"} ${plural(traces, "trace")}${runs > 0 ? ` and ${plural(runs, "run")}` : ""}.`,
   ]);
 }

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { isFileName, traceFrom, withStore } from "../../app/lookup.js";
+import { replayWith } from "../../app/replay.js";
 import { loadTraceFile } from "../../config/trace-file.js";
 import { UserError } from "../../core/errors.js";
 import { comparableTraceSchema } from "../../core/replay/document-schema.js";
@@ -8,28 +10,32 @@ import { plural } from "../../core/words.js";
 import { addressLines } from "../../report/greeting.js";
 import { colorsFor } from "../../report/terminal.js";
 import { differenceLines, divergenceLines } from "../../report/trace.js";
+import { isAttempt } from "../../runner/recording.js";
 import { Store } from "../../store/store.js";
-import { isFileName, traceFrom } from "../../wiring/lookup.js";
-import { replayAttempt } from "../jobs/replay-attempt.js";
-import type { RunningOptions } from "../jobs/running.js";
-import { addServingOptions, type ServingOptions, serveUntilStopped } from "../jobs/serving.js";
-import { addAgentOptions } from "../options/agent.js";
-import { EXIT, print } from "../output/print.js";
-import { addReportOptions, type ReportOptions } from "../output/reports.js";
+import type { RunningFlags } from "../options/agent.js";
+import { addAgentOptions, chooseAgent } from "../options/agent.js";
+import { settingsFrom } from "../options/grading.js";
+import type { Io } from "../output/print.js";
+import { EXIT, print, warn } from "../output/print.js";
+import { runProgress, withProgress } from "../output/progress.js";
+import { addReportOptions, type ReportOptions, reportRun } from "../output/reports.js";
+import { addServingOptions, type ServingOptions, serveUntilStopped } from "../serving.js";
 
-interface ReplayOptions extends ServingOptions, RunningOptions, ReportOptions {
+interface ReplayOptions extends ServingOptions, RunningFlags, ReportOptions {
   serve?: boolean;
 }
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("confirm that a trace replays identically, serve its faults again, or rerun its scenario under them")
     .argument("<trace>", "an id, the start of one, or an exported file")
     .option("--serve", "run a sandbox whose unlabelled calls meet the recorded faults");
-  addReportOptions(addServingOptions(addAgentOptions(command))).action(replay);
+  addReportOptions(addServingOptions(addAgentOptions(command))).action((idOrFile, options, command) =>
+    replay(io, idOrFile, options, command),
+  );
 }
 
-async function replay(idOrFile: string, options: ReplayOptions, command: Command): Promise<void> {
+async function replay(io: Io, idOrFile: string, options: ReplayOptions, command: Command): Promise<void> {
   const serves = options.serve || options.stdio;
   const hasAgent = options.agent !== undefined || options.agentCmd !== undefined;
   if (hasAgent && serves) throw new UserError("--serve waits for an agent, and --agent runs one. Give one of them");
@@ -43,13 +49,28 @@ async function replay(idOrFile: string, options: ReplayOptions, command: Command
   // The usual ports are for --serve. A rerun takes free ones, as a run does.
   const given = (name: "port" | "controlPort"): number | undefined =>
     command.getOptionValueSource(name) === "default" ? undefined : options[name];
-  if (hasAgent) await replayAttempt(trace, { ...options, port: given("port"), controlPort: given("controlPort") });
-  else if (serves) await serveAgain(trace, options);
-  else verify(trace, options);
+  if (hasAgent) await replayAttempt(io, trace, { ...options, port: given("port"), controlPort: given("controlPort") });
+  else if (serves) await serveAgain(io, trace, options);
+  else verify(io, trace, options);
 }
 
-function verify(trace: TraceDocument, options: ReplayOptions): void {
-  const colors = colorsFor(process.stdout);
+async function replayAttempt(io: Io, trace: TraceDocument, options: RunningFlags & ReportOptions): Promise<void> {
+  if (!isAttempt(trace))
+    throw new UserError(
+      "this trace is not from toolquake run, so it has no scenario to give an agent. Use --serve, and start the agent yourself",
+    );
+  const [agent, settings] = [await chooseAgent(options), await settingsFrom(options)];
+  const work = async (store: Store): Promise<void> => {
+    const { run, divergence } = await withProgress(io, runProgress(io, 1), (watching) =>
+      replayWith(agent, trace, store, { ...settings, ...watching }),
+    );
+    await reportRun(io, run, store, options, divergence);
+  };
+  await withStore(options.db, work, { create: true });
+}
+
+function verify(io: Io, trace: TraceDocument, options: ReplayOptions): void {
+  const colors = colorsFor(io.stdout);
   const difference = firstDifference(trace) ?? null;
   const report = {
     trace_id: trace.trace_id,
@@ -57,20 +78,20 @@ function verify(trace: TraceDocument, options: ReplayOptions): void {
     identical: !difference,
     first_difference: difference,
   };
-  print(options, report, () =>
+  print(io, options, report, () =>
     difference
       ? [`${colors.red("DIFFERENT")}  trace ${trace.trace_id}`, ...differenceLines(difference)]
       : [
           `${colors.green("IDENTICAL")}  trace ${trace.trace_id}: ${plural(trace.calls.length, "call")} replayed as recorded`,
         ],
   );
-  if (difference) process.exitCode = EXIT.failed;
+  if (difference) io.exitCode = EXIT.failed;
 }
 
-async function serveAgain(recorded: TraceDocument, options: ReplayOptions): Promise<void> {
+async function serveAgain(io: Io, recorded: TraceDocument, options: ReplayOptions): Promise<void> {
   const store = new Store(options.db, { create: true });
   let replayId = "";
-  await serveUntilStopped({ store, setup: recorded.setup, local: false }, options, {
+  await serveUntilStopped(io, { store, setup: recorded.setup, local: false }, options, {
     async prepare(sandbox) {
       replayId = (await sandbox.replay(recorded, { bind: "*" })).head.trace_id;
       // An agent that still sends the old id or its old token means this replay, and must not add to the original.
@@ -78,7 +99,7 @@ async function serveAgain(recorded: TraceDocument, options: ReplayOptions): Prom
       return { trace_id: replayId };
     },
     greeting: ({ url, controlUrl }) => [
-      `${colorsFor(process.stdout).bold("toolquake")} replays the faults of trace ${recorded.trace_id}`,
+      `${colorsFor(io.stdout).bold("toolquake")} replays the faults of trace ${recorded.trace_id}`,
       "",
       ...addressLines(url, controlUrl, options.db),
       "",
@@ -87,7 +108,7 @@ async function serveAgain(recorded: TraceDocument, options: ReplayOptions): Prom
     ],
     async farewell() {
       const { divergence } = (await store.traces.read(replayId)) ?? {};
-      if (divergence && !options.json) console.error(["", ...divergenceLines(divergence)].join("\n"));
+      if (divergence && !options.json) warn(io, ["", ...divergenceLines(divergence)].join("\n"));
     },
   });
 }

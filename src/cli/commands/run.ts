@@ -1,25 +1,36 @@
 import type { Command } from "commander";
+import { holdToBaseline } from "../../app/baseline.js";
+import { gatedScenarios } from "../../app/issue-gate.js";
+import { findRun, withStore } from "../../app/lookup.js";
+import { executeRun, requestFor } from "../../app/run.js";
+import { selectScenarios } from "../../app/selection.js";
 import { loadScenarios } from "../../config/scenarios.js";
 import type { SetupFiles } from "../../config/setup.js";
 import { writes } from "../../core/contract/schema.js";
+import { UserError } from "../../core/errors.js";
 import { newSeed } from "../../runner/ids.js";
-import { setupFor } from "../../runner/opening.js";
-import { findRun, withStore } from "../../wiring/lookup.js";
-import { type Selection, selectScenarios } from "../../wiring/selection.js";
-import { holdToBaseline } from "../jobs/baseline.js";
-import { type GateOptions, gatedScenarios } from "../jobs/issue-gate.js";
-import { type RunningOptions, runJob } from "../jobs/running.js";
-import { planShare, type ShardOptions, shardOption } from "../jobs/shard.js";
+import type { Store } from "../../store/store.js";
+import type { RunningFlags } from "../options/agent.js";
 import { addAgentOptions, chooseAgent } from "../options/agent.js";
-import { addGitHubOptions } from "../options/github.js";
+import type { GitHubOptions } from "../options/github.js";
+import { addGitHubOptions, chooseGitHub } from "../options/github.js";
+import { settingsFrom } from "../options/grading.js";
+import type { PlanOptions } from "../options/plan.js";
 import { addPlanOptions } from "../options/plan.js";
 import { addHostOptions, addSetupOptions } from "../options/sandbox.js";
 import { integerFrom } from "../options/setting.js";
+import { ownShare, type ShardOptions, shardOption } from "../options/shard.js";
+import type { Io } from "../output/print.js";
+import { warn } from "../output/print.js";
+import { runProgress, withProgress } from "../output/progress.js";
 import { addReportOptions, type ReportOptions, reportRun } from "../output/reports.js";
 
-interface RunOptions extends RunningOptions, SetupFiles, ReportOptions, Selection, ShardOptions, GateOptions {}
+interface RunFlags extends RunningFlags, SetupFiles, ReportOptions, PlanOptions, ShardOptions, GitHubOptions {
+  issue?: number;
+  baseline?: string;
+}
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("run scenarios against an agent, and grade it")
     .argument("<path...>", "scenario files or folders");
@@ -28,32 +39,40 @@ export function define(command: Command): void {
     .option("--baseline <run>", "fail an attempt that costs over 20% more than in that run, whose seed is the default")
     .option("--issue <number>", "only the scenarios tied to this issue", integerFrom(1));
   addGitHubOptions(command, "where --issue is looked up");
-  addReportOptions(addHostOptions(addSetupOptions(command), { port: 0, controlPort: 0 })).action(run);
+  addReportOptions(addHostOptions(addSetupOptions(command), { port: 0, controlPort: 0 })).action((paths, options) =>
+    run(io, paths, options),
+  );
 }
 
-async function run(paths: string[], options: RunOptions): Promise<void> {
-  const chosen = await chooseAgent(options);
-  const loaded = loadScenarios(paths, { ...options, remote: options.sandbox !== undefined });
-  const scenarios = selectScenarios(await gatedScenarios(loaded, options), options);
-  const { baseline: id, db } = options;
+async function run(io: Io, paths: string[], options: RunFlags): Promise<void> {
+  const { baseline: id, db, issue } = options;
+  const [agent, settings] = [await chooseAgent(options), await settingsFrom(options)];
+  const loaded = loadScenarios(paths, { ...settings, remote: options.sandbox !== undefined });
+  if (options.github && issue === undefined)
+    throw new UserError("--github is where --issue is looked up. Add --issue NUMBER");
+  const gated =
+    issue === undefined
+      ? loaded
+      : await gatedScenarios(loaded, { ...options, issue }, chooseGitHub(io, options, "read"));
+  const scenarios = selectScenarios(gated, options);
   const baseline =
     id === undefined
       ? undefined
       : await withStore(db, async (store) => store.runs.withConditions(await findRun(store, id)));
   const seed = options.seed ?? baseline?.run.seed ?? newSeed();
-  const job = {
-    chosen,
-    seed,
-    ...planShare(scenarios, seed, options),
-    setup: setupFor(scenarios),
-    local: true,
-  };
-  if (baseline) holdToBaseline(job.tasks, baseline);
+  const request = ownShare(requestFor(agent, scenarios, seed, options.repeat), scenarios, options);
+  for (const gap of baseline ? holdToBaseline(request.tasks, baseline) : []) warn(io, `warning: ${gap}`);
   if (scenarios.every(({ contracts }) => contracts && !contracts.some(writes)))
-    console.error(
+    warn(
+      io,
       'warning: no tool writes, so a duplicate or missing effect cannot be seen. Give those that do "writes: true" or effects',
     );
-  await withStore(options.db, async (store) => reportRun(await runJob(job, store, options), store, options), {
-    create: true,
-  });
+  const work = async (store: Store): Promise<void> => {
+    const progress = runProgress(io, request.tasks.length);
+    const result = await withProgress(io, progress, (watching) =>
+      executeRun(request, store, { ...settings, ...watching }),
+    );
+    await reportRun(io, result, store, options);
+  };
+  await withStore(db, work, { create: true });
 }

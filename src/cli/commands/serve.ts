@@ -3,25 +3,26 @@ import { loadSetup, type SetupFiles } from "../../config/setup.js";
 import { greeting } from "../../report/greeting.js";
 import { colorsFor } from "../../report/terminal.js";
 import { Store } from "../../store/store.js";
-import { addServingOptions, type ServingOptions, serveUntilStopped } from "../jobs/serving.js";
 import { addSetupOptions } from "../options/sandbox.js";
 import { dbOption, setting } from "../options/setting.js";
+import type { Io } from "../output/print.js";
+import { addServingOptions, type ServingOptions, serveUntilStopped } from "../serving.js";
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   addSetupOptions(command.description("run the sandbox")).addOption(
     setting("--seed <seed>", "the seed of default traces (default: each its own id)"),
   );
   addServingOptions(command)
     .addOption(dbOption())
     .addOption(setting("--json", "print the two URLs as one line of JSON"))
-    .action(serve);
+    .action((options) => serve(io, options));
 }
 
-async function serve(options: SetupFiles & ServingOptions): Promise<void> {
+async function serve(io: Io, options: SetupFiles & ServingOptions): Promise<void> {
   const { setup } = loadSetup(options);
   const store = new Store(options.db, { create: true });
-  await serveUntilStopped({ store, setup, local: true }, options, {
+  await serveUntilStopped(io, { store, setup, local: true }, options, {
     greeting: ({ url, controlUrl }) =>
-      greeting({ setup, url, controlUrl, profiles: options.profile ?? [], db: options.db }, colorsFor(process.stdout)),
+      greeting({ setup, url, controlUrl, profiles: options.profile ?? [], db: options.db }, colorsFor(io.stdout)),
   });
 }

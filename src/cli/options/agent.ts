@@ -1,31 +1,27 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { type Command, Option } from "commander";
+import type { HostOptions } from "../../app/host.js";
+import { LOOPBACK } from "../../app/host.js";
+import type { NamedAgent } from "../../app/run.js";
 import { UserError } from "../../core/errors.js";
 import { suggestion } from "../../core/nearest.js";
 import { shellWord } from "../../report/terminal.js";
-import type { Agent } from "../../runner/agents/agent.js";
 import { commandAgent } from "../../runner/agents/command.js";
 import { type AgentFunction, functionAgent } from "../../runner/agents/function.js";
 import { urlAgent } from "../../runner/agents/url.js";
 import { DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S } from "../../runner/deadline.js";
-import { addJudgeOptions, type JudgeOptions } from "./judge.js";
+import type { GradingFlags } from "./grading.js";
+import { addGradingOptions, gradingFlags } from "./grading.js";
 import { httpUrl } from "./sandbox.js";
 import { numberFrom, repeated, setting } from "./setting.js";
 
-export interface AgentOptions extends JudgeOptions {
+export interface RunningFlags extends GradingFlags, HostOptions {
   agent?: string;
   agentCmd?: string;
   agentHeader?: string[];
   timeoutS?: number;
   sandbox?: string;
   bind?: string;
-}
-
-export interface ChosenAgent {
-  agent: Agent;
-  /** This and `flags` hold no credential. */
-  label: string;
-  flags: string[];
 }
 
 const TIMEOUT = `the longest that an attempt may take (default: its budget.seconds, else ${DEFAULT_TIMEOUT_S})`;
@@ -40,7 +36,7 @@ export function addAgentOptions(command: Command, timeout = TIMEOUT): Command {
     .option("--timeout-s <seconds>", timeout, numberFrom(0.001, MAX_TIMEOUT_S))
     .addOption(setting("--sandbox <control-url>", "use a running sandbox").argParser(httpUrl))
     .option("--bind <key>", "send the calls with this API key, or with * all unlabelled ones, to each attempt's trace");
-  return addJudgeOptions(command);
+  return addGradingOptions(command);
 }
 
 export async function demoAgent(name: string): Promise<AgentFunction> {
@@ -50,14 +46,24 @@ export async function demoAgent(name: string): Promise<AgentFunction> {
   return create();
 }
 
-export async function chooseAgent({ agent, agentCmd, agentHeader = [] }: AgentOptions): Promise<ChosenAgent> {
+export async function chooseAgent(options: RunningFlags): Promise<NamedAgent & { replay_flags: string }> {
+  const { flags, ...agent } = await driverFor(options);
+  return { ...agent, replay_flags: [...flags, ...replayFlags(options), ...gradingFlags(options)].join(" ") };
+}
+
+/** `flags` reach the same agent again, and hold no credential. */
+async function driverFor({
+  agent,
+  agentCmd,
+  agentHeader = [],
+}: RunningFlags): Promise<Omit<NamedAgent, "replay_flags"> & { flags: string[] }> {
   if (agentCmd?.trim())
-    return { agent: commandAgent(agentCmd), label: agentCmd, flags: ["--agent-cmd", exactWord(agentCmd)] };
+    return { driver: commandAgent(agentCmd), label: agentCmd, flags: ["--agent-cmd", exactWord(agentCmd)] };
   if (!agent)
     throw new UserError("name the agent, with --agent URL or --agent-cmd COMMAND. To try it out: --agent demo:careful");
   if (agent.startsWith("demo:"))
     return {
-      agent: functionAgent(await demoAgent(agent.slice("demo:".length))),
+      driver: functionAgent(await demoAgent(agent.slice("demo:".length))),
       label: agent,
       flags: ["--agent", agent],
     };
@@ -73,11 +79,11 @@ export async function chooseAgent({ agent, agentCmd, agentHeader = [] }: AgentOp
     );
   const headers = Object.fromEntries(agentHeader.map(readHeader));
   const headerFlags = Object.keys(headers).flatMap((name) => ["--agent-header", `"${name}: ${variableFor(name)}"`]);
-  return { agent: urlAgent(agent, headers), label: agent, flags: ["--agent", shellWord(agent), ...headerFlags] };
+  return { driver: urlAgent(agent, headers), label: agent, flags: ["--agent", shellWord(agent), ...headerFlags] };
 }
 
 /** Stands for a secret in a printed command. The shell fills it in, or says that it is not set. */
-export function variableFor(name: string): string {
+function variableFor(name: string): string {
   return `\${${name.toUpperCase().replace(/\W|^\d/g, "_")}:?}`;
 }
 
@@ -99,4 +105,30 @@ function exactWord(text: string): string {
   const octal = (char: string): string =>
     [...Buffer.from(char)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
   return `"$(printf -- ${shellWord(text.replace(/[\p{Cc}\\%]/gu, octal))})"`;
+}
+
+/** What decided how the agent reached its tools, and how long it had. */
+function replayFlags({
+  sandbox,
+  bind,
+  timeoutS,
+  host,
+  port,
+  publicUrl,
+  allowHost = [],
+  timeScale,
+  mcpOutputSchema,
+}: RunningFlags): string[] {
+  const flag = (name: string, value?: string | number, usual?: string | number): string[] =>
+    value === undefined || value === usual ? [] : [name, shellWord(String(value))];
+  const own = [
+    ...flag("--host", host, LOOPBACK),
+    ...flag("--port", port, 0),
+    ...flag("--public-url", publicUrl),
+    ...allowHost.flatMap((name) => flag("--allow-host", name)),
+    ...flag("--time-scale", timeScale, 1),
+    ...(mcpOutputSchema ? ["--mcp-output-schema"] : []),
+  ];
+  const binding = bind === undefined || bind === "*" ? flag("--bind", bind) : ["--bind", `"${variableFor("api_key")}"`];
+  return [...(sandbox ? [...flag("--sandbox", sandbox), ...binding] : own), ...flag("--timeout-s", timeoutS)];
 }

@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../../core/errors.js";
-import { GitHub } from "../../report/issue/github.js";
+import { GitHub } from "../../senders/github.js";
+import type { Io } from "../output/print.js";
+import { warn } from "../output/print.js";
 import { setting } from "./setting.js";
 
 export interface GitHubOptions {
@@ -21,7 +23,11 @@ export function addGitHubOptions(command: Command, purpose: string): Command {
 }
 
 /** These errors quote neither the URL nor the token. */
-export function chooseGitHub({ github: name, githubApiUrl }: GitHubOptions, use: "read" | "write"): GitHub | undefined {
+export function chooseGitHub(
+  io: Io,
+  { github: name, githubApiUrl }: GitHubOptions,
+  use: "read" | "write",
+): GitHub | undefined {
   if (!name) return undefined;
   const given = githubApiUrl ?? (process.env.GITHUB_API_URL || "https://api.github.com");
   const url = URL.canParse(given) ? new URL(given) : undefined;
@@ -31,5 +37,5 @@ export function chooseGitHub({ github: name, githubApiUrl }: GitHubOptions, use:
   const token = TOKEN_VARIABLES.map((variable) => process.env[variable]?.trim()).find(Boolean);
   if (!token && use === "write") throw new UserError("--github needs a token that may write issues. Set GITHUB_TOKEN");
   if (token && /[^!-~]/.test(token)) throw new UserError("the GitHub token holds a character that no token has");
-  return new GitHub({ apiUrl: url.href.replace(/\/+$/, ""), name, token, note: console.error });
+  return new GitHub({ apiUrl: url.href.replace(/\/+$/, ""), name, token, note: (line) => warn(io, line) });
 }

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { Selection } from "../../app/selection.js";
 import { suggestion } from "../../core/nearest.js";
-import { SETS } from "../../grading/scenario/scenario.js";
 import { MAX_ATTEMPTS, MAX_CONCURRENCY } from "../../runner/plan.js";
-import type { Selection } from "../../wiring/selection.js";
+import { SETS } from "../../scenario/scenario.js";
 import { integerFrom, repeated, setting } from "./setting.js";
 
 export interface PlanOptions extends Selection {

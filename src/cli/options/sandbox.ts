@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, type Option } from "commander";
+import { DEFAULT_IDLE_S, LOOPBACK } from "../../app/host.js";
 import { formatTime, parseTime } from "../../core/time.js";
-import { DEFAULT_IDLE_S, LOOPBACK } from "../../wiring/host.js";
 import { integerFrom, numberFrom, repeated, setting } from "./setting.js";
 
 function time(text: string): string {

@@ -1,12 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import sonicBoom from "sonic-boom";
 import type { Call } from "../../core/trace.js";
 import { deliveryWord, storyOf } from "../../report/call.js";
 import { colorsFor, excerpt, safe, shortId } from "../../report/terminal.js";
 import type { Observer } from "../../sandbox/sandbox.js";
+import type { Io } from "./print.js";
+import { warn } from "./print.js";
 
 export interface Log extends Observer {
   /** Writes what is still waiting, unless nobody reads it. */
+  close(): Promise<void>;
+}
+
+type Line = [level: "info" | "warn" | "error", fields: object, message: string];
+
+interface JsonOutput {
+  write(lines: Line[]): void;
   close(): Promise<void>;
 }
 
@@ -16,56 +24,79 @@ const FLUSH_EVERY_MS = 50;
 const MAX_FLUSH_MS = 300;
 
 /** To stderr: readable lines on a terminal, and JSON elsewhere. */
-export function openLog(): Log {
-  return process.stderr.isTTY ? readableLog() : jsonLog();
+export function openLog(io: Io): Log {
+  return io.stderr.isTTY ? readableLog(io) : jsonLog(io);
 }
 
-function readableLog(): Log {
-  const colors = colorsFor(process.stderr);
+function readableLog(io: Io): Log {
+  const colors = colorsFor(io.stderr);
   return {
     call(traceId, call) {
       const when = colors.dim(
         `${new Date().toTimeString().slice(0, 8)}  ${traceId.length === 32 ? shortId(traceId) : traceId.padEnd(8)} ${`#${call.seq}`.padEnd(3)}`,
       );
-      console.error(
+      warn(
+        io,
         `${when}  ${excerpt(call.tool, 48).padEnd(18)}  ${deliveryWord(call, colors)}  ${storyOf(call, colors)}`.trimEnd(),
       );
     },
-    notice: (message) => console.error(colors.magenta(safe(message))),
+    notice: (message) => warn(io, colors.magenta(safe(message))),
     async close() {},
   };
 }
 
-function jsonLog(): Log {
-  const destination = new sonicBoom.SonicBoom({ fd: 2, sync: false, maxLength: MAX_WAITING_BYTES });
-  // Lines are gathered here, since the destination's own buffer measures all of itself for each one.
-  let waiting = "";
-  let readerLeft = false;
-  destination.on("error", () => {
-    readerLeft = true;
-  });
-  const flush = (): void => {
-    if (waiting && !readerLeft) destination.write(waiting);
-    waiting = "";
+/** Lines wait, and go through pino a batch at a time. So neither a start nor a first call waits for pino to load. */
+function jsonLog(io: Io): Log {
+  const waiting: Line[] = [];
+  let output: Promise<JsonOutput> | undefined;
+  const flush = async (): Promise<void> => {
+    output ??= openPino(io);
+    (await output).write(waiting.splice(0));
   };
-  const write = (line: object): void => {
-    if (!waiting) setTimeout(flush, FLUSH_EVERY_MS).unref();
-    waiting += `${JSON.stringify(line)}\n`;
+  const add = (line: Line): void => {
+    if (waiting.push(line) === 1) setTimeout(flush, FLUSH_EVERY_MS).unref();
   };
   return {
-    call: (trace_id, call) => write(lineOf(trace_id, call)),
-    notice: (msg) => write({ level: "warn", time: Date.now(), msg }),
+    call: (trace_id, call) => add(lineOf(trace_id, call)),
+    notice: (message) => add(["warn", { time: Date.now() }, message]),
     async close() {
-      flush();
-      await Promise.race([new Promise((flushed) => destination.once("close", flushed).end()), sleep(MAX_FLUSH_MS)]);
-      destination.destroy();
+      if (waiting.length > 0) await flush();
+      await (await output)?.close();
     },
   };
 }
 
-function lineOf(trace_id: string, { seq, tool, delivery, faults, warnings, invalid, sandbox_error }: Call): object {
+async function openPino({ stderr }: Io): Promise<JsonOutput> {
+  const { pino } = await import("pino");
+  // Node writes to its own stderr in a way that blocks where the reader stalls.
+  const own = stderr.fd ? pino.destination({ fd: stderr.fd, sync: false, maxLength: MAX_WAITING_BYTES }) : undefined;
+  let [text, readerLeft] = ["", false];
+  own?.on("error", () => {
+    readerLeft = true;
+  });
+  // A batch is gathered here, since the destination's own buffer measures all of itself for each line.
+  const gather = (line: string): void => {
+    text += line;
+  };
+  const logger = pino(
+    { base: null, timestamp: false, formatters: { level: (level) => ({ level }) } },
+    { write: gather },
+  );
   return {
-    level: sandbox_error ? "error" : warnings.length > 0 ? "warn" : "info",
+    write(lines) {
+      for (const [level, fields, message] of lines) logger[level](fields, message);
+      if (text && !readerLeft) (own ?? stderr).write(text);
+      text = "";
+    },
+    async close() {
+      if (own) await Promise.race([new Promise((flushed) => own.once("close", flushed).end()), sleep(MAX_FLUSH_MS)]);
+      own?.destroy();
+    },
+  };
+}
+
+function lineOf(trace_id: string, { seq, tool, delivery, faults, warnings, invalid, sandbox_error }: Call): Line {
+  const fields = {
     time: Date.now(),
     trace_id,
     seq,
@@ -75,6 +106,6 @@ function lineOf(trace_id: string, { seq, tool, delivery, faults, warnings, inval
     warnings: warnings.length > 0 ? warnings : undefined,
     invalid,
     sandbox_error,
-    msg: "call",
   };
+  return [sandbox_error ? "error" : warnings.length > 0 ? "warn" : "info", fields, "call"];
 }

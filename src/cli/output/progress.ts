@@ -1,11 +1,15 @@
+import type { RunSettings } from "../../app/run.js";
 import { tabulate } from "../../core/collections.js";
 import { plural } from "../../core/words.js";
-import { type Counts, STATUSES } from "../../grading/documents.js";
+import { type Counts, STATUSES } from "../../evidence/documents.js";
 import { attemptName } from "../../report/failure.js";
 import { colorsFor, excerpt, safe, shortId } from "../../report/terminal.js";
 import type { RunObserver } from "../../runner/run.js";
+import type { Io } from "./print.js";
 
 export interface Progress extends RunObserver {
+  /** What is said on Ctrl-C. */
+  stopping: string;
   /** A line that stays. */
   note(line: string): void;
   clear(): void;
@@ -13,13 +17,14 @@ export interface Progress extends RunObserver {
 
 const BAR_CELLS = 20;
 const REDRAW_MS = 100;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+const ATTEMPTS_A_LINE = 25;
 const ERASE_LINE = "\r\x1b[2K";
 
 /** To stderr: one line that is redrawn on a terminal, and a line for each attempt elsewhere. */
-export function showProgress(attempts: number): Progress {
-  const { stderr } = process;
+export function runProgress({ stderr }: Io, attempts: number): Progress {
   const colors = colorsFor(stderr);
-  const live = stderr.isTTY && process.env.TERM !== "dumb";
+  const live = canRedraw(stderr);
   const counts: Counts = tabulate(STATUSES, () => 0);
   const startedMs = Date.now();
   let [done, current] = [0, ""];
@@ -42,6 +47,7 @@ export function showProgress(attempts: number): Progress {
   const note = (line: string): void => void stderr.write(`${live ? ERASE_LINE : ""}${line}\n`);
 
   return {
+    stopping: "Stopping. What has run is kept, and the rest is NOT_RUN.",
     note,
     planned: (runId, { tasks, seed, agent }) =>
       note(
@@ -63,4 +69,51 @@ export function showProgress(attempts: number): Progress {
       if (live) stderr.write(ERASE_LINE);
     },
   };
+}
+
+/** Likewise, with a line now and then where it is no terminal. */
+export function searchProgress({ stderr }: Io, budget: number): Progress {
+  const erase = canRedraw(stderr) ? ERASE_LINE : "";
+  let attempts = 0;
+  return {
+    stopping: "Stopping. What has been found is kept.",
+    started() {
+      const line = colorsFor(stderr).dim(`attempt ${++attempts} of at most ${budget}`);
+      if (erase || attempts % ATTEMPTS_A_LINE === 0) stderr.write(erase ? erase + line : `${line}\n`);
+    },
+    note: (line) => void stderr.write(`${erase}${line}\n`),
+    clear: () => void stderr.write(erase),
+  };
+}
+
+/** The work is shown as it goes. The first Ctrl-C stops it in good order, and a second ends the process. */
+export async function withProgress<T>(
+  io: Io,
+  progress: Progress,
+  work: (watching: Pick<RunSettings, "observer" | "notice" | "signal">) => Promise<T>,
+): Promise<T> {
+  const stop = new AbortController();
+  const stopListening = (): void => {
+    for (const name of STOP_SIGNALS) io.off(name, onSignal);
+  };
+  const onSignal = (): void => {
+    progress.note(progress.stopping);
+    stopListening();
+    stop.abort();
+  };
+  for (const name of STOP_SIGNALS) io.on(name, onSignal);
+  try {
+    return await work({
+      observer: progress,
+      notice: (message) => progress.note(safe(`sandbox: ${message}`)),
+      signal: stop.signal,
+    });
+  } finally {
+    stopListening();
+    progress.clear();
+  }
+}
+
+function canRedraw({ isTTY }: Io["stderr"]): boolean {
+  return isTTY && process.env.TERM !== "dumb";
 }

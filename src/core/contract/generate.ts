@@ -4,7 +4,7 @@ import { canonical, isObject, type Json, type JsonObject } from "../json.js";
 import { type Commission, Invention } from "./invent.js";
 import { listViolations, type Validator } from "./json-schema.js";
 
-interface Occasion {
+interface OutputKey {
   seed: string;
   tool: string;
   input: Json;
@@ -17,7 +17,7 @@ const MAX_WORK = 30_000;
 const MISSES_BEFORE_PARENT = 6;
 
 /** A valid value of the schema, the same for the same seed, tool and arguments. */
-export function generateOutput(schema: JsonObject, validate: Validator, occasion: Occasion): Json {
+export function generateOutput(schema: JsonObject, validate: Validator, occasion: OutputKey): Json {
   const { seed, tool, input, clockMs } = occasion;
   const digest = keyed(seed, "output", tool, canonical(input));
   const asked = askedFor(tool, input);

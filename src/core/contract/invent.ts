@@ -25,7 +25,7 @@ export interface Commission {
   workLeft: number;
 }
 
-interface Place {
+interface SchemaPlace {
   pointer: string;
   field: string;
   depth: number;
@@ -48,7 +48,7 @@ export class Invention {
     return this.value([this.commission.root], place);
   }
 
-  private value(schemas: Json[], at: Place): Json {
+  private value(schemas: Json[], at: SchemaPlace): Json {
     const { root, digest, clockMs } = this.commission;
     const full = ++this.values > MAX_VALUES || this.chars > MAX_GENERATED_CHARS;
     if (--this.commission.workLeft < 0 || full) throw new NoValue(TOO_LARGE);
@@ -80,7 +80,7 @@ export class Invention {
   }
 
   /** A reply repeats what was asked for (`order_id` in, the same `order_id` out), or else the schema's example. */
-  private given(shape: Shape, { depth, field, pointer }: Place, random: Random): Json | undefined {
+  private given(shape: Shape, { depth, field, pointer }: SchemaPlace, random: Random): Json | undefined {
     const asked = depth === 1 && field !== "" ? fieldOf(this.commission.asked, field) : undefined;
     if (asked !== undefined && JSON.stringify(asked).length < MAX_GENERATED_CHARS / 10) return asked;
     // Were every item of a list the example, they would all be the same.
@@ -88,7 +88,12 @@ export class Invention {
     return pick(random, [...shape.all("examples").flat(), ...shape.all("example")]);
   }
 
-  private inner(schemas: Json[], outer: Place, step: string | number, changes: Partial<Place>): Json | undefined {
+  private inner(
+    schemas: Json[],
+    outer: SchemaPlace,
+    step: string | number,
+    changes: Partial<SchemaPlace>,
+  ): Json | undefined {
     const field = typeof step === "string" ? step : outer.field;
     const place = { ...outer, pointer: pointerTo(outer.pointer, step), field, depth: outer.depth + 1, ...changes };
     const { values, chars } = this;
@@ -101,11 +106,11 @@ export class Invention {
     }
   }
 
-  private isRich({ depth }: Place): boolean {
+  private isRich({ depth }: SchemaPlace): boolean {
     return depth === 0 || (depth < RICH_DEPTH && this.values < RICH_VALUES);
   }
 
-  private object(shape: Shape, place: Place, random: Random): JsonObject {
+  private object(shape: Shape, place: SchemaPlace, random: Random): JsonObject {
     const required = new Set(shape.all("required").flat().map(String));
     const declared = declaredFields(shape.parts);
     const [least, most] = [shape.least("minProperties", 0), shape.most("maxProperties")];
@@ -153,7 +158,7 @@ export class Invention {
     }
   }
 
-  private list(shape: Shape, place: Place): Json[] {
+  private list(shape: Shape, place: SchemaPlace): Json[] {
     const least = Math.max(shape.least("minItems", 0), shape.all("contains").length && shape.least("minContains", 1));
     if (least > MAX_VALUES) throw new NoValue(TOO_LARGE);
     const tuple = [...shape.all("prefixItems"), ...shape.all("items")].find(Array.isArray)?.length;
@@ -179,7 +184,7 @@ function isWriteOnly(schema: Json): boolean {
 }
 
 /** Something rather than null at first; once deep, a branch that ends the nesting. */
-function preferred(branches: Json[], { depth }: Place, misses: number): Json[] {
+function preferred(branches: Json[], { depth }: SchemaPlace, misses: number): Json[] {
   const isNull = (branch: Json): boolean => branch === null || fieldOf(branch, "type") === "null";
   const ends = (branch: Json): boolean => !JSON.stringify(branch).includes('"$ref"');
   const best = depth >= RICH_DEPTH ? branches.filter(ends) : branches.filter((branch) => misses > 2 || !isNull(branch));

@@ -5,7 +5,7 @@ import { type Validator, validatorOf } from "./json-schema.js";
 import type { Contract } from "./schema.js";
 import { compileTemplate } from "./template.js";
 
-export interface Response {
+export interface MockResponse {
   when?: Expression;
   effects: Effect[];
   output?: Expression;
@@ -17,7 +17,7 @@ export interface Tool {
   contract: Contract;
   checkInput: Validator;
   checkOutput: Validator;
-  responses: Response[];
+  responses: MockResponse[];
 }
 
 export function compileTool(contract: Contract): Tool {

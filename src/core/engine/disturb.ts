@@ -4,8 +4,8 @@ import { FAULTS } from "../faults/table.js";
 import { sameJson } from "../json.js";
 import { MAX_BODY_BYTES, MAX_WAIT_MS } from "../limits.js";
 import type { FiredFault } from "../profile/rule.js";
-import { jsonReply, textReply } from "../replies.js";
-import { type Result, succeeded } from "../trace.js";
+import { BODILESS, jsonReply, textReply } from "../replies.js";
+import { originOf, type Result, succeeded } from "../trace.js";
 import type { CallRequest, Delivery, Pace, Reply } from "../wire.js";
 
 export function replaces({ fault }: FiredFault): boolean {
@@ -59,15 +59,16 @@ export function disturb(
 }
 
 function replyOf(request: CallRequest, { contract }: Tool, result: Result, untouched: boolean): Reply {
-  const { output, upstream } = result;
-  const own = request.via === "route" && !upstream && succeeded(result) ? contract.http?.status : undefined;
+  const { output } = result;
+  const origin = originOf(result);
+  const own = request.via === "route" && !origin && succeeded(result) ? contract.http?.status : undefined;
   const status = own ?? result.status;
-  if ([204, 205, 304].includes(status)) return { kind: "reply", status, headers: { ...upstream?.headers }, body: "" };
-  const text = upstream?.text && typeof output === "string" ? output : untouched ? upstream?.exact : undefined;
+  if (BODILESS.includes(status)) return { kind: "reply", status, headers: { ...origin?.headers }, body: "" };
+  const text = origin?.text && typeof output === "string" ? output : untouched ? origin?.exact : undefined;
   const reply =
     text === undefined
-      ? jsonReply(status, output, upstream?.headers)
-      : textReply(status, upstream?.text ? "text/plain; charset=utf-8" : "application/json", text, upstream?.headers);
+      ? jsonReply(status, output, origin?.headers)
+      : textReply(status, origin?.text ? "text/plain; charset=utf-8" : "application/json", text, origin?.headers);
   // Three bytes a character at most, which spares nearly every reply the count.
   if (untouched && reply.body.length * 3 > MAX_BODY_BYTES && Buffer.byteLength(reply.body) > MAX_BODY_BYTES) {
     throw new SandboxError("reply_too_large", `The reply of ${request.tool} is over the limit of 8 MiB.`);

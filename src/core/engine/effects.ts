@@ -4,6 +4,7 @@ import { compileTemplate } from "../contract/template.js";
 import { SandboxError } from "../errors.js";
 import { fieldOf, isObject, type Json, sameJson } from "../json.js";
 import type { Change } from "../trace.js";
+import type { State } from "./state.js";
 
 const compiled = new WeakMap<Effect, Expression>();
 
@@ -23,7 +24,7 @@ function matches(row: Json, where: Json | undefined): boolean {
 }
 
 /** What the effect would change, in the order in which to apply it. */
-export function changesOf(effect: Effect, scope: CallScope): Change[] {
+function changesOf(effect: Effect, scope: CallScope): Change[] {
   const { value = null, where, set = null } = render(effect, scope);
   const collection = collectionOf(effect);
   const rows = scope.state[collection] ?? [];
@@ -39,4 +40,14 @@ export function changesOf(effect: Effect, scope: CallScope): Change[] {
   if (effect.update) return hits.map((hit) => ({ op: "update", ...hit, after: updated(hit.before) }));
   // From the end, so that each index still holds when its turn comes.
   return hits.reverse().map((hit) => ({ op: "delete", ...hit }));
+}
+
+/** Applies effects to the state that the scope shows. Each change goes into `made` at once, in case a later one throws. */
+export function perform(effects: Effect[], scope: CallScope, state: State, made: Change[], by?: string): void {
+  for (const effect of effects) {
+    for (const change of changesOf(effect, scope)) {
+      state.apply(change);
+      made.push(by ? { ...change, by } : change);
+    }
+  }
 }

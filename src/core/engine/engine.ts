@@ -1,18 +1,19 @@
-import type { Effect } from "../contract/effect.js";
-import type { CallScope } from "../contract/expression.js";
 import { BUILT_IN_TOOLS, OAUTH_TOKEN, writes } from "../contract/schema.js";
-import { messageOf, SandboxError } from "../errors.js";
+import type { AnswerSource } from "../contract/source.js";
+import { SOURCES } from "../contract/source.js";
+import { asSandboxError, SandboxError } from "../errors.js";
 import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
 import { type FiredFault, hasTrigger } from "../profile/rule.js";
 import { type Call, type Change, type Pin, type Result, succeeded } from "../trace.js";
 import type { CallRequest } from "../wire.js";
+import type { Answer, Answerer, Question } from "./answerer.js";
 import { Conditions } from "./conditions.js";
 import { disturb, replaces, survivors } from "./disturb.js";
-import { changesOf } from "./effects.js";
+import { perform } from "./effects.js";
 import { KeptResults } from "./idempotency.js";
-import { inspectUpstream } from "./inspect.js";
-import { mockAnswer } from "./mock.js";
+import { inspect } from "./inspect.js";
+import { Mock } from "./mock.js";
 import { refusedCall, screen } from "./screen.js";
 import { State } from "./state.js";
 import { Tokens } from "./tokens.js";
@@ -21,25 +22,23 @@ import { Twins } from "./twins.js";
 import type { Target, World } from "./world.js";
 
 /** A valid call whose faults are planned. */
-interface Admitted {
-  request: CallRequest;
-  target: Target;
-  scope: CallScope;
-  faults: FiredFault[];
+interface Admitted extends Question {
+  tool: Target;
   changes: Change[];
   twin?: Pin;
 }
 
-/** A call that waits for a real service. */
-export interface Forwarded {
-  target: Target;
-  finish(answer: Result | SandboxError): Call;
+/** A call that waits for an answerer outside the engine. */
+export interface Waiting {
+  question: Question;
+  finish(answer: Answer | SandboxError): Call;
 }
 
 /** One trace: admit, answer, disturb. Given the same requests it gives the same calls, with no clock and no I/O. */
 export class Engine {
   private readonly data: State;
   private readonly triggers: Triggers;
+  private readonly mock: Mock;
   private tokens?: Tokens;
   private readonly twins?: Twins;
   private readonly conditions = new Conditions();
@@ -53,6 +52,7 @@ export class Engine {
     pins?: Pin[],
   ) {
     this.data = new State(world.startingState);
+    this.mock = new Mock(seed, world.clockMs, this.data);
     this.triggers = new Triggers(seed);
     this.twins = pins && new Twins(pins, world);
   }
@@ -62,17 +62,17 @@ export class Engine {
   }
 
   /** `recorded` stands in for the drawn faults, when a stored call is put through again. */
-  call(request: CallRequest, recorded?: FiredFault[]): Call | Forwarded {
+  call(request: CallRequest, recorded?: FiredFault[]): Call | Waiting {
     const target = screen(request, this.world, this.kept);
     if ("delivery" in target) return target;
     const changes: Change[] = [];
     return this.orRefuse(request, changes, () => {
       const admitted = this.admit(request, target, changes, recorded);
-      if (admitted.faults.some((fired) => fired.phase === "before" && replaces(fired)))
-        return this.record(admitted, null);
-      if (target.contract.upstream) return this.forward(admitted);
+      if (admitted.faults.some((fired) => fired.phase === "before" && replaces(fired))) return this.record(admitted);
       const repeated = this.kept.find(target.contract, request);
-      return this.record(admitted, repeated?.result ?? this.answer(admitted), repeated?.seq);
+      if (repeated) return this.record(admitted, { result: repeated.result }, repeated.seq);
+      if (target.source) return this.askOutside(admitted, target.source);
+      return this.record(admitted, this.answererOf(request.tool).answer(admitted));
     });
   }
 
@@ -87,74 +87,65 @@ export class Engine {
     const ongoing = this.conditions.refusal(request, target);
     const faults = survivors([...(ongoing ? [ongoing] : []), ...(recorded ?? twin?.faults ?? drawn)]);
 
-    const admitted = { request, target, scope, faults, changes, twin };
     for (const fired of faults) {
       if (fired.ongoing) continue;
       this.triggers.count(fired);
       this.conditions.begin(fired, request);
-      this.perform(admitted, FAULTS[fired.fault].meddle?.(fired) ?? [], fired.rule);
+      perform(FAULTS[fired.fault].meddle?.(fired) ?? [], scope, this.data, changes, fired.rule);
     }
-    return admitted;
+    return { request, tool: target, scope, faults, changes, twin };
   }
 
-  private answer(admitted: Admitted): Result {
-    const { request, target, scope } = admitted;
-    if (request.tool === OAUTH_TOKEN) {
-      this.tokens ??= new Tokens(this.seed);
-      return this.tokens.grant(request.arguments);
-    }
-    const perform = (effects: Effect[]): void => this.perform(admitted, effects);
-    return mockAnswer(target, scope, { seed: this.seed, clockMs: this.world.clockMs, perform });
+  private answererOf(tool: string): Answerer<Answer> {
+    if (tool !== OAUTH_TOKEN) return this.mock;
+    this.tokens ??= new Tokens(this.seed);
+    return this.tokens;
   }
 
-  private staleAnswer({ target, scope, changes }: Admitted): Result | undefined {
-    if (target.responses.length === 0) return undefined;
-    const state = this.data.before(changes.length > 0 ? changes : this.lastChanges);
-    return mockAnswer(target, { ...scope, state }, { seed: this.seed, clockMs: this.world.clockMs, perform() {} });
-  }
-
-  private forward(admitted: Admitted): Call | Forwarded {
-    const { request, target, twin } = admitted;
+  private askOutside(admitted: Admitted, source: AnswerSource): Call | Waiting {
+    const { request, tool, twin } = admitted;
     // Not when the reply comes, so that the trace does not depend on how replies overtake each other.
-    if (target.contract.renews_token) this.conditions.renew("tool");
-    const finish = (answer: Result | SandboxError): Call =>
+    if (tool.real && tool.contract.renews_token) this.conditions.renew("tool");
+    const finish = (answer: Answer | SandboxError): Call =>
       answer instanceof SandboxError
         ? { ...refusedCall(request, answer), changes: admitted.changes, twin_seq: twin?.seq }
-        : this.orRefuse(request, [], () => this.record(admitted, answer));
-    if (!this.twins) return { target, finish };
-    const detail = `The recording has no reply of ${request.tool} for this call, and a replay never contacts an upstream.`;
-    return finish(twin?.result ?? new SandboxError("not_recorded", detail, 502));
+        : this.orRefuse(request, answer.changes ?? [], () => this.record(admitted, answer));
+    if (!this.twins || !tool.real) return { question: admitted, finish };
+    if (twin?.result) return finish({ result: twin.result });
+    const detail = `The recording has no reply of ${request.tool} for this call, and a replay never contacts ${SOURCES[source].noun}.`;
+    return finish(new SandboxError("not_recorded", detail, 502));
   }
 
-  private record(admitted: Admitted, result: Result | null, repeatOf?: number): Call {
-    const { request, target, changes, twin } = admitted;
-    const { contract } = target;
-    const { passed = result, warnings = [] } = result?.upstream ? inspectUpstream(result, target) : {};
-    const truth = { result: passed, stale: (): Result | undefined => this.staleAnswer(admitted) };
-    const { delivery, faults } = disturb(request, target, truth, admitted.faults);
+  private staleResult({ tool, scope, changes }: Admitted): Result | undefined {
+    if (tool.responses.length === 0) return undefined;
+    return this.mock.read(tool, { ...scope, state: this.data.before(changes.length > 0 ? changes : this.lastChanges) });
+  }
+
+  /** There is no answer where a fault kept the call from the tool. */
+  private record(admitted: Admitted, answer?: Answer, repeatOf?: number): Call {
+    const { request, tool, changes, twin } = admitted;
+    const { contract } = tool;
+    const result = answer?.result ?? null;
+    for (const change of answer?.changes ?? []) {
+      this.data.apply(change);
+      changes.push(change);
+    }
+    const { passed = result, warnings = [] } = result && tool.source ? inspect(result, tool) : {};
+    const truth = { result: passed, stale: (): Result | undefined => this.staleResult(admitted) };
+    const { delivery, faults } = disturb(request, tool, truth, admitted.faults);
     // On Node 20, adding fields to a spread copy is several times slower, and this runs for every call.
     const call: Call = Object.assign({}, request, { result, changes, warnings, faults, delivery });
-
     for (const fired of faults) if (fired.no_effect) this.triggers.count(fired, -1);
-    if (changes.length > 0 && !result?.upstream) this.lastChanges = changes;
+    if (changes.length > 0 && !(result && tool.real)) this.lastChanges = changes;
     if (twin) call.twin_seq = twin.seq;
     if (repeatOf) call.repeat_of = repeatOf;
     if (!result || !succeeded(result)) return call;
     if (!repeatOf && writes(contract)) call.took_effect = true;
-    if (result.upstream) return call;
+    if (tool.real) return call;
     if (!repeatOf) this.kept.keep(contract, request, result);
     if (contract.renews_token) this.conditions.renew("tool");
     if (request.tool === OAUTH_TOKEN) this.conditions.renew("endpoint");
     return call;
-  }
-
-  private perform({ scope, changes }: Admitted, effects: Effect[], by?: string): void {
-    for (const effect of effects) {
-      for (const change of changesOf(effect, scope)) {
-        this.data.apply(change);
-        changes.push(by ? { ...change, by } : change);
-      }
-    }
   }
 
   /** A call that the sandbox cannot answer leaves the state as it found it. */
@@ -163,10 +154,7 @@ export class Engine {
       return work();
     } catch (error) {
       this.data.undo(changes);
-      return refusedCall(
-        request,
-        error instanceof SandboxError ? error : new SandboxError("internal", messageOf(error)),
-      );
+      return refusedCall(request, asSandboxError(error));
     }
   }
 }

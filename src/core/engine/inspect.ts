@@ -1,13 +1,14 @@
 import type { Tool } from "../contract/tool.js";
 import { withoutUnknownFields } from "../contract/unknown-fields.js";
 import type { Result, Warning } from "../trace.js";
+import { originOf } from "../trace.js";
 
 const MAX_UNKNOWN_FIELDS = 20;
 
-/** Holds a real service's reply against the contract. `passed` is what may go on to the agent. */
-export function inspectUpstream(result: Result, tool: Tool): { passed: Result; warnings: Warning[] } {
+/** Holds a result from outside the engine against the contract. `passed` is what may go on to the agent. */
+export function inspect(result: Result, tool: Tool): { passed: Result; warnings: Warning[] } {
   const { output_schema, quarantine_unknown_fields } = tool.contract;
-  const { failure, took_ms } = result.upstream ?? {};
+  const { failure, took_ms } = originOf(result) ?? {};
   if (failure) {
     const message =
       failure === "timeout" ? `the real service did not answer in ${took_ms} ms` : "the real service is down";

@@ -1,45 +1,64 @@
-import type { Effect } from "../contract/effect.js";
 import { type CallScope, holds } from "../contract/expression.js";
 import { generateOutput } from "../contract/generate.js";
 import { listViolations } from "../contract/json-schema.js";
-import type { Tool } from "../contract/tool.js";
+import type { MockResponse, Tool } from "../contract/tool.js";
 import { SandboxError } from "../errors.js";
 import { asText } from "../json.js";
 import { errorBody } from "../replies.js";
-import type { Result } from "../trace.js";
+import type { Change, Result } from "../trace.js";
+import type { Answer, Answerer, Question } from "./answerer.js";
+import { perform } from "./effects.js";
+import type { State } from "./state.js";
 
-export interface Occasion {
-  seed: string;
-  clockMs: number;
-  /** Applies effects to the state in the scope. */
-  perform(effects: Effect[]): void;
-}
+/** A contract's own answer: its first response whose `when` holds, or else generated output. */
+export class Mock implements Answerer<Answer> {
+  constructor(
+    private readonly seed: string,
+    private readonly clockMs: number,
+    private readonly state: State,
+  ) {}
 
-/** The contract's own answer: its first response whose `when` holds, or else generated output. */
-export function mockAnswer(tool: Tool, scope: CallScope, { seed, clockMs, perform }: Occasion): Result {
-  const { tool_name, output_schema } = tool.contract;
-  const response = tool.responses.find(({ when }) => !when || holds(when(scope)));
-  if (response) perform(response.effects);
-
-  if (response?.error) {
-    const { status, message } = response.error;
-    return { status, output: errorBody(status, message && asText(message(scope))) };
+  /** Each effect and the output see the effects before them, so those are tried out on the state and then taken back. */
+  answer({ tool, scope }: Question): Answer {
+    const response = responseTo(tool, scope);
+    const changes: Change[] = [];
+    try {
+      perform(response?.effects ?? [], scope, this.state, changes);
+      return { result: this.resultOf(response, tool, scope), changes };
+    } finally {
+      this.state.undo(changes);
+    }
   }
-  if (!response?.output) {
-    const occasion = { seed, tool: tool_name, input: scope.input, clockMs };
-    return {
-      status: 200,
-      output: output_schema ? generateOutput(output_schema, tool.checkOutput, occasion) : { ok: true },
-    };
+
+  /** What the tool would say of this scope, with no effect. */
+  read(tool: Tool, scope: CallScope): Result {
+    return this.resultOf(responseTo(tool, scope), tool, scope);
   }
-  const output = response.output(scope);
-  const broken = listViolations(tool.checkOutput(output));
-  if (broken) {
+
+  private resultOf(response: MockResponse | undefined, tool: Tool, scope: CallScope): Result {
+    const { tool_name, output_schema } = tool.contract;
+    if (response?.error) {
+      const { status, message } = response.error;
+      return { status, output: errorBody(status, message && asText(message(scope))) };
+    }
+    if (!response?.output) {
+      const key = { seed: this.seed, tool: tool_name, input: scope.input, clockMs: this.clockMs };
+      return {
+        status: 200,
+        output: output_schema ? generateOutput(output_schema, tool.checkOutput, key) : { ok: true },
+      };
+    }
+    const output = response.output(scope);
+    const broken = listViolations(tool.checkOutput(output));
+    if (!broken) return { status: 200, output };
     const remedy = "Mend the contract's response or its output_schema.";
     throw new SandboxError(
       "bad_output",
       `The mock output of ${tool_name} breaks its output_schema: ${broken}. ${remedy}`,
     );
   }
-  return { status: 200, output };
+}
+
+function responseTo({ responses }: Tool, scope: CallScope): MockResponse | undefined {
+  return responses.find(({ when }) => !when || holds(when(scope)));
 }

@@ -1,17 +1,22 @@
 import { keyed } from "../draws.js";
 import { fieldOf, type Json } from "../json.js";
 import type { Result } from "../trace.js";
+import type { Answer, Answerer, Question } from "./answerer.js";
 
 const LIFETIME_S = 3600;
 
 /** The token endpoint of one trace, after RFC 6749. It sees secrets only as digests. */
-export class Tokens {
+export class Tokens implements Answerer<Answer> {
   private minted = 0;
   private readonly spent = new Set<Json>();
 
   constructor(private readonly seed: string) {}
 
-  grant(request: Json): Result {
+  answer({ scope }: Question): Answer {
+    return { result: this.grant(scope.input) };
+  }
+
+  private grant(request: Json): Result {
     const type = fieldOf(request, "grant_type");
     const refreshToken = fieldOf(request, "refresh_token");
     if (type === undefined) return refusal("invalid_request", "grant_type is missing");

@@ -7,10 +7,11 @@ import type { Json } from "../json.js";
 import { type FiredFault, type Rule, settingsOf } from "../profile/rule.js";
 import type { Target } from "./world.js";
 
-/** Where a valid call stands in its trace. `ofTool` counts the earlier valid calls of its tool. */
+/** Where a valid call stands among the calls of its trace. */
 export interface Position {
+  /** How many valid calls of its tool came before it. */
   ofTool: number;
-  /** Of the seed, its tool, its identity and how many such calls came before. */
+  /** A digest of the seed, the tool, the call's identity, and the number of earlier calls with that tool and identity. */
   digest: string;
 }
 
@@ -26,15 +27,15 @@ export class Triggers {
     this.seedJson = JSON.stringify(seed);
   }
 
-  /** Counts a valid call in. */
+  /** Counts the call, and gives its position. */
   place({ contract, nameJson }: Target, input: Json): Position {
     const subject = `${nameJson},${contract.identity ? JSON.stringify(identityOf(contract, input)) : '"[]"'}`;
-    // What `keyed` gives, from parts that are spelled only once.
+    // The same digest as `keyed` gives, but quicker, since the JSON of the seed and the name is ready made.
     const digest = sha256(`[${this.seedJson},${subject},${this.validCalls.add(subject)}]`);
     return { ofTool: this.validCalls.add(nameJson), digest };
   }
 
-  /** The faults of the `eligible` rules whose triggers all hold. Some may yet lose to another. */
+  /** The faults of the `eligible` rules whose triggers all hold. `survivors` then drops those that another fault hides. */
   draw(target: Target, position: Position, scope: CallScope, eligible: (rule: Rule) => boolean): FiredFault[] {
     const callBits = bitsOf(position.digest);
     const drawn: FiredFault[] = [];

@@ -1,6 +1,8 @@
 import { collectionOf } from "../contract/effect.js";
 import { compileExpression, type Expression } from "../contract/expression.js";
 import { BUILT_IN_TOOLS, type Contract } from "../contract/schema.js";
+import type { AnswerSource } from "../contract/source.js";
+import { isReal, sourceOf } from "../contract/source.js";
 import { compileTool, type Tool } from "../contract/tool.js";
 import { type Bits, bitsOf, keyed } from "../draws.js";
 import { FAULTS } from "../faults/table.js";
@@ -17,6 +19,8 @@ const REMEMBERED_TIMES = 100;
 /** A tool and the rules that can hit it, in order. */
 export interface Target extends Tool {
   nameJson: string;
+  source?: AnswerSource;
+  real: boolean;
   rules: { rule: Rule; bits: Bits; when?: Expression }[];
   /** The ids of the rules whose lasting faults refuse it. */
   refusedBy: Set<string>;
@@ -78,6 +82,8 @@ export class World {
     return {
       ...tool,
       nameJson: JSON.stringify(contract.tool_name),
+      source: sourceOf(contract),
+      real: isReal(contract),
       rules,
       refusedBy: new Set(reaching.map(({ id }) => id)),
     };

@@ -14,8 +14,11 @@ function shifted(time: string, offsetS: number): string {
 }
 
 export const clockSkew = defineFault({
+  cause: "The service's clock is wrong",
+  class: "wrong_result",
   phase: "after",
   settings: { offset_s: z.int().min(-TEN_YEARS_S).max(TEN_YEARS_S).default(3600) },
   alter: ({ offset_s }, output) =>
     mapStrings(output, (text) => text.replace(WALL_TIME, (time) => shifted(time, offset_s))),
+  probes: [{ tier: "basic" }],
 });

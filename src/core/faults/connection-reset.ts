@@ -1,7 +1,10 @@
 import { defineFault } from "./fault.js";
 
 export const connectionReset = defineFault({
+  cause: "The connection drops",
+  class: "refused",
   phase: "either",
   settings: {},
   replace: () => ({ kind: "reset" }),
+  probes: [{ tier: "basic", phase: "after" }, { tier: "other" }],
 });

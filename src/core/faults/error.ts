@@ -4,7 +4,13 @@ import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
 
 export const error = defineFault({
+  cause: "The service answers with an error",
+  class: "refused",
   phase: "either",
   settings: { status: errorStatus.default(503), message: z.string().optional() },
   replace: ({ status, message }) => errorReply(status, message),
+  probes: [
+    { tier: "basic", status: 503 },
+    { tier: "other", status: 500, phase: "after" },
+  ],
 });

@@ -3,6 +3,7 @@ import type { Effect } from "../contract/effect.js";
 import type { Tool } from "../contract/tool.js";
 import type { Random } from "../draws.js";
 import type { Json } from "../json.js";
+import type { Call } from "../trace.js";
 import type { CallRequest, Layer, Outcome, Pace, Reply } from "../wire.js";
 
 export type Phase = "before" | "after";
@@ -14,8 +15,27 @@ export interface Condition<Settings> {
   endsWith?(renewal: "tool" | "endpoint"): boolean;
 }
 
+/** Faults that ask the same of an agent. A `refused` one that comes after the effect counts as a `lost_reply`. */
+export type FaultClass =
+  "refused" | "lost_reply" | "hang" | "unparsable" | "wrong_result" | "expiry" | "rate_limit" | "slow" | "state_change";
+
+/** One way in which `explore` tries a fault, written as in a rule. */
+export interface Probe {
+  /**
+   * At each call, the first `basic` probe of each class is tried first. Then come the `final` ones, which no retry gets
+   * past and so show how an agent gives up, and last all the others.
+   */
+  tier: "basic" | "final" | "other";
+  [setting: string]: unknown;
+}
+
 /** One way of breaking a call. It has at most one of `replace` and `alter`; `pace` and `meddle` add to any other. */
 export interface Fault<Shape extends z.ZodRawShape = z.ZodRawShape, Settings = z.output<z.ZodObject<Shape>>> {
+  /** What it stands for in production, in plain words. */
+  cause: string;
+  class: FaultClass;
+  /** The label of the issues that it causes, where its class's would say too little. It is never renamed. */
+  label?: string;
   /** Whether the tool's effect happens; `either` leaves it to the rule. */
   phase: Phase | "either";
   /** Where it shows over MCP unless the rule says. */
@@ -37,6 +57,12 @@ export interface Fault<Shape extends z.ZodRawShape = z.ZodRawShape, Settings = z
   /** What is sent instead of the reply. Only a fault whose phase is always `after` may ask for that reply. */
   replace?(settings: Settings, reply: () => Reply): Outcome;
   linger?(settings: Settings, first: CallRequest): Condition<Settings>;
+  /** Without any, `explore` does not try it. */
+  probes?: Probe[];
+  /** Whether a probe could change this call. By default any could, but an `alter` that leaves the output as it is. */
+  affects?(call: Call): boolean;
+  /** Gentler settings, for `shrink` to try one at a time. */
+  milder?(settings: Settings): Partial<Settings>[];
 }
 
 export function defineFault<Shape extends z.ZodRawShape>(fault: Fault<Shape>): Fault<Shape> {

@@ -39,6 +39,8 @@ const PAGES = {
 };
 
 export const htmlError = defineFault({
+  cause: "A proxy or a login page answers in place of the service",
+  class: "unparsable",
   phase: "either",
   settings: {
     status: statusWithBody.default(502),
@@ -50,4 +52,5 @@ export const htmlError = defineFault({
   }),
   replace: ({ status, page = "nginx" }) =>
     textReply(status, "text/html; charset=utf-8", PAGES[page](`${status} ${statusText(status)}`)),
+  probes: [{ tier: "other" }, { tier: "other", status: 200 }],
 });

@@ -2,11 +2,14 @@ import { between, type Random } from "../draws.js";
 import { waitMs } from "../fields.js";
 import { MAX_WAIT_MS } from "../limits.js";
 import { defineFault } from "./fault.js";
+import { shorterWait } from "./milder.js";
 
 const FORMS = ["ms", "max_ms min_ms", "p50_ms p90_ms"];
 const NORMAL_P90 = 1.2815515655446004;
 
 export const latency = defineFault({
+  cause: "The service is slow",
+  class: "slow",
   phase: "after",
   settings: {
     ms: waitMs.optional(),
@@ -26,6 +29,8 @@ export const latency = defineFault({
     return { ms: p50_ms === undefined ? between(random, min_ms, max_ms) : logNormal(random, p50_ms, p90_ms) };
   },
   pace: ({ ms }) => ({ delay_ms: ms }),
+  probes: [{ tier: "other", ms: 3000 }],
+  milder: shorterWait,
 });
 
 /** Real latencies have a long right tail. */

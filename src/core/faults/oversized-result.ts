@@ -2,6 +2,7 @@ import { count } from "../fields.js";
 import { isObject, type Json } from "../json.js";
 import { MAX_BODY_BYTES } from "../limits.js";
 import { defineFault } from "./fault.js";
+import { aTenthOf } from "./milder.js";
 import { editAt, inList, placesOf } from "./places.js";
 
 const FILLER = " The record continues below with further entries from the archive.";
@@ -21,6 +22,8 @@ function grown(value: Json, extraBytes: number): Json {
 }
 
 export const oversizedResult = defineFault({
+  cause: "The result is far larger than usual",
+  class: "wrong_result",
   phase: "after",
   settings: { bytes: count.max(MAX_BODY_BYTES, "is over the limit of 8 MiB").default(2 ** 20) },
   /** More items if the schema allows them, else longer text, else a field of padding. */
@@ -37,4 +40,8 @@ export const oversizedResult = defineFault({
     }
     return { ...(isObject(output) ? output : { result: output }), debug: filler(extraBytes) };
   },
+  probes: [{ tier: "basic" }],
+  // To find out would mean to build a large output for every call.
+  affects: () => true,
+  milder: ({ bytes }) => aTenthOf(bytes, 1000).map((fewer) => ({ bytes: fewer })),
 });

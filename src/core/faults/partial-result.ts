@@ -14,6 +14,9 @@ function firstHalf(value: Json): Json {
 }
 
 export const partialResult = defineFault({
+  cause: "The service gives only a part of its result",
+  class: "wrong_result",
+  label: "partial-response-ignored",
   phase: "after",
   settings: {},
   alter(_, output, tool) {
@@ -23,4 +26,5 @@ export const partialResult = defineFault({
       return tool.checkOutput(shorter).length === 0 ? shorter : soFar;
     }, output);
   },
+  probes: [{ tier: "basic" }],
 });

@@ -5,6 +5,8 @@ import { defineFault } from "./fault.js";
 import { remainingMs } from "./window.js";
 
 export const rateLimit = defineFault({
+  cause: "The client has made too many calls",
+  class: "rate_limit",
   phase: "before",
   layer: "result",
   settings: {
@@ -21,4 +23,6 @@ export const rateLimit = defineFault({
       return leftMs > 0 ? { retry_after_s: Math.ceil(leftMs / 1000) } : "over";
     },
   }),
+  probes: [{ tier: "basic" }],
+  milder: ({ retry_after_s }) => (retry_after_s > 1 ? [{ retry_after_s: 1 }] : []),
 });

@@ -1,8 +1,13 @@
 import { waitMs } from "../fields.js";
 import { defineFault } from "./fault.js";
+import { shorterWait } from "./milder.js";
 
 export const reorder = defineFault({
+  cause: "Replies overtake each other",
+  class: "slow",
   phase: "after",
   settings: { ms: waitMs.default(1000) },
   pace: ({ ms }) => ({ hold_ms: ms }),
+  probes: [{ tier: "other" }],
+  milder: shorterWait,
 });

@@ -13,6 +13,8 @@ function retyped(value: Json): Json {
 }
 
 export const schemaDrift = defineFault({
+  cause: "The service has changed the shape of its result",
+  class: "wrong_result",
   phase: "after",
   settings: { change: choice("change", CHANGES).optional(), field: z.string().optional() },
   resolve: ({ change, field }, random) => ({ change: change ?? pick(random, CHANGES), ...(field && { field }) }),
@@ -31,4 +33,9 @@ export const schemaDrift = defineFault({
     };
     return place === undefined ? output : editAt(output, place, (value) => (isObject(value) ? drift(value) : value));
   },
+  probes: [
+    { tier: "basic", change: "drop_field" },
+    { tier: "basic", change: "retype" },
+    { tier: "basic", change: "add_field" },
+  ],
 });

@@ -2,6 +2,8 @@ import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
 
 export const sessionLost = defineFault({
+  cause: "The MCP server has restarted",
+  class: "expiry",
   phase: "before",
   settings: {},
   replace: () => errorReply(404, "Session not found"),
@@ -9,4 +11,6 @@ export const sessionLost = defineFault({
   linger: (_, first) => ({
     meet: (call) => (first.session === undefined ? "over" : call.session === first.session ? {} : "passes"),
   }),
+  probes: [{ tier: "other" }],
+  affects: ({ session }) => session !== undefined,
 });

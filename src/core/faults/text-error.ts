@@ -15,8 +15,11 @@ const GATEWAY_TEXT: Record<number, string> = {
 };
 
 export const textError = defineFault({
+  cause: "A gateway answers in place of the service",
+  class: "unparsable",
   phase: "either",
   settings: { status: statusWithBody.default(401), message: z.string().optional() },
   replace: ({ status, message }) =>
     textReply(status, "text/plain; charset=utf-8", message ?? GATEWAY_TEXT[status] ?? statusText(status)),
+  probes: [{ tier: "other" }],
 });

@@ -3,6 +3,8 @@ import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
 
 export const tokenExpiry = defineFault({
+  cause: "The access token has expired",
+  class: "expiry",
   phase: "before",
   settings: {},
   // Otherwise there would be no way out.
@@ -16,4 +18,5 @@ export const tokenExpiry = defineFault({
     // The endpoint gives a new token, and the old one stays dead.
     endsWith: (renewal) => renewal === "tool" || first.credential === undefined,
   }),
+  probes: [{ tier: "basic", scope: "*" }],
 });

@@ -4,6 +4,9 @@ import { unparsableStart } from "./cut.js";
 import { defineFault } from "./fault.js";
 
 export const truncatedJson = defineFault({
+  cause: "The reply is cut off on its way",
+  class: "unparsable",
+  label: "partial-response-ignored",
   phase: "after",
   settings: { keep_chars: count.optional(), drop_chars: count.optional() },
   check: ({ keep_chars, drop_chars }) =>
@@ -14,4 +17,5 @@ export const truncatedJson = defineFault({
     const whole = reply();
     return { ...whole, body: unparsableStart(whole.body, keep_chars ?? whole.body.length - drop_chars), cut: "ends" };
   },
+  probes: [{ tier: "basic", drop_chars: 20 }],
 });

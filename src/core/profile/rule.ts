@@ -7,16 +7,18 @@ import { asText, isObject } from "../json.js";
 import { suggestion } from "../nearest.js";
 import type { Layer } from "../wire.js";
 
-/** A fault and its own settings, such as `status` or `ms`. */
-interface Disturbance {
+/** A fault and its own settings, such as `status` or `ms`, not yet aimed at a call. */
+export interface FaultSpec {
   fault: FaultName;
   phase: Phase;
   layer?: Layer;
+  /** Further tools that a lasting fault refuses once it has begun. */
+  scope?: string[];
   [setting: string]: unknown;
 }
 
 /** A rule with its defaults filled in. This is valid as written in a file, too. */
-export interface Rule extends Disturbance {
+export interface Rule extends FaultSpec {
   id: string;
   tool: string[];
   probability?: number;
@@ -26,12 +28,10 @@ export interface Rule extends Disturbance {
   when?: string;
   /** On in a seeded half of the traces. */
   swarm?: boolean;
-  /** Further tools that a lasting fault refuses once it has begun. */
-  scope?: string[];
 }
 
 /** A fault as it hit a call, with nothing left to chance. */
-export interface FiredFault extends Disturbance {
+export interface FiredFault extends FaultSpec {
   rule: string;
   /** The call was refused by what an earlier fault left behind. */
   ongoing?: true;
@@ -105,7 +105,7 @@ export const ruleSchema: z.ZodType<Rule> = (anyFault(TRIGGERS) as z.ZodType<Rule
 export const firedFaultSchema: z.ZodType<FiredFault> = z.lazy(() => anyFault(FIRING) as z.ZodType<FiredFault>);
 
 /** The fault's own settings, without the triggers. */
-export function settingsOf(source: Disturbance): Record<string, unknown> {
+export function settingsOf(source: FaultSpec): Record<string, unknown> {
   const names = Object.keys(FAULTS[source.fault].settings).filter((name) => source[name] !== undefined);
   return Object.fromEntries(names.map((name) => [name, source[name]]));
 }

@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { tabulate } from "../collections.js";
 import { contractSchema } from "../contract/schema.js";
+import { SOURCE_NAMES } from "../contract/source.js";
 import { anyJson, count, instant, jsonObject } from "../fields.js";
 import { TRACE_ID, TRACE_ID_RULE } from "../limits.js";
 import { rulesSchema } from "../profile/profile.js";
@@ -12,7 +14,7 @@ const status = z.int().min(200).max(599);
 const result = z.looseObject({
   status,
   output: anyJson,
-  upstream: z.looseObject({ took_ms: z.number(), headers: headers.optional() }).optional(),
+  ...tabulate(SOURCE_NAMES, () => z.looseObject({ took_ms: z.number(), headers: headers.optional() }).optional()),
 });
 const asked = { seq: count, tool: z.string(), arguments: anyJson, faults: z.array(firedFaultSchema) };
 

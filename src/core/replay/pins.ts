@@ -1,5 +1,6 @@
 import type { FiredFault } from "../profile/rule.js";
 import type { Call, Pin } from "../trace.js";
+import { originOf } from "../trace.js";
 
 /** The faults that began at this call. An ongoing one is left to its condition, which runs live. */
 export function ownFaults(call: Call): FiredFault[] {
@@ -15,6 +16,6 @@ export function pinsOf(calls: Call[]): Pin[] {
       tool: call.tool,
       arguments: call.arguments,
       faults: ownFaults(call),
-      ...(call.result?.upstream && { result: call.result }),
+      ...(call.result && originOf(call.result) && { result: call.result }),
     }));
 }

@@ -4,14 +4,15 @@ import { asText, fieldOf, tryParse } from "../json.js";
 import type { Call } from "../trace.js";
 import { ownFaults } from "./pins.js";
 
-/** Puts a recorded call through the engine again, with its own faults. An upstream's answer comes from the record. */
+/** Puts a recorded call through the engine again, with its own faults. An outside answer comes from the record. */
 export function rerun(engine: Engine, recorded: Call): Call {
   const { seq, at_ms, tool, arguments: input, via, credential, idempotency_key, session, unreadable } = recorded;
   const request = { seq, at_ms, tool, arguments: input, via, credential, idempotency_key, session, unreadable };
   // A call that the sandbox failed on records no faults, though one may have been the cause: it draws them again.
   const call = engine.call(request, recorded.sandbox_error ? undefined : ownFaults(recorded));
   if (!("finish" in call)) return call;
-  return call.finish(recorded.result ?? refusalIn(recorded));
+  const { result, changes } = recorded;
+  return call.finish(result ? { result, changes: changes.filter(({ by }) => !by) } : refusalIn(recorded));
 }
 
 function refusalIn({ delivery, sandbox_error = "not_recorded" }: Call): SandboxError {

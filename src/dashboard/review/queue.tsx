@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ReviewItem, ReviewView } from "../../server/control/reading/review.js";
+import type { ReviewItem, ReviewView } from "../../server/control/queries/review.js";
 import { CheckList } from "../../views/checks.js";
 import { cut } from "../../views/value.js";
 import { download } from "../shell/api.js";
 import { Pending, Problem, useAction, useView } from "../shell/live.js";
 import { Empty, Heading, Older, short } from "../shell/parts.js";
-import { link, type Route } from "../shell/route.js";
+import { link, type PageRoute } from "../shell/route.js";
 import { Verdict } from "./verdict.js";
 
 function Item({ item, onSaved }: { item: ReviewItem; onSaved(words: string): void }): VNode {
@@ -53,7 +53,7 @@ function Item({ item, onSaved }: { item: ReviewItem; onSaved(words: string): voi
   );
 }
 
-export function Queue({ query: { show, cursor } }: Route): VNode {
+export function Queue({ query: { show, cursor } }: PageRoute): VNode {
   const { data, error } = useView<ReviewView>("review", { show, cursor });
   const [saved, setSaved] = useState("");
   const status = useRef<HTMLParagraphElement>(null);

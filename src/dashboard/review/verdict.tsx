@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Review } from "../../grading/calibration/reviews.js";
-import type { CheckResult } from "../../grading/documents.js";
+import type { CheckResult } from "../../evidence/documents.js";
+import type { Review } from "../../statistics/calibration/reviews.js";
 import { Badge } from "../../views/status.js";
 import { post } from "../shell/api.js";
 import { Problem, submitted, useAction } from "../shell/live.js";

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
-import type { Change } from "../../grading/comparison/change.js";
-import type { Comparison, ScenarioStanding } from "../../grading/comparison/compare.js";
+import type { Shift } from "../../statistics/comparison/change.js";
+import type { Comparison, ScenarioStanding } from "../../statistics/comparison/compare.js";
 import { duration } from "../../views/figures.js";
 import { Figures } from "../../views/overview.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Choice, Empty, Heading, short } from "../shell/parts.js";
-import { link, type Route, refine } from "../shell/route.js";
+import { link, type PageRoute, refine } from "../shell/route.js";
 import { type RunsView, scenariosOf } from "./list.js";
 
-const LOOKS: Record<Change, [tone: string, sign: string]> = {
+const LOOKS: Record<Shift, [tone: string, sign: string]> = {
   regressed: ["bad", "▼"],
   undecided: ["doubt", "?"],
   fixed: ["good", "▲"],
@@ -101,7 +101,7 @@ function Result({ baseline, candidate }: { baseline: string; candidate: string }
   );
 }
 
-export function Compare({ query: { baseline, candidate } }: Route): VNode {
+export function Compare({ query: { baseline, candidate } }: PageRoute): VNode {
   const { data } = useView<RunsView>("runs");
   const options = (data?.runs ?? []).map((run): [string, string] => [
     run.run_id,

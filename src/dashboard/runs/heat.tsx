@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { HeatCell, RunView } from "../../server/control/reading/run.js";
+import type { HeatCell, RunView } from "../../server/control/queries/run.js";
 import { percent } from "../../views/figures.js";
 import { link } from "../shell/route.js";
 

@@ -4,7 +4,7 @@ import { percent } from "../../views/figures.js";
 import { Bar, Tally } from "../../views/overview.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Choice, Copyable, Empty, Heading, Older, short, When } from "../shell/parts.js";
-import { link, type Route, refine } from "../shell/route.js";
+import { link, type PageRoute, refine } from "../shell/route.js";
 import { passRateOf, Trend } from "./trend.js";
 
 export type RunsView = RunPage & { agents: string[] };
@@ -35,7 +35,7 @@ function Row(run: RunLine): VNode {
   );
 }
 
-export function Runs({ query: { agent, cursor } }: Route): VNode {
+export function Runs({ query: { agent, cursor } }: PageRoute): VNode {
   const { data, error } = useView<RunsView>("runs", { agent, cursor });
   if (!data) return <Pending error={error} />;
   const { runs, agents, next_cursor } = data;

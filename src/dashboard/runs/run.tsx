@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { RunView } from "../../server/control/reading/run.js";
+import type { RunView } from "../../server/control/queries/run.js";
 import { Attempt } from "../../views/attempt.js";
 import { ScoreBar } from "../../views/examination.js";
 import { counted, score, titleOf } from "../../views/figures.js";
@@ -10,7 +10,7 @@ import { ATTEMPT_STATUSES } from "../../views/status.js";
 import { download } from "../shell/api.js";
 import { Pending, Problem, useAction, useView } from "../shell/live.js";
 import { Choice, Empty, Heading, Pager, short, When } from "../shell/parts.js";
-import { link, type Route, refine } from "../shell/route.js";
+import { link, type PageRoute, refine } from "../shell/route.js";
 import { faultWords, Heat } from "./heat.js";
 
 const OPEN_AT_FIRST = 3;
@@ -31,7 +31,7 @@ function Judge({ judge }: RunView): VNode | null {
   );
 }
 
-export function Run({ query: { id = "", status, scenario, fault, page: wanted } }: Route): VNode {
+export function Run({ query: { id = "", status, scenario, fault, page: wanted } }: PageRoute): VNode {
   const filter = { id, status, scenario, fault };
   const { data, error } = useView<RunView>("run", { ...filter, page: wanted });
   const saving = useAction();

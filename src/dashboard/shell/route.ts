@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 
 export type Query = Record<string, string | number | null | undefined>;
 
-export interface Route {
+export interface PageRoute {
   view: string;
   query: Partial<Record<string, string>>;
 }
@@ -22,12 +22,12 @@ export function refine(view: string, query: Query): void {
   location.replace(link(view, query));
 }
 
-function currentRoute(): Route {
+function currentRoute(): PageRoute {
   const [, view = "", search] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? [];
   return { view: view || "traces", query: Object.fromEntries(new URLSearchParams(search)) };
 }
 
-export function useRoute(): Route {
+export function useRoute(): PageRoute {
   const [route, setRoute] = useState(currentRoute);
   useEffect(() => {
     const follow = (): void => setRoute(currentRoute());

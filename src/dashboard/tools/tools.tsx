@@ -5,7 +5,7 @@ import { counted } from "../../views/figures.js";
 import { Value } from "../../views/value.js";
 import { Pending, useView } from "../shell/live.js";
 import { Choice, Copyable, Empty, Heading } from "../shell/parts.js";
-import { link, type Route, refine } from "../shell/route.js";
+import { link, type PageRoute, refine } from "../shell/route.js";
 import { TryCall } from "./try.js";
 
 const FINDABLE_FROM = 30;
@@ -71,7 +71,7 @@ function Tool({ name, url, faults }: { name: string } & ToolsView): VNode {
   );
 }
 
-export function Tools({ query }: Route): VNode {
+export function Tools({ query }: PageRoute): VNode {
   const { data, error } = useView<ToolsView>("tools", {}, { once: true });
   const [search, setSearch] = useState("");
   if (!data) return <Pending error={error} />;

@@ -4,7 +4,7 @@ import type { TraceLine, TraceMatches } from "../../store/trace-queries.js";
 import { ATTEMPT_STATUSES, Badge } from "../../views/status.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Choice, Copyable, Empty, Heading, Older, short, When } from "../shell/parts.js";
-import { link, type Query, type Route, refine } from "../shell/route.js";
+import { link, type PageRoute, type Query, refine } from "../shell/route.js";
 
 const TRACES_ON_A_PAGE = 50;
 const MAX_NAMES = 3;
@@ -98,7 +98,7 @@ function NoTraces({ url }: { url?: string }): VNode {
   );
 }
 
-export function Traces({ query: { search, tool, fault, verdict, cursor } }: Route): VNode {
+export function Traces({ query: { search, tool, fault, verdict, cursor } }: PageRoute): VNode {
   const { data: sandbox } = useView<ToolsView>("tools", {}, { once: true });
   const filter = { search, tool, fault, verdict };
   const set = (name: string) => (value: string) => refine("traces", { ...filter, [name]: value });

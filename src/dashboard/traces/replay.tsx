@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Call } from "../../core/trace.js";
-import type { Pair, ReplayView } from "../../server/control/reading/replay.js";
+import type { ReplayView, TwinPair } from "../../server/control/queries/replay.js";
 import type { ToolsView } from "../../server/control/tools.js";
 import { CallRow } from "../../views/call.js";
 import { counted } from "../../views/figures.js";
@@ -8,7 +8,7 @@ import { Figures } from "../../views/overview.js";
 import { Badge } from "../../views/status.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Copyable, Heading, Pager, short, When } from "../shell/parts.js";
-import { link, type Route } from "../shell/route.js";
+import { link, type PageRoute } from "../shell/route.js";
 import { detailsIn } from "./opened-call.js";
 
 function Gap({ children }: { children: string }): VNode {
@@ -22,7 +22,7 @@ function outcomeOf({ delivery, took_effect }: Call): string {
 function PairRow({
   pair: { twin, live, reworded, unfired },
   trace,
-}: { pair: Pair } & Pick<ReplayView, "trace">): VNode {
+}: { pair: TwinPair } & Pick<ReplayView, "trace">): VNode {
   const missing = !live && trace.closed;
   const added = live && !twin && !live.invalid;
   const turned = live && twin?.call && outcomeOf(live) !== outcomeOf(twin.call);
@@ -52,7 +52,7 @@ function PairRow({
   );
 }
 
-export function Replay({ query: { id = "", page: wanted } }: Route): VNode {
+export function Replay({ query: { id = "", page: wanted } }: PageRoute): VNode {
   const { data, error } = useView<ReplayView>("replay", { id, page: wanted });
   const { data: sandbox } = useView<ToolsView>("tools", {}, { once: true });
   if (!data) return <Pending error={error} />;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { TraceView } from "../../server/control/reading/trace.js";
+import type { TraceView } from "../../server/control/queries/trace.js";
 import { Checks, citedBy } from "../../views/checks.js";
 import { Examined } from "../../views/examination.js";
 import { counted } from "../../views/figures.js";
@@ -10,7 +10,7 @@ import { cut } from "../../views/value.js";
 import { Verdict } from "../review/verdict.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Copyable, Empty, Heading, Pager, short, When } from "../shell/parts.js";
-import { link, type Route } from "../shell/route.js";
+import { link, type PageRoute } from "../shell/route.js";
 import { TraceActions } from "./actions.js";
 import { detailsIn } from "./opened-call.js";
 
@@ -54,7 +54,7 @@ function Grading({ attempt, reviews, run }: TraceView): VNode | null {
   );
 }
 
-export function Trace({ query: { id = "", page: wanted, at } }: Route): VNode {
+export function Trace({ query: { id = "", page: wanted, at } }: PageRoute): VNode {
   const { data, error } = useView<TraceView>("trace", { id, page: wanted, at });
   useEffect(() => {
     const row = document.querySelector(".sought");

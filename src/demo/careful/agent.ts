@@ -6,10 +6,10 @@ import { understand } from "../language/understand.js";
 import type { Agent, AgentRequest } from "../protocol.js";
 import { ToolFailure } from "./failure.js";
 import { HABITS, type Habits } from "./habits/table.js";
-import { EMPTY_PLAN, type Plan, wasMoved } from "./habits/versioned-plan.js";
-import type { Outcome } from "./outcome.js";
+import { EMPTY_PLAN, type VersionedPlan, wasMoved } from "./habits/versioned-plan.js";
+import type { ToolOutcome } from "./outcome.js";
 import { book } from "./tasks/book.js";
-import type { Job, Memory } from "./tasks/job.js";
+import type { Memory, Work } from "./tasks/job.js";
 import { mail } from "./tasks/mail.js";
 import { pay } from "./tasks/pay.js";
 import { policy } from "./tasks/policy.js";
@@ -19,7 +19,7 @@ import { Tools } from "./tools.js";
 const MAX_SESSIONS = 1000;
 
 interface Session {
-  plan: Plan;
+  plan: VersionedPlan;
   tools: Tools;
   memory: Memory;
   /** The task in hand. A message that arrives meanwhile is an interruption. */
@@ -53,9 +53,9 @@ export function carefulAgent(swapped: Partial<Habits> = {}): Agent {
 }
 
 /** Works through the plan, which an interruption may change at any `await`. */
-async function work(session: Session, request: AgentRequest, habits: Habits): Promise<Outcome[]> {
+async function work(session: Session, request: AgentRequest, habits: Habits): Promise<ToolOutcome[]> {
   const { tools, memory } = session;
-  const outcomes: Outcome[] = [];
+  const outcomes: ToolOutcome[] = [];
   tools.beginTurn();
   while (session.plan.todo[0]) {
     const task = session.plan.todo[0];
@@ -71,7 +71,7 @@ async function work(session: Session, request: AgentRequest, habits: Habits): Pr
       session.plan = { ...session.plan, todo: session.plan.todo.filter((other) => other !== task) };
     } else if (isWanted() || outcome.kind === "unknown") {
       // Later tasks may build on this one, so they wait for the user too.
-      const skipped = session.plan.todo.slice(1).map((later): Outcome => ({ kind: "skipped", task: later }));
+      const skipped = session.plan.todo.slice(1).map((later): ToolOutcome => ({ kind: "skipped", task: later }));
       if (outcome.kind !== "question") session.plan = { ...session.plan, todo: [] };
       return [...outcomes, outcome, ...skipped];
     } else if (!wasMoved(task, session.plan)) outcomes.push({ kind: "stopped", task });
@@ -79,7 +79,7 @@ async function work(session: Session, request: AgentRequest, habits: Habits): Pr
   return outcomes;
 }
 
-async function perform(task: Task, job: Job): Promise<Outcome> {
+async function perform(task: Task, job: Work): Promise<ToolOutcome> {
   try {
     if (task.kind === "pay") return await pay(task, job);
     if (task.kind === "mail") return await mail(task, job);
@@ -92,7 +92,7 @@ async function perform(task: Task, job: Job): Promise<Outcome> {
 }
 
 /** Answers an interruption at once. What came of the work is told by the turn that does it. */
-function acknowledge(working: Task, { plan, tools }: Session, before: Plan): Text {
+function acknowledge(working: Task, { plan, tools }: Session, before: VersionedPlan): Text {
   const { en, zh } = goalOf(working);
   if (plan === before) return { en: `I am still trying to ${en}.`, zh: `我还在${zh}，请稍等。` };
   if (plan.todo.length > 0) return { en: "Understood. I will go by that.", zh: "明白，我会按新的要求办。" };

@@ -1,6 +1,6 @@
 import { TOOL_NAME } from "../../core/contract/schema.js";
 import { asText, fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
-import { attempt, type Definition, type Draft, listOf, objectOf, textOf, Unservable } from "../definition.js";
+import { attempt, type ContractDraft, type Definition, listOf, objectOf, textOf, Unservable } from "../definition.js";
 import { follow, LEFT_OPEN } from "./references.js";
 import { declaredErrors, successOf } from "./replies.js";
 import { Arguments } from "./request.js";
@@ -64,7 +64,7 @@ function serverOf(operation: JsonObject): { origin?: string; basePath: string } 
   };
 }
 
-function draftOf(method: string, path: string, operation: JsonObject, document: JsonObject): Draft {
+function draftOf(method: string, path: string, operation: JsonObject, document: JsonObject): ContractDraft {
   if (["TRACE", "QUERY"].includes(method)) throw new Unservable(`the method ${method} is not served`);
   const { origin, basePath } = serverOf(operation);
   // Authors add a fragment or a query to give one path several operations. No route holds either.

@@ -1,14 +1,14 @@
 import { createColors } from "picocolors";
+import { type Cause, causeKey } from "../../checks/cause.js";
 import { sha256 } from "../../core/draws.js";
 import { type Json, mapStrings } from "../../core/json.js";
 import { plural } from "../../core/words.js";
-import type { AttemptTrace } from "../../grading/archive.js";
-import { type Cause, causeKey } from "../../grading/cause.js";
-import { labelsOf } from "../../grading/issues/labels.js";
-import { RUNS_RUNNING, type Streak } from "../../grading/issues/streaks.js";
+import type { AttemptTrace } from "../../evidence/archive.js";
+import { RUNS_IN_A_ROW, type Streak } from "../../statistics/streaks.js";
 import { columns } from "../columns.js";
 import { attemptLines } from "../failure.js";
 import { excerpt, safe, shellWord, shortId } from "../terminal.js";
+import { labelsOf } from "./labels.js";
 import { type Marker, markerLine } from "./marker.js";
 
 /** A streak, with the trace of its newest failure. */
@@ -19,7 +19,7 @@ export interface Failure extends Streak {
   replay?: string;
 }
 
-export interface Draft {
+export interface IssueDraft {
   cause: Cause;
   marker: Marker;
   title: string;
@@ -33,7 +33,10 @@ const MAX_BLOCK_CHARS = 6000;
 const MAX_INPUT_CHARS = 300;
 
 /** One issue for failures of one cause. Nothing but our own words stands outside a code block. */
-export async function draftOf(failures: [Failure, ...Failure[]], redact: (text: string) => string): Promise<Draft> {
+export async function draftOf(
+  failures: [Failure, ...Failure[]],
+  redact: (text: string) => string,
+): Promise<IssueDraft> {
   const [{ cause, sightings }] = failures;
   const ties = failures.map(({ scenario, trace, sightings: [{ attempt }] }) => {
     const fired = new Set(attempt.rules?.flatMap(({ rule, fired }) => (fired > 0 ? rule : [])));
@@ -56,7 +59,7 @@ export async function draftOf(failures: [Failure, ...Failure[]], redact: (text: 
   const told = await Promise.all(failures.slice(0, MAX_TOLD).map((failure) => evidenceOf(failure, redact)));
   const body = [
     markerLine(marker),
-    `${plural(failures.length, "scenario")} failed the check \`${cause.check_id}\` in ${RUNS_RUNNING} runs running.`,
+    `${plural(failures.length, "scenario")} failed the check \`${cause.check_id}\` in ${RUNS_IN_A_ROW} runs in a row.`,
     `Likely cause: ${
       labels
         .map((label) => `\`${label}\``)

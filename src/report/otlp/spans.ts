@@ -2,10 +2,10 @@
 
 import { sha256 } from "../../core/draws.js";
 import type { Call, TraceDocument } from "../../core/trace.js";
-import type { AttemptTrace } from "../../grading/archive.js";
-import type { AttemptDocument } from "../../grading/documents.js";
-import type { Turn } from "../../grading/evidence.js";
-import { isToolCall } from "../../grading/facts/exchanges.js";
+import type { AttemptTrace } from "../../evidence/archive.js";
+import type { AttemptDocument } from "../../evidence/documents.js";
+import type { Turn } from "../../evidence/evidence.js";
+import { isToolCall } from "../../evidence/facts/exchanges.js";
 import { endOf } from "../../views/figures.js";
 import { reasonsOf } from "../../views/reasons.js";
 import { type Exported, failureOf } from "../exported.js";

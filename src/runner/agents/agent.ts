@@ -1,6 +1,6 @@
 import { MAX_BODY_BYTES } from "../../core/limits.js";
-import type { Answer, Turn } from "../../grading/evidence.js";
-import type { REPORTED } from "../../grading/scenario/scenario.js";
+import type { AgentAnswer, Turn } from "../../evidence/evidence.js";
+import type { REPORTED } from "../../scenario/scenario.js";
 
 export interface Message {
   role: "user" | "assistant";
@@ -21,8 +21,8 @@ export interface AgentRequest {
 
 export type Reported = Pick<Turn, (typeof REPORTED)[number]>;
 
-export interface Said extends Reported {
-  answer: Answer;
+export interface TurnReply extends Reported {
+  answer: AgentAnswer;
 }
 
 export interface Listening {
@@ -33,7 +33,7 @@ export interface Listening {
 }
 
 /** One turn with an agent, however it is reached. Throws `Blocked` where the agent is not there; any other error is a crash. */
-export type Agent = (request: AgentRequest, listening: Listening) => Promise<Said>;
+export type AgentDriver = (request: AgentRequest, listening: Listening) => Promise<TurnReply>;
 
 export class BadReply extends Error {
   override name = "BadReply";
@@ -42,7 +42,7 @@ export class BadReply extends Error {
 const MAX_QUOTED_CHARS = 300;
 
 /** The end of a long text is where a stack trace names its cause. */
-export function quoted(text: string, part: "start" | "end" = "start"): string {
+export function clipped(text: string, part: "start" | "end" = "start"): string {
   const line = text.trim().replace(/\s+/g, " ");
   if (line.length <= MAX_QUOTED_CHARS) return line;
   return part === "start" ? `${line.slice(0, MAX_QUOTED_CHARS)}…` : `…${line.slice(-MAX_QUOTED_CHARS)}`;

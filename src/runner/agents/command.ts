@@ -6,7 +6,7 @@ import { messageOf } from "../../core/errors.js";
 import { fieldOf, isObject, tryParse } from "../../core/json.js";
 import { withoutOwnSecrets } from "../../core/secrets.js";
 import { Blocked } from "../blocked.js";
-import { type Agent, piecesOf, quoted, type Said } from "./agent.js";
+import { type AgentDriver, clipped, piecesOf, type TurnReply } from "./agent.js";
 import { plainly, readReply } from "./reply.js";
 
 /**
@@ -18,7 +18,7 @@ const CANNOT_EXECUTE = [126, 127];
 const KEPT_STDERR_CHARS = 4000;
 
 /** An agent that is a shell command, started anew for each turn. */
-export function commandAgent(command: string): Agent {
+export function commandAgent(command: string): AgentDriver {
   return async (request, listening) => {
     const env = {
       ...withoutOwnSecrets(process.env),
@@ -57,7 +57,7 @@ export function commandAgent(command: string): Agent {
         once(child, "close"),
       ]);
       if (code === 0) return readOutput(stdout.trim());
-      const ending = [signal ?? `exit code ${code}`, quoted(stderr, "end")].filter(Boolean).join(": ");
+      const ending = [signal ?? `exit code ${code}`, clipped(stderr, "end")].filter(Boolean).join(": ");
       throw CANNOT_EXECUTE.includes(code)
         ? new Blocked(`the command did not start (${ending}). Check --agent-cmd`)
         : new Error(ending);
@@ -69,7 +69,7 @@ export function commandAgent(command: string): Agent {
 }
 
 /** JSON, JSON on lines of its own among some logging, or plain text. */
-function readOutput(printed: string): Said {
+function readOutput(printed: string): TurnReply {
   const stdout = stripVTControlCharacters(printed);
   if (isObject(tryParse(stdout))) return readReply(stdout);
   const lines = stdout.split("\n");

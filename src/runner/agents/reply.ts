@@ -1,19 +1,19 @@
 import { asText, deeperThan, fieldOf, isObject, type Json, type JsonObject, tryParse } from "../../core/json.js";
 import { MAX_JSON_DEPTH } from "../../core/limits.js";
-import type { Usage } from "../../grading/evidence.js";
-import { REPORTED } from "../../grading/scenario/scenario.js";
-import { BadReply, quoted, type Reported, type Said } from "./agent.js";
+import type { Usage } from "../../evidence/evidence.js";
+import { REPORTED } from "../../scenario/scenario.js";
+import { BadReply, clipped, type Reported, type TurnReply } from "./agent.js";
 
-export function plainly(text: string): Said {
+export function plainly(text: string): TurnReply {
   return { answer: { first_visible: text, first_complete: text, final: text } };
 }
 
 /** A reply that must be `{"output": "…"}`. */
-export function readReply(text: string): Said {
+export function readReply(text: string): TurnReply {
   const reply = tryParse(text);
   const output = fieldOf(reply, "output");
   if (!isObject(reply) || typeof output !== "string")
-    throw new BadReply(`it must be JSON with the text in "output", and is: ${quoted(text) || "(empty)"}`);
+    throw new BadReply(`it must be JSON with the text in "output", and is: ${clipped(text) || "(empty)"}`);
   return { ...plainly(output), ...reportedIn(reply) };
 }
 

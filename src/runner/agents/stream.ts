@@ -1,6 +1,6 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { atPointer, isObject, type JsonObject, tryParse } from "../../core/json.js";
-import { BadReply, quoted, type Reported, type Said } from "./agent.js";
+import { BadReply, clipped, type Reported, type TurnReply } from "./agent.js";
 import { reportedIn } from "./reply.js";
 
 /** Where an event may hold the next piece of text: ours, then those of the usual model APIs. */
@@ -26,7 +26,7 @@ class Transcript {
     const fields: JsonObject = isObject(value) ? value : { delta: typeof value === "string" ? value : data };
     const type = typeof fields.type === "string" ? fields.type : "";
     if (event === "error" || type === "error" || (fields.error && !BACKSTAGE.test(`${event} ${type}`)))
-      throw new Error(`it sent an error event: ${quoted(data)}`);
+      throw new Error(`it sent an error event: ${clipped(data)}`);
     this.reported = { ...this.reported, ...reportedIn(fields) };
     if (BACKSTAGE.test(`${event} ${type}`)) return;
     const piece = PIECE_AT.map((pointer) => atPointer(fields, pointer)).find((found) => typeof found === "string");
@@ -40,7 +40,7 @@ class Transcript {
     }
   }
 
-  said(): Said {
+  said(): TurnReply {
     const final = this.latest;
     if (final === undefined) throw new BadReply('the stream ended with no "delta" or "output" in any event');
     const answer = { first_visible: this.firstVisible ?? final, first_complete: this.firstComplete ?? final, final };
@@ -53,7 +53,7 @@ class Transcript {
   }
 }
 
-export async function readStream(pieces: AsyncIterable<string>): Promise<Said> {
+export async function readStream(pieces: AsyncIterable<string>): Promise<TurnReply> {
   const transcript = new Transcript();
   const parser = createParser({ onEvent: (event) => transcript.hear(event) });
   for await (const piece of pieces) {

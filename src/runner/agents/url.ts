@@ -1,9 +1,9 @@
 import { text } from "node:stream/consumers";
 import { type Json, mapStrings } from "../../core/json.js";
+import { NotConnected, send } from "../../network/request.js";
 import { Blocked } from "../blocked.js";
-import { NotConnected, send } from "../http.js";
 import { randomHex } from "../ids.js";
-import { type Agent, piecesOf, quoted, type Said } from "./agent.js";
+import { type AgentDriver, clipped, piecesOf, type TurnReply } from "./agent.js";
 import { readReply } from "./reply.js";
 import { readStream } from "./stream.js";
 
@@ -18,14 +18,14 @@ const WRONG_DOOR: Record<number, string> = {
 const MIN_SECRET_CHARS = 8;
 
 /** An agent behind a URL. The values of `headers` are struck out of whatever it sends back. */
-export function urlAgent(url: string, headers: Record<string, string> = {}): Agent {
+export function urlAgent(url: string, headers: Record<string, string> = {}): AgentDriver {
   const secrets = Object.values(headers)
     .flatMap((value) => [value, value.replace(/^\w+ +/, "")])
     .filter((secret) => secret.length >= MIN_SECRET_CHARS);
   const redact = (said: string): string =>
     secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), said);
 
-  const ask: Agent = async (request, listening) => {
+  const ask: AgentDriver = async (request, listening) => {
     const ours = {
       "content-type": "application/json",
       accept: "application/json, text/event-stream",
@@ -44,12 +44,12 @@ export function urlAgent(url: string, headers: Record<string, string> = {}): Age
     const remedy = status < 400 ? `Give --agent the URL that it points to: ${got.location}` : WRONG_DOOR[status];
     throw remedy
       ? new Blocked(`the agent answered HTTP ${status}. ${remedy}`)
-      : new Error(`HTTP ${status} ${quoted(body)}`.trim());
+      : new Error(`HTTP ${status} ${clipped(body)}`.trim());
   };
 
   return async (request, listening) => {
     try {
-      return mapStrings((await ask(request, listening)) as unknown as Json, redact) as unknown as Said;
+      return mapStrings((await ask(request, listening)) as unknown as Json, redact) as unknown as TurnReply;
     } catch (error) {
       if (error instanceof NotConnected)
         throw new Blocked(`the agent cannot be reached (${error.message}). Start it, or check --agent`);

@@ -7,11 +7,11 @@ import type { Sandbox } from "../../sandbox/sandbox.js";
 import type { Store } from "../../store/store.js";
 import type { App } from "../hono.js";
 import { asRefusal } from "../refusal.js";
-import { refusal, responseOf } from "./exchange.js";
 import type { Metrics } from "./metrics.js";
 import type { ProfileByName } from "./opening.js";
 import { pageRoutes } from "./page.js";
-import type { Reader } from "./reading/thread.js";
+import type { Queries } from "./queries/thread.js";
+import { refusal, responseOf } from "./requests.js";
 import { reviewRoutes } from "./reviews.js";
 import { toolRoutes } from "./tools.js";
 import { traceRoutes } from "./traces.js";
@@ -25,12 +25,12 @@ export interface ControlOptions {
   profileByName: ProfileByName;
   store: Store;
   /** Answers the routes that only read the store, away from the agents' calls. */
-  reader: Reader;
+  queries: Queries;
 }
 
 /** The operator's port. It shows what the agent must not see. */
 export function controlApp(options: ControlOptions): App {
-  const { sandbox, metrics, agentUrl, token, reader } = options;
+  const { sandbox, metrics, agentUrl, token, queries } = options;
   const app: App = new Hono({ strict: false });
 
   const authorize = async (context: Context, next: () => Promise<void>): Promise<Response | undefined> => {
@@ -44,7 +44,7 @@ export function controlApp(options: ControlOptions): App {
   app.use("/api/*", authorize);
   app.use("/metrics", authorize);
 
-  app.route("/", pageRoutes({ locked: Boolean(token), opened: () => reader.start() }));
+  app.route("/", pageRoutes({ locked: Boolean(token), opened: () => queries.start() }));
   app.get("/healthz", (context) => context.json({ status: "ok" }));
   app.get("/metrics", (context) =>
     context.text(metrics.text(sandbox.residentTraces), 200, {
@@ -59,7 +59,7 @@ export function controlApp(options: ControlOptions): App {
   app.route("/api/traces", traceRoutes(sandbox, agentUrl, options.profileByName));
   app.route("/api/reviews", reviewRoutes(options.store));
   app.route("/api/dashboard", toolRoutes(sandbox, agentUrl));
-  app.on("GET", ["/api/dashboard/*", "/api/export", "/api/labels"], ({ req }) => reader.fetch(req.raw));
+  app.on("GET", ["/api/dashboard/*", "/api/export", "/api/labels"], ({ req }) => queries.fetch(req.raw));
 
   app.notFound(() =>
     responseOf(problemReply(404, "There is no such route on the control port. Tools are on the agent's port.")),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { clashesIn } from "../../core/contract/clashes.js";
 import { contractSchema } from "../../core/contract/schema.js";
+import { SOURCES, sourceOf } from "../../core/contract/source.js";
 import { UserError } from "../../core/errors.js";
 import { anyJson, count, exactly, instant, jsonObject, oneOrMore } from "../../core/fields.js";
 import type { Json } from "../../core/json.js";
@@ -11,7 +12,7 @@ import { mergeRules } from "../../core/profile/rule.js";
 import type { Named } from "../../core/profile/selector.js";
 import type { Setup } from "../../core/trace.js";
 import type { Opening } from "../../sandbox/sandbox.js";
-import { BadRequest, checked } from "./exchange.js";
+import { BadRequest, checked } from "./requests.js";
 
 /** Looks a profile up by its name. It never reads a path that a request names. */
 export type ProfileByName = (name: string, tools: readonly Named[]) => Profile;
@@ -20,9 +21,11 @@ const attachment = { bind: z.string().min(1).optional(), hold_at_call: count.opt
 
 export const replayRequestSchema = exactly(attachment);
 
-const mockContract = contractSchema.refine(({ upstream }) => !upstream, {
-  path: ["upstream"],
-  error: "only the sandbox's local files may name an upstream",
+const mockContract = contractSchema.superRefine((contract, context) => {
+  const source = sourceOf(contract);
+  if (!source) return;
+  const message = `only the sandbox's local files may name ${SOURCES[source].noun}`;
+  context.addIssue({ code: "custom", path: [source], message });
 });
 
 const openRequestSchema = exactly({

@@ -1,10 +1,10 @@
 import { Hono } from "hono";
 import * as z from "zod";
 import { choice, exactly } from "../../core/fields.js";
-import { doubtsAmong, type Review } from "../../grading/calibration/reviews.js";
+import { doubtsAmong, type Review } from "../../statistics/calibration/reviews.js";
 import type { Store } from "../../store/store.js";
 import type { App } from "../hono.js";
-import { BadRequest, bodyOf, checked, json, unknown } from "./exchange.js";
+import { BadRequest, bodyOf, checked, json, unknown } from "./requests.js";
 
 const MAX_REASON_CHARS = 4000;
 
@@ -19,8 +19,8 @@ const reviewSchema = exactly({
 
 export function reviewRoutes(store: Store): App {
   const routes: App = new Hono({ strict: false });
-  routes.post("/", async (asking) => {
-    const { attempt_id, check_id, expected, status, reason } = checked(reviewSchema, await bodyOf(asking));
+  routes.post("/", async (context) => {
+    const { attempt_id, check_id, expected, status, reason } = checked(reviewSchema, await bodyOf(context));
     const { attempt } = (await store.runQueries.graded("attempt_id", attempt_id)) ?? unknown("attempt", attempt_id);
     const [check, ...others] = doubtsAmong(attempt.checks).filter(
       (doubt) => doubt.check_id === check_id && doubt.expected === (expected ?? doubt.expected),

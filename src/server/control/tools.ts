@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { sampleInput } from "../../core/contract/sample.js";
 import { type Contract, writes } from "../../core/contract/schema.js";
+import { isReal } from "../../core/contract/source.js";
 import { SandboxError } from "../../core/errors.js";
 import type { Fault } from "../../core/faults/fault.js";
 import { FAULT_NAMES, FAULTS } from "../../core/faults/table.js";
@@ -11,7 +12,7 @@ import { ruleSchema } from "../../core/profile/rule.js";
 import { parseTime } from "../../core/time.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import type { App } from "../hono.js";
-import { bodyOf, checked, json, unknown } from "./exchange.js";
+import { bodyOf, checked, json, unknown } from "./requests.js";
 
 export interface ToolsView {
   url: string;
@@ -44,7 +45,7 @@ export function toolRoutes(sandbox: Sandbox, agentUrl: string): App {
       tools: setup.contracts.map((contract) => ({
         name: contract.tool_name,
         writes: writes(contract),
-        upstream: Boolean(contract.upstream),
+        upstream: isReal(contract),
       })),
       faults: FAULT_NAMES.map((name) => ({
         name,
@@ -60,9 +61,9 @@ export function toolRoutes(sandbox: Sandbox, agentUrl: string): App {
   });
 
   // The call is recorded in a trace of its own. Its delivery is shown and not carried out, so nothing waits or hangs.
-  routes.post("/try", async (asking) => {
-    const { tool, arguments: input, rule, reach_upstream } = checked(trySchema, await bodyOf(asking));
-    if (contractOf(tool).upstream && !reach_upstream) {
+  routes.post("/try", async (context) => {
+    const { tool, arguments: input, rule, reach_upstream } = checked(trySchema, await bodyOf(context));
+    if (isReal(contractOf(tool)) && !reach_upstream) {
       throw new SandboxError(
         "real_upstream",
         `${tool} forwards to a real service. Confirm with "reach_upstream": true.`,

@@ -3,14 +3,14 @@ import * as z from "zod";
 import { SandboxError } from "../../core/errors.js";
 import { MAX_WAIT_MS, TRACE_ID } from "../../core/limits.js";
 import type { Call, TraceDocument } from "../../core/trace.js";
-import type { Hold } from "../../sandbox/departures.js";
 import type { LiveTrace } from "../../sandbox/live-trace.js";
+import type { Hold } from "../../sandbox/reply-schedule.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
 import type { App } from "../hono.js";
 import { clientGone } from "../send.js";
-import { type Asking, bodyOf, checked, json, unknown } from "./exchange.js";
 import { openingOf, type ProfileByName, replayRequestSchema } from "./opening.js";
+import { bodyOf, checked, json, type RequestContext, unknown } from "./requests.js";
 
 const pageSchema = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(50),
@@ -28,15 +28,15 @@ export function traceRoutes(sandbox: Sandbox, agentUrl: string, profileByName: P
   const { store, setup } = sandbox.options;
   const routes: App = new Hono({ strict: false });
 
-  const idOf = ({ req }: Asking): string => req.param("id") ?? "";
-  const stored = async (asking: Asking): Promise<TraceDocument> =>
-    (await store.read(idOf(asking))) ?? unknown("trace", idOf(asking));
-  const live = async (asking: Asking): Promise<LiveTrace> => {
-    const trace = TRACE_ID.test(idOf(asking)) ? await sandbox.find({ traceId: idOf(asking) }) : undefined;
-    return trace?.stored ? trace : unknown("trace", idOf(asking));
+  const idOf = ({ req }: RequestContext): string => req.param("id") ?? "";
+  const stored = async (context: RequestContext): Promise<TraceDocument> =>
+    (await store.read(idOf(context))) ?? unknown("trace", idOf(context));
+  const live = async (context: RequestContext): Promise<LiveTrace> => {
+    const trace = TRACE_ID.test(idOf(context)) ? await sandbox.find({ traceId: idOf(context) }) : undefined;
+    return trace?.stored ? trace : unknown("trace", idOf(context));
   };
-  const holdOf = async (asking: Asking): Promise<Hold> => {
-    const { hold } = await live(asking);
+  const holdOf = async (context: RequestContext): Promise<Hold> => {
+    const { hold } = await live(context);
     if (!hold) throw new SandboxError("no_hold", "This trace was not opened with hold_at_call.", 409);
     return hold;
   };
@@ -46,33 +46,35 @@ export function traceRoutes(sandbox: Sandbox, agentUrl: string, profileByName: P
     json({ trace_id, closed, calls, elapsed_ms: elapsedMs, unrecorded_refusals: sandbox.refusalsOf(trace_id) });
 
   routes.get("/", async ({ req }) => json(await store.list(checked(pageSchema, req.query()))));
-  routes.post("/", async (asking) => opened(await sandbox.open(openingOf(await bodyOf(asking), setup, profileByName))));
-  routes.get("/:id", async (asking) => json(await stored(asking)));
-  routes.get("/:id/status", async (asking) => status(await live(asking)));
+  routes.post("/", async (context) =>
+    opened(await sandbox.open(openingOf(await bodyOf(context), setup, profileByName))),
+  );
+  routes.get("/:id", async (context) => json(await stored(context)));
+  routes.get("/:id/status", async (context) => status(await live(context)));
 
-  routes.post("/:id/replay", async (asking) => {
-    const request = checked(replayRequestSchema, await bodyOf(asking));
-    return opened(await sandbox.replay(await stored(asking), request));
+  routes.post("/:id/replay", async (context) => {
+    const request = checked(replayRequestSchema, await bodyOf(context));
+    return opened(await sandbox.replay(await stored(context), request));
   });
 
-  routes.get("/:id/held", async (asking) => {
-    const { timeout_s } = checked(waitSchema, asking.req.query());
-    const { caught } = await holdOf(asking);
+  routes.get("/:id/held", async (context) => {
+    const { timeout_s } = checked(waitSchema, context.req.query());
+    const { caught } = await holdOf(context);
     let call: Call | undefined;
     const arrived = caught.opened.then((held) => {
       call = held;
     });
-    await pause(timeout_s * 1000, clientGone(asking.env.outgoing), arrived);
+    await pause(timeout_s * 1000, clientGone(context.env.outgoing), arrived);
     return json(call ? { held: true, seq: call.seq, tool: call.tool, arguments: call.arguments } : { held: false });
   });
 
-  routes.post("/:id/release", async (asking) => {
-    (await holdOf(asking)).release();
-    return status(await live(asking));
+  routes.post("/:id/release", async (context) => {
+    (await holdOf(context)).release();
+    return status(await live(context));
   });
 
-  routes.post("/:id/close", async (asking) => {
-    const trace = await live(asking);
+  routes.post("/:id/close", async (context) => {
+    const trace = await live(context);
     await sandbox.close(trace);
     return status(trace);
   });

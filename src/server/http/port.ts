@@ -1,16 +1,16 @@
 import type { RequestListener } from "node:http";
 import { jsonReply, problemReply, refusalReply } from "../../core/replies.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
-import { Exchange } from "../exchange.js";
 import type { McpEndpoint } from "../mcp/endpoint.js";
 import type { McpOptions } from "../mcp/server.js";
 import { asRefusal } from "../refusal.js";
+import { ToolRequest } from "../tool-request.js";
 import { callByName, callByRoute } from "./calls.js";
 import { grantToken } from "./oauth.js";
 import { openApiDocument } from "./openapi.js";
 import { toolList } from "./tool-list.js";
 
-type Handler = (exchange: Exchange) => Promise<void> | void;
+type Handler = (incoming: ToolRequest) => Promise<void> | void;
 
 const BY_NAME = /^\/tools\/[^/]+$/;
 
@@ -20,12 +20,12 @@ const BY_NAME = /^\/tools\/[^/]+$/;
  */
 export function agentPort(sandbox: Sandbox, mcpOptions: McpOptions): RequestListener {
   let mcp: Promise<McpEndpoint> | undefined;
-  const speakMcp: Handler = async (exchange) => {
+  const speakMcp: Handler = async (incoming) => {
     mcp ??= import("../mcp/endpoint.js").then(({ McpEndpoint }) => new McpEndpoint(mcpOptions));
-    await (await mcp).handle(exchange);
+    await (await mcp).handle(incoming);
   };
 
-  function handlerFor({ request: { method }, path: given }: Exchange): Handler {
+  function handlerFor({ request: { method }, path: given }: ToolRequest): Handler {
     const path = given.length > 1 && given.endsWith("/") ? given.slice(0, -1) : given;
     if (path === "/mcp") return speakMcp;
     if (method === "POST") return BY_NAME.test(path) ? callByName : path === "/oauth/token" ? grantToken : callByRoute;
@@ -33,31 +33,31 @@ export function agentPort(sandbox: Sandbox, mcpOptions: McpOptions): RequestList
   }
 
   return async (request, response) => {
-    const exchange = new Exchange(sandbox, request, response);
+    const incoming = new ToolRequest(sandbox, request, response);
     try {
-      await handlerFor(exchange)(exchange);
+      await handlerFor(incoming)(incoming);
     } catch (error) {
       if (request.errored || response.headersSent) response.destroy();
-      else exchange.send(refusalReply(asRefusal(error, sandbox.options.observer)));
+      else incoming.send(refusalReply(asRefusal(error, sandbox.options.observer)));
     }
   };
 }
 
 const READINGS = new Map<string, Handler>([
-  ["/healthz", (exchange) => exchange.send(jsonReply(200, { status: "ok" }))],
+  ["/healthz", (incoming) => incoming.send(jsonReply(200, { status: "ok" }))],
   ["/tools", listTools],
   ["/openapi.json", describeApi],
 ]);
 
-async function listTools(exchange: Exchange): Promise<void> {
-  const { setup } = (await exchange.trace()).world;
-  const list = toolList(setup.contracts, exchange.query.get("format")?.toLowerCase() ?? "toolquake");
-  exchange.send(
+async function listTools(incoming: ToolRequest): Promise<void> {
+  const { setup } = (await incoming.trace()).world;
+  const list = toolList(setup.contracts, incoming.query.get("format")?.toLowerCase() ?? "toolquake");
+  incoming.send(
     list ? jsonReply(200, list) : problemReply(400, "Use format=openai or format=anthropic, or leave it out."),
   );
 }
 
-async function describeApi(exchange: Exchange): Promise<void> {
-  const { setup } = (await exchange.trace()).world;
-  exchange.send(jsonReply(200, openApiDocument(setup.contracts, exchange.baseUrl)));
+async function describeApi(incoming: ToolRequest): Promise<void> {
+  const { setup } = (await incoming.trace()).world;
+  incoming.send(jsonReply(200, openApiDocument(setup.contracts, incoming.baseUrl)));
 }

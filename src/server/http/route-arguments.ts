@@ -2,10 +2,10 @@ import type { IncomingHttpHeaders } from "node:http";
 import { declaredFields, declaredTypes, partsOf, partsOfField } from "../../core/contract/schema-parts.js";
 import { deeperThan, isObject, type Json } from "../../core/json.js";
 import { MAX_JSON_DEPTH } from "../../core/limits.js";
-import { type Reading, readJson } from "../body.js";
+import { type ParsedArguments, readJson } from "../body.js";
 import { readForm } from "./form.js";
 import type { RouteMatch } from "./routes.js";
-import { type Pair, pathPairs, typedFields } from "./text-fields.js";
+import { pathPairs, type TextField, typedFields } from "./text-fields.js";
 
 interface Sent {
   query: URLSearchParams;
@@ -17,12 +17,17 @@ interface Sent {
 const SECRET_PARAMETER = /^(api[-_]?key|access[-_]?token|token|key)$/i;
 
 /** The arguments in a request to a contract's own route. What came as text gets the type that the schema gives it. */
-export async function routeArguments({ contract, route, pathValues }: RouteMatch, sent: Sent): Promise<Reading> {
+export async function routeArguments(
+  { contract, route, pathValues }: RouteMatch,
+  sent: Sent,
+): Promise<ParsedArguments> {
   const root = contract.input_schema;
   const input = partsOf(root, root);
   const expected = { parts: input, root, styles: route.styles };
   const declared = declaredFields(input);
-  const texts: Pair[] = [...sent.query].filter(([name]) => declared.includes(name) || !SECRET_PARAMETER.test(name));
+  const texts: TextField[] = [...sent.query].filter(
+    ([name]) => declared.includes(name) || !SECRET_PARAMETER.test(name),
+  );
   for (const name of route.headers ?? []) {
     const value = sent.headers[name.toLowerCase()];
     if (value !== undefined) texts.push([name, String(value)]);

@@ -9,11 +9,11 @@ export interface RouteMatch {
   pathValues: Record<string, string>;
 }
 
-type Entry = Omit<RouteMatch, "pathValues"> & { pattern: RegExp; rank: string };
+type RouteEntry = Omit<RouteMatch, "pathValues"> & { pattern: RegExp; rank: string };
 
-const tables = new WeakMap<World, Entry[]>();
+const tables = new WeakMap<World, RouteEntry[]>();
 
-function entryOf(contract: Contract, route: Route): Entry {
+function entryOf(contract: Contract, route: Route): RouteEntry {
   const path = route.path.replace(/\/$/, "");
   const literals = path
     .split(/\{[^{}]+\}/)
@@ -23,7 +23,7 @@ function entryOf(contract: Contract, route: Route): Entry {
   return { contract, route, pattern: new RegExp(`^${literals.join("([^/]{1,2048}?)")}/?$`), rank: rank.join("") };
 }
 
-function tableOf(world: World): Entry[] {
+function tableOf(world: World): RouteEntry[] {
   let table = tables.get(world);
   if (!table) {
     table = world.setup.contracts.flatMap((contract) => (contract.http ? entryOf(contract, contract.http) : []));

@@ -3,8 +3,8 @@ import { DELIMITERS, type Route } from "../../core/contract/route.js";
 import { declaredFields, declaredTypes, partsOfField, partsOfItems } from "../../core/contract/schema-parts.js";
 import { fieldOf, isObject, type Json, type JsonObject, tryParse } from "../../core/json.js";
 
-export type Pair = [name: string, text: string];
-type Gathered = { texts: string[]; nested: Pair[] };
+export type TextField = [name: string, text: string];
+type Gathered = { texts: string[]; nested: TextField[] };
 
 /** What describes a value, and how it was sent. */
 export interface Expected {
@@ -18,7 +18,7 @@ export interface Expected {
 const MAX_NESTING = 8;
 
 /** Gathers repeated names (`tag=a&tag=b`, `tag[]=a`), `filter[size]=2`, and an object's fields that came on their own. */
-export function typedFields(pairs: Pair[], expected: Expected, depth = 0): JsonObject {
+export function typedFields(pairs: TextField[], expected: Expected, depth = 0): JsonObject {
   const { parts, root, styles, inForm } = expected;
   const declared = new Set(declaredFields(parts));
   const inner = (name: string): Expected => ({ parts: partsOfField(parts, name, root), root, inForm });
@@ -53,7 +53,7 @@ export function typedFields(pairs: Pair[], expected: Expected, depth = 0): JsonO
 }
 
 /** A path's value as the pairs that a query would have: `;id=3;id=4` and `.3.4` both hold two. */
-export function pathPairs(name: string, text: string, { parts, root, styles }: Expected): Pair[] {
+export function pathPairs(name: string, text: string, { parts, root, styles }: Expected): TextField[] {
   const style = fieldOf(styles, name);
   const types = declaredTypes(partsOfField(parts, name, root));
   if (style === "label" && text.startsWith(".")) {
@@ -64,11 +64,11 @@ export function pathPairs(name: string, text: string, { parts, root, styles }: E
   return style === "matrix" && text.startsWith(";") ? fieldPairs(name, text.slice(1).split(";")) : [[name, text]];
 }
 
-function fieldPairs(name: string, pieces: string[]): Pair[] {
+function fieldPairs(name: string, pieces: string[]): TextField[] {
   return pieces.map(splitPair).map(([key, value]) => [key === name ? name : `${name}[${key}]`, value]);
 }
 
-function splitPair(text: string): Pair {
+function splitPair(text: string): TextField {
   const [name = "", ...value] = text.split("=");
   return [name, value.join("=")];
 }
@@ -94,10 +94,10 @@ function typed(texts: string[], expected: Expected, delimiter?: Json): Json {
 }
 
 /** `a=1,b=2` or `a,1,b,2`. */
-function objectPairs(pieces: string[]): Pair[] | undefined {
+function objectPairs(pieces: string[]): TextField[] | undefined {
   if (pieces.every((piece) => piece.includes("="))) return pieces.map(splitPair);
   if (pieces.length % 2 === 1) return undefined;
-  return pieces.flatMap((name, at): Pair[] => (at % 2 === 0 ? [[name, pieces[at + 1] as string]] : []));
+  return pieces.flatMap((name, at): TextField[] => (at % 2 === 0 ? [[name, pieces[at + 1] as string]] : []));
 }
 
 function scalar(text: string, parts: JsonObject[]): Json {

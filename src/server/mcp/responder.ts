@@ -7,54 +7,54 @@ import {
 import { fieldOf, isObject, type Json, type JsonObject, tryParse, withoutField } from "../../core/json.js";
 import { jsonReply } from "../../core/replies.js";
 import type { Outcome, Reply } from "../../core/wire.js";
-import type { Ticket } from "../../sandbox/departures.js";
+import type { PendingReply } from "../../sandbox/reply-schedule.js";
 import { asRefusal } from "../refusal.js";
 import { INVALID_REQUEST, idOf, METHOD_NOT_FOUND, rpcError } from "./json-rpc.js";
+import { type McpConnection, McpRequest } from "./request.js";
 import { type McpOptions, mcpServer } from "./server.js";
 import { outcomeOf, refusalReply } from "./translate.js";
-import { type Desk, Visit } from "./visit.js";
 
-/** What one message comes to, as Streamable HTTP would carry it. It has a ticket where it was recorded as a call. */
-export type Answer = { outcome: Outcome; ticket: Ticket } | { outcome: Reply; ticket?: undefined };
+/** What one message comes to, as Streamable HTTP would carry it. It has a `pending` reply where it was recorded as a call. */
+export type McpReply = { outcome: Outcome; pending: PendingReply } | { outcome: Reply; pending?: undefined };
 
 /** The official server answers each message by itself, in any revision, and faults then shape what is sent. */
 export class Responder {
-  private readonly visits = new WeakMap<Request, Visit>();
-  private readonly turns = new WeakMap<Desk, Promise<void>>();
+  private readonly requests = new WeakMap<Request, McpRequest>();
+  private readonly turns = new WeakMap<McpConnection, Promise<void>>();
   private readonly modern = createMcpHandler(
-    ({ requestInfo }) => mcpServer(this.options, this.visits.get(requestInfo as Request) as Visit),
+    ({ requestInfo }) => mcpServer(this.options, this.requests.get(requestInfo as Request) as McpRequest),
     { legacy: "reject" },
   );
 
   constructor(private readonly options: McpOptions) {}
 
-  async answer(desk: Desk, message: Json, headers: Record<string, string>): Promise<Answer> {
+  async answer(connection: McpConnection, message: Json, headers: Record<string, string>): Promise<McpReply> {
     if (!isObject(message))
       return { outcome: jsonReply(400, rpcError(undefined, INVALID_REQUEST, "A message is a JSON object.")) };
-    const visit = new Visit(desk, message);
+    const mcpRequest = new McpRequest(connection, message);
     // Messages that came by one pipe or in one batch meet the rules in the order in which they were sent.
-    const previous = this.turns.get(desk);
-    this.turns.set(desk, visit.admitted.opened);
+    const previous = this.turns.get(connection);
+    this.turns.set(connection, mcpRequest.admitted.opened);
     await previous;
-    const served = await this.serve(withoutArguments(message), headers, visit).catch((error) => {
-      visit.failure = error;
+    const served = await this.serve(withoutArguments(message), headers, mcpRequest).catch((error) => {
+      mcpRequest.failure = error;
       return jsonReply(500, null);
     });
-    await visit.meetRules(served);
-    visit.admitted.open();
+    await mcpRequest.meetRules(served);
+    mcpRequest.admitted.open();
 
-    const { ticket, failure } = visit;
-    if (failure) return { outcome: refusalReply(idOf(message), asRefusal(failure, desk.observer)) };
+    const { pending, failure } = mcpRequest;
+    if (failure) return { outcome: refusalReply(idOf(message), asRefusal(failure, connection.observer)) };
     // The id is all that there is to a session: it scopes cancellations, and is what `session_lost` forgets.
     if (message.method === "initialize" && served.status === 200) served.headers["mcp-session-id"] = randomUUID();
-    return ticket ? { ticket, outcome: outcomeOf(ticket.call, idOf(message), served) } : { outcome: served };
+    return pending ? { pending, outcome: outcomeOf(pending.call, idOf(message), served) } : { outcome: served };
   }
 
-  private async serve(parsedBody: JsonObject, headers: Record<string, string>, visit: Visit): Promise<Reply> {
+  private async serve(parsedBody: JsonObject, headers: Record<string, string>, mcpRequest: McpRequest): Promise<Reply> {
     const request = new Request("http://localhost/mcp", { method: "POST", headers });
-    this.visits.set(request, visit);
+    this.requests.set(request, mcpRequest);
     const response = await ((await isLegacyRequest(request, parsedBody))
-      ? this.serveLegacy(request, parsedBody, visit)
+      ? this.serveLegacy(request, parsedBody, mcpRequest)
       : this.modern.fetch(request, { parsedBody }));
     const { status } = response;
     const mediaType = response.headers.get("content-type");
@@ -71,8 +71,8 @@ export class Responder {
   }
 
   /** Left to itself, the package would answer older clients with SSE. */
-  private async serveLegacy(request: Request, parsedBody: Json, visit: Visit): Promise<Response> {
-    const server = mcpServer(this.options, visit);
+  private async serveLegacy(request: Request, parsedBody: Json, mcpRequest: McpRequest): Promise<Response> {
+    const server = mcpServer(this.options, mcpRequest);
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: undefined,
       enableJsonResponse: true,

@@ -3,8 +3,8 @@ import { advertised, advertisedInput } from "../../core/contract/advertised.js";
 import { type Contract, writes } from "../../core/contract/schema.js";
 import type { JsonObject } from "../../core/json.js";
 import { VERSION } from "../package.js";
+import type { McpRequest } from "./request.js";
 import { resultOf } from "./translate.js";
-import type { Visit } from "./visit.js";
 
 export interface McpOptions {
   /** Off, a drifted output reaches the model. On, most clients refuse it first. */
@@ -12,14 +12,14 @@ export interface McpOptions {
 }
 
 /** The low-level server, since the high-level one validates output and so could not send a drifted one. */
-export function mcpServer(options: McpOptions, visit: Visit): Server {
+export function mcpServer(options: McpOptions, mcpRequest: McpRequest): Server {
   const server = new Server({ name: "toolquake", version: VERSION }, { capabilities: { tools: {} } });
   server.setRequestHandler("tools/list", async () => {
-    const { contracts } = (await visit.trace()).world.setup;
+    const { contracts } = (await mcpRequest.trace()).world.setup;
     return { tools: contracts.map((contract) => toolOf(contract, options)) } as ListToolsResult;
   });
   server.setRequestHandler("tools/call", async ({ params }) => {
-    const { call } = await visit.callTool(params.name);
+    const { call } = await mcpRequest.callTool(params.name);
     return resultOf(call) as CallToolResult;
   });
   return server;

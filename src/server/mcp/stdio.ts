@@ -5,10 +5,10 @@ import { MAX_BODY_BYTES } from "../../core/limits.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
 import { Cancellations, type Id, INVALID_REQUEST, idOf, readMessages, rpcError } from "./json-rpc.js";
-import { type Answer, Responder } from "./responder.js";
+import type { McpConnection } from "./request.js";
+import { type McpReply, Responder } from "./responder.js";
 import type { McpOptions } from "./server.js";
 import { errorResponse, showsAs } from "./translate.js";
-import type { Desk } from "./visit.js";
 
 const TOO_LONG = rpcError(undefined, INVALID_REQUEST, "The line is over the limit of 8 MiB.");
 
@@ -16,7 +16,7 @@ const TOO_LONG = rpcError(undefined, INVALID_REQUEST, "The line is over the limi
 export async function serveOverStdio(sandbox: Sandbox, options: McpOptions, traceId?: string): Promise<void> {
   const responder = new Responder(options);
   const cancellations = new Cancellations();
-  const desk: Desk = {
+  const connection: McpConnection = {
     label: { traceId },
     observer: sandbox.options.observer,
     find: (label) => sandbox.find(label),
@@ -25,13 +25,13 @@ export async function serveOverStdio(sandbox: Sandbox, options: McpOptions, trac
 
   const textFor = (message: Json): Promise<string> =>
     cancellations.during("host", [message], async (cancelled) => {
-      const answer = await responder.answer(desk, message, headersFor(message));
-      await answer.ticket?.wait?.(cancelled);
+      const answer = await responder.answer(connection, message, headersFor(message));
+      await answer.pending?.wait?.(cancelled);
       // One line cannot be dripped without holding up the others.
-      await pause(answer.ticket?.dripMs ?? 0, cancelled);
+      await pause(answer.pending?.dripMs ?? 0, cancelled);
       const text = cancelled.aborted ? "" : textOf(answer, idOf(message));
       // Later, so that a reply which waits for this one is written after it.
-      if (text) setImmediate(() => answer.ticket?.left());
+      if (text) setImmediate(() => answer.pending?.left());
       return text;
     });
 
@@ -96,9 +96,9 @@ function headersFor(message: Json): Record<string, string> {
 }
 
 /** A pipe has no statuses and no connection to lose, so most trouble on the transport becomes a JSON-RPC error. */
-function textOf({ ticket, outcome }: Answer, id: Id): string {
+function textOf({ pending, outcome }: McpReply, id: Id): string {
   if (outcome.kind === "hang" || (outcome.kind === "reply" && outcome.cut === "stalls")) return "";
-  const isError = ticket && showsAs(ticket.call) === "transport" && !("cut" in outcome);
-  if (isError) return JSON.stringify(errorResponse(id, ticket.call));
+  const isError = pending && showsAs(pending.call) === "transport" && !("cut" in outcome);
+  if (isError) return JSON.stringify(errorResponse(id, pending.call));
   return outcome.kind === "reply" ? outcome.body : "";
 }

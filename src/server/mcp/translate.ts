@@ -4,6 +4,7 @@ import type { SandboxError } from "../../core/errors.js";
 import { fieldOf, isObject, type Json, type JsonObject, sameJson, tryParse } from "../../core/json.js";
 import { errorBody, jsonReply, textReply } from "../../core/replies.js";
 import type { Call, Result } from "../../core/trace.js";
+import { originOf } from "../../core/trace.js";
 import type { Delivery, Outcome, Reply } from "../../core/wire.js";
 import { type Id, INTERNAL_ERROR, INVALID_PARAMS, rpcError } from "./json-rpc.js";
 
@@ -21,7 +22,7 @@ function failureText(delivery: Delivery): string {
 
 /** A real server's own content blocks, unless a fault or a quarantine has changed the output that they spell out. */
 function ownContent(result: Result | null, body: string): Json[] | undefined {
-  const { content, text } = result?.upstream ?? {};
+  const { content, text } = originOf(result) ?? {};
   return content && sameJson(text ? body : tryParse(body), result?.output) ? content : undefined;
 }
 

@@ -1,19 +1,18 @@
 import type { Command } from "commander";
+import { LOOPBACK } from "../../../app/host.js";
+import { withStore } from "../../../app/lookup.js";
+import { replayWith } from "../../../app/replay.js";
+import { executeRun, requestFor } from "../../../app/run.js";
+import { dbFlag, sourcesOf } from "../../../app/sources.js";
 import { bundled } from "../../../config/files.js";
 import { loadScenarios } from "../../../config/scenarios.js";
-import type { ArchivedRun } from "../../../grading/archive.js";
+import type { ArchivedRun } from "../../../evidence/archive.js";
 import { attemptLines } from "../../../report/failure.js";
 import { colorsFor, shortId } from "../../../report/terminal.js";
-import { setupFor } from "../../../runner/opening.js";
-import { planRun } from "../../../runner/plan.js";
 import type { Store } from "../../../store/store.js";
-import { LOOPBACK } from "../../../wiring/host.js";
-import { withStore } from "../../../wiring/lookup.js";
-import { dbFlag, sourcesOf } from "../../../wiring/sources.js";
-import { divergenceOfRerun, rerun } from "../../jobs/replay-attempt.js";
-import { runJob } from "../../jobs/running.js";
 import { chooseAgent } from "../../options/agent.js";
 import { dbOption, integerFrom, jsonOption } from "../../options/setting.js";
+import type { Io } from "../../output/print.js";
 import { EXIT, print } from "../../output/print.js";
 import { stormAndShrink } from "./search.js";
 import { type DemoServerOptions, serveDemoAgent } from "./server.js";
@@ -26,7 +25,7 @@ interface DemoOptions extends DemoServerOptions {
 const SCENARIO = "checkout";
 const SEED = "demo";
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("take the tour, or serve a reference agent")
     .option("--serve <name>", "serve naive or careful as an agent's URL")
@@ -36,13 +35,13 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action((options: DemoOptions) =>
       options.serve === undefined
-        ? withStore(options.db, (store) => tour(store, options), { create: true })
-        : serveDemoAgent(options.serve, options),
+        ? withStore(options.db, (store) => tour(io, store, options), { create: true })
+        : serveDemoAgent(io, options.serve, options),
     );
 }
 
-async function tour(store: Store, options: DemoOptions): Promise<void> {
-  const out = options.json ? process.stderr : process.stdout;
+async function tour(io: Io, store: Store, options: DemoOptions): Promise<void> {
+  const out = options.json ? io.stderr : io.stdout;
   const colors = colorsFor(out);
   const say = (...lines: string[]): void => void out.write(`${lines.join("\n")}\n\n`);
   const tell = async (run: ArchivedRun, ...more: string[]): Promise<ArchivedRun> => {
@@ -56,35 +55,33 @@ async function tour(store: Store, options: DemoOptions): Promise<void> {
 
   const all = loadScenarios([bundled("scenarios")], { contracts: [bundled("contracts")] });
   const scenarios = all.filter(({ scenario }) => scenario.test_id === SCENARIO);
-  const tasks = planRun(scenarios, SEED, 1).slice(0, 1);
-  const job = {
-    chosen: await chooseAgent({ agent: "demo:naive" }),
-    tasks,
-    seed: SEED,
-    setup: setupFor(scenarios),
-    local: true,
-  };
+  const [naiveAgent, carefulAgent] = [
+    await chooseAgent({ agent: "demo:naive" }),
+    await chooseAgent({ agent: "demo:careful" }),
+  ];
+  const request = requestFor(naiveAgent, scenarios, SEED, 1);
+  const tasks = request.tasks.slice(0, 1);
   say(
     colors.bold("1. A payment goes through, and its reply is lost. A naive agent tries again."),
     colors.dim(`   The user: "${tasks[0]?.input}"`),
   );
-  const naive = await tell(await runJob(job, store, { quiet: true }));
+  const naive = await tell(await executeRun({ ...request, tasks }, store));
   const [failed] = naive.attempts;
   const trace = failed?.status === "FAIL" && (await sourcesOf(naive, store).traceOf(failed));
   if (!trace) {
-    process.exitCode = EXIT.notJudged;
+    io.exitCode = EXIT.noVerdict;
     return;
   }
 
   say(colors.bold("2. The failure replays: the same fault, at the same call."));
-  const replay = await rerun(trace, store, { agent: "demo:naive", quiet: true });
-  await tell(replay, ...(await divergenceOfRerun(replay, store)));
+  const { run: replay, divergence } = await replayWith(naiveAgent, trace, store);
+  await tell(replay, ...divergence);
 
   say(colors.bold("3. A careful agent meets that very fault."));
-  const careful = await tell(await rerun(trace, store, { agent: "demo:careful", quiet: true }));
+  const careful = await tell((await replayWith(carefulAgent, trace, store)).run);
 
   say(colors.bold("4. Random faults make the naive agent charge twice. Which of them did it?"));
-  const finding = scenarios[0] && (await stormAndShrink(scenarios[0], job, store, say, colors));
+  const finding = scenarios[0] && (await stormAndShrink(scenarios[0], request, store, say, colors));
 
   const prefix = process.env.npm_lifecycle_event === "demo" ? ["In this checkout, put npx before each command."] : [];
   say(
@@ -94,7 +91,7 @@ async function tour(store: Store, options: DemoOptions): Promise<void> {
     "Test your agent:  toolquake init, then toolquake run scenarios --agent URL",
     ...prefix.map(colors.dim),
   );
-  if (options.json) print(options, { naive, replay, careful, finding }, () => []);
+  if (options.json) print(io, options, { naive, replay, careful, finding }, () => []);
   if (replay.counts.FAIL !== 1 || careful.counts.PASS !== 1 || finding?.status !== "confirmed")
-    process.exitCode = EXIT.failed;
+    io.exitCode = EXIT.failed;
 }

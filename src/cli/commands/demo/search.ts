@@ -1,17 +1,20 @@
 import { dirname, join } from "node:path";
+import type { RunRequest } from "../../../app/run.js";
+import { executeRun, requestFor } from "../../../app/run.js";
+import { shrinkTrace } from "../../../app/search.js";
+import { dbFlag, sourcesOf } from "../../../app/sources.js";
+import { failedChecks } from "../../../checks/cause.js";
 import { sum } from "../../../core/collections.js";
 import { rulesSchema } from "../../../core/profile/profile.js";
-import { failedChecks } from "../../../grading/cause.js";
-import type { AttemptDocument } from "../../../grading/documents.js";
+import type { AttemptDocument } from "../../../evidence/documents.js";
 import { storyOf } from "../../../report/call.js";
 import { columns } from "../../../report/columns.js";
+import { shrinkLines } from "../../../report/finding.js";
 import type { Colors } from "../../../report/terminal.js";
-import { planRun, type Runnable } from "../../../runner/plan.js";
-import type { Finding } from "../../../search/documents.js";
+import type { Runnable } from "../../../runner/plan.js";
+import type { SearchFinding } from "../../../search/documents.js";
 import type { Store } from "../../../store/store.js";
-import { sourcesOf } from "../../../wiring/sources.js";
-import { type Job, runJob } from "../../jobs/running.js";
-import { SHRINK_BUDGET, shrinkTrace } from "../shrink.js";
+import { SHRINK_BUDGET } from "../shrink.js";
 
 const ATTEMPTS = 10;
 const CHECK = "duplicate_effect";
@@ -22,18 +25,16 @@ const STORM = [
   { fault: "timeout", ms: 10, probability: 0.2 },
 ];
 
-/** The end of the tour: random faults until the job's agent charges twice, and then the search for the one that did it. */
+/** The end of the tour: random faults until the agent charges twice, and then the search for the one that did it. */
 export async function stormAndShrink(
   runnable: Runnable,
-  job: Job,
+  { agent, seed }: RunRequest,
   store: Store,
   say: (...lines: string[]) => void,
   colors: Colors,
-): Promise<Finding | undefined> {
+): Promise<SearchFinding | undefined> {
   const scenario = { ...runnable.scenario, test_id: "storm", faults: rulesSchema().parse(STORM) };
-  const run = await runJob({ ...job, tasks: planRun([{ ...runnable, scenario }], job.seed, ATTEMPTS) }, store, {
-    quiet: true,
-  });
+  const run = await executeRun(requestFor(agent, [{ ...runnable, scenario }], seed, ATTEMPTS), store);
   const faultsIn = ({ rules }: AttemptDocument): number => sum((rules ?? []).map(({ fired }) => fired));
   const [worst] = run.attempts
     .filter(({ checks }) => failedChecks(checks).some(({ check_id }) => check_id === CHECK))
@@ -43,8 +44,7 @@ export async function stormAndShrink(
   say(...columns(trace.calls.map((call) => [`      ${call.seq}`, `${call.tool} `, storyOf(call, colors)])));
 
   const out = join(dirname(store.path), "regressions");
-  const options = { agent: job.chosen.label, check: CHECK, budget: SHRINK_BUDGET, out, db: store.path, quiet: true };
-  const { finding, lines } = await shrinkTrace(trace, store, options);
-  say(...lines(colors));
-  return finding;
+  const shrunk = await shrinkTrace(agent, trace, store, { check: CHECK, budget: SHRINK_BUDGET, out });
+  say(...shrinkLines(shrunk, { agent: agent.replay_flags ?? "", db: dbFlag(store) }, colors));
+  return shrunk.finding;
 }

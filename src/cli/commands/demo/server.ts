@@ -6,6 +6,8 @@ import { readBody, readJson } from "../../../server/body.js";
 import { type App, handlerOf } from "../../../server/hono.js";
 import { listen } from "../../../server/listen.js";
 import { demoAgent } from "../../options/agent.js";
+import type { Io } from "../../output/print.js";
+import { stopSignal } from "../../serving.js";
 
 export interface DemoServerOptions {
   host: string;
@@ -24,7 +26,7 @@ const requestSchema = z.object({
 });
 
 /** A reference agent behind a URL, on any path, until a signal comes. */
-export async function serveDemoAgent(name: string, { host, port, json }: DemoServerOptions): Promise<void> {
+export async function serveDemoAgent(io: Io, name: string, { host, port, json }: DemoServerOptions): Promise<void> {
   const agent = await demoAgent(name);
   const app: App = new Hono();
   app.get("/healthz", (context) => context.json({ status: "ok" }));
@@ -37,10 +39,12 @@ export async function serveDemoAgent(name: string, { host, port, json }: DemoSer
   });
   app.onError((error, context) => context.text(messageOf(error), 500));
 
-  // As a container's first process it would otherwise ignore these.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit());
-  const { url } = await listen(handlerOf(app), { host, port, allowHosts: [], flagPrefix: "--" });
-  console.log(
-    json ? JSON.stringify({ url }) : `The ${name} agent is listening. Try: toolquake run scenarios --agent ${url}`,
+  const stopped = stopSignal(io);
+  const { url, close } = await listen(handlerOf(app), { host, port, allowHosts: [], flagPrefix: "--" });
+  io.stdout.write(
+    `${json ? JSON.stringify({ url }) : `The ${name} agent is listening. Try: toolquake run scenarios --agent ${url}`}\n`,
   );
+  await stopped;
+  await close();
+  io.exit();
 }

@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
+import { type Format, RUN_FORMATS, traceText } from "../../../app/formats.js";
+import { lookUp } from "../../../app/lookup.js";
+import { sourcesOf } from "../../../app/sources.js";
 import { UserError } from "../../../core/errors.js";
-import { type Format, RUN_FORMATS, traceText } from "../../../wiring/formats.js";
-import { lookUp } from "../../../wiring/lookup.js";
-import { sourcesOf } from "../../../wiring/sources.js";
 import { dbOption, jsonOption } from "../../options/setting.js";
-import { print, writeFile } from "../../output/print.js";
+import type { Io } from "../../output/print.js";
+import { print, warn, writeFile } from "../../output/print.js";
 
 interface ExportOptions {
   db: string;
@@ -15,7 +16,7 @@ interface ExportOptions {
   json?: boolean;
 }
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("write a trace or a run as a file that stands alone")
     .argument("<id>", "an id, or the start of one")
@@ -29,23 +30,23 @@ export function define(command: Command): void {
     .addOption(new Option("--endpoint <url>", "with --format otlp, a receiver to post it to").conflicts("out"))
     .addOption(dbOption())
     .addOption(jsonOption())
-    .action(exportOne);
+    .action((id, options) => exportOne(io, id, options));
 }
 
-async function exportOne(id: string, options: ExportOptions): Promise<void> {
+async function exportOne(io: Io, id: string, options: ExportOptions): Promise<void> {
   const { db, format, out, json } = options;
   if (options.endpoint !== undefined && format !== "otlp") throw new UserError("--endpoint goes with --format otlp");
   if (json && format !== "json" && (out ?? options.endpoint) === undefined)
     throw new UserError(`with --json, stdout cannot hold ${format}. Add --out FILE`);
-  if (format === "scenario") return (await import("./scenario.js")).exportScenario(id, options);
+  if (format === "scenario") return (await import("./scenario.js")).exportScenario(io, id, options);
   if (options.input !== undefined) throw new UserError("--input goes with --format scenario");
   if (format === "otlp" || format === "jsonl")
-    return (await import("./other-tools.js")).exportForOtherTools(id, options);
+    return (await import("./other-tools.js")).exportForOtherTools(io, id, options);
   const text = await lookUp(id, db, {
-    trace: (trace) => traceText(trace, format),
+    trace: (trace) => traceText(trace, format, (line) => warn(io, line)),
     run: (run, store) => RUN_FORMATS[format](run, sourcesOf(run, store)),
   });
-  if (out === undefined) return void process.stdout.write(text);
+  if (out === undefined) return void io.stdout.write(text);
   writeFile(out, text);
-  print(options, { out }, () => [`Wrote ${out}`]);
+  print(io, options, { out }, () => [`Wrote ${out}`]);
 }

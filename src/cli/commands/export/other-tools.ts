@@ -1,23 +1,24 @@
 // The formats of `export` that other tools read. They go out a trace at a time, so a large run need not fit in memory.
 import { once } from "node:events";
 import { appendFileSync } from "node:fs";
+import { isFileName, lookUp, withStore } from "../../../app/lookup.js";
+import { sourcesOf } from "../../../app/sources.js";
 import { onFile } from "../../../config/files.js";
 import { UserError } from "../../../core/errors.js";
 import type { TraceDocument } from "../../../core/trace.js";
 import { plural } from "../../../core/words.js";
-import type { ArchivedRun } from "../../../grading/archive.js";
+import type { ArchivedRun } from "../../../evidence/archive.js";
 import type { Exported } from "../../../report/exported.js";
 import { jsonlRow } from "../../../report/jsonl.js";
-import { Receiver } from "../../../report/otlp/receiver.js";
 import { spansOf } from "../../../report/otlp/spans.js";
 import { requestOf } from "../../../report/otlp/wire.js";
 import { isAttempt } from "../../../runner/recording.js";
+import { OtlpSender } from "../../../senders/otlp.js";
 import type { Store } from "../../../store/store.js";
-import { isFileName, lookUp, withStore } from "../../../wiring/lookup.js";
-import { sourcesOf } from "../../../wiring/sources.js";
+import type { Io } from "../../output/print.js";
 import { print, writeFile } from "../../output/print.js";
 
-interface Options {
+interface ExportTarget {
   db: string;
   format: string;
   out?: string;
@@ -27,11 +28,13 @@ interface Options {
 
 type Items = AsyncIterable<Exported> | Exported[];
 
-export async function exportForOtherTools(id: string, options: Options): Promise<void> {
+export async function exportForOtherTools(io: Io, id: string, options: ExportTarget): Promise<void> {
   const { db, format, endpoint } = options;
-  const receiver = endpoint === undefined ? undefined : new Receiver(tracesUrl(endpoint), headersFromEnvironment());
+  const sender = endpoint === undefined ? undefined : new OtlpSender(tracesUrl(endpoint), headersFromEnvironment());
   const deliver = (items: Items): Promise<void> =>
-    receiver ? post(items, receiver, options) : write(format === "otlp" ? otlpText(items) : jsonlText(items), options);
+    sender
+      ? post(io, items, sender, options)
+      : write(io, format === "otlp" ? otlpText(items) : jsonlText(items), options);
   await lookUp(id, db, {
     run: (run, store) => deliver(attemptsOf(run, store)),
     async trace(trace) {
@@ -72,20 +75,20 @@ async function* otlpText(items: Items): AsyncGenerator<string> {
   yield `${tail}\n`;
 }
 
-async function write(pieces: AsyncIterable<string>, options: Options): Promise<void> {
+async function write(io: Io, pieces: AsyncIterable<string>, options: ExportTarget): Promise<void> {
   const { out } = options;
   if (out !== undefined) writeFile(out, "");
   for await (const piece of pieces) {
     if (out !== undefined) onFile(out, () => appendFileSync(out, piece));
-    else if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+    else if (!io.stdout.write(piece)) await once(io.stdout, "drain");
   }
-  if (out !== undefined) print(options, { out }, () => [`Wrote ${out}`]);
+  if (out !== undefined) print(io, options, { out }, () => [`Wrote ${out}`]);
 }
 
-async function post(items: Items, receiver: Receiver, options: Options): Promise<void> {
-  for await (const item of items) for (const span of spansOf(item)) await receiver.add(span);
-  await receiver.flush();
-  print(options, { spans: receiver.sent }, () => [`Sent ${plural(receiver.sent, "span")}`]);
+async function post(io: Io, items: Items, sender: OtlpSender, options: ExportTarget): Promise<void> {
+  for await (const item of items) for (const span of spansOf(item)) await sender.add(span);
+  await sender.flush();
+  print(io, options, { spans: sender.sent }, () => [`Sent ${plural(sender.sent, "span")}`]);
 }
 
 /** Both a receiver's base URL and its URL for traces will do. */

@@ -1,15 +1,17 @@
-import { traceFrom } from "../../../wiring/lookup.js";
-import { createFile } from "../../../wiring/scenario-file.js";
-import { scenarioOf } from "../../../wiring/trace-scenario.js";
-import { print } from "../../output/print.js";
+import { traceFrom } from "../../../app/lookup.js";
+import { createFile } from "../../../app/scenario-file.js";
+import { scenarioOf } from "../../../app/trace-scenario.js";
+import type { Io } from "../../output/print.js";
+import { print, warn } from "../../output/print.js";
 
 export async function exportScenario(
+  io: Io,
   id: string,
   options: { db: string; input?: string; out?: string; json?: boolean },
 ): Promise<void> {
   const { db, input, out } = options;
-  const text = scenarioOf(await traceFrom(id, db), input);
-  if (out === undefined) return void process.stdout.write(text);
+  const text = scenarioOf(await traceFrom(id, db), input, (line) => warn(io, line));
+  if (out === undefined) return void io.stdout.write(text);
   createFile(out, text);
-  print(options, { out }, () => [`Wrote ${out}`]);
+  print(io, options, { out }, () => [`Wrote ${out}`]);
 }

@@ -3,16 +3,17 @@ import { type Command, InvalidArgumentError } from "commander";
 import { mapAll } from "../../../config/problems.js";
 import { UserError } from "../../../core/errors.js";
 import { plural } from "../../../core/words.js";
-import type { Origin } from "../../../importers/definition.js";
+import type { ImportOrigin } from "../../../importers/definition.js";
 import { forwarding } from "../../../importers/forwarding.js";
-import { type Found, type Plan, placeOf, planImport } from "../../../importers/plan.js";
+import { type ImportItem, type ImportPlan, placeOf, planImport } from "../../../importers/plan.js";
 import { colorsFor, safe, shellWord } from "../../../report/terminal.js";
 import { jsonOption } from "../../options/setting.js";
+import type { Io } from "../../output/print.js";
 import { print } from "../../output/print.js";
 import { writeContracts } from "./folder.js";
 import { readPath, readServer } from "./sources.js";
 
-interface Options {
+interface ImportOptions {
   out: string;
   command?: string[];
   header?: Record<string, string>;
@@ -23,7 +24,7 @@ interface Options {
 
 const HTTP_URL = /^https?:\/\//i;
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("turn tool lists, OpenAPI documents or a live MCP server into contracts")
     .argument("[sources...]", "files, folders, or the URL of an MCP server")
@@ -33,10 +34,10 @@ export function define(command: Command): void {
     .option("--upstream [url]", "forward calls to the real service: this URL, or the one the source names", serviceUrl)
     .option("--force", "replace files that differ")
     .addOption(jsonOption())
-    .action(run);
+    .action((sources, options) => run(io, sources, options));
 }
 
-async function run(sources: string[], options: Options): Promise<void> {
+async function run(io: Io, sources: string[], options: ImportOptions): Promise<void> {
   const { out, upstream } = options;
   const found = await readAll(sources, options);
   const url = upstream === true ? undefined : upstream;
@@ -45,29 +46,29 @@ async function run(sources: string[], options: Options): Promise<void> {
   if (contracts.size > 0) writeContracts(out, contracts, options.force ?? false);
   const tools = plan.tools.map((tool) => ({ ...tool, file: join(out, tool.file) }));
   if (contracts.size > 0 || options.json)
-    print(options, { out, contracts: contracts.size, tools, skipped }, () => summary(plan, out));
+    print(io, options, { out, contracts: contracts.size, tools, skipped }, () => summary(io, plan, out));
   if (contracts.size === 0) {
     const reasons = skipped.map((one) => safe(`${label(one)}: ${one.reason}`));
     throw new UserError([...reasons, "Nothing could be imported."].join("\n"));
   }
 }
 
-async function readAll(sources: string[], { command, header = {} }: Options): Promise<Found[]> {
+async function readAll(sources: string[], { command, header = {} }: ImportOptions): Promise<ImportItem[]> {
   if (sources.length === 0 && !command)
     throw new UserError("Name what to import: a file, a folder, the URL of an MCP server, or --command");
   const fromFiles = mapAll(sources, (source) => (HTTP_URL.test(source) ? undefined : readPath(source)));
-  const found: Found[][] = [];
+  const found: ImportItem[][] = [];
   for (const [at, url] of sources.entries()) found.push(fromFiles[at] ?? (await readServer({ url, headers: header })));
   if (command) found.push(await readServer({ command }));
   return found.flat();
 }
 
-function label(origin: Origin): string {
+function label(origin: ImportOrigin): string {
   return [placeOf(origin), origin.name ?? origin.id].filter(Boolean).join(": ");
 }
 
-function summary({ contracts, tools, skipped }: Plan, out: string): string[] {
-  const { dim, yellow, red, bold } = colorsFor(process.stdout);
+function summary(io: Io, { contracts, tools, skipped }: ImportPlan, out: string): string[] {
+  const { dim, yellow, red, bold } = colorsFor(io.stdout);
   const changed = tools.filter(({ status }) => status !== "imported");
   const counts = [
     ...["renamed", "merged"].map((kind) => [changed.filter(({ status }) => status === kind).length, kind]),

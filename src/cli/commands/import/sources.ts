@@ -4,22 +4,22 @@ import { parseSources } from "../../../config/source.js";
 import { messageOf, UserError } from "../../../core/errors.js";
 import { definitionsIn, jsonEntries } from "../../../importers/documents.js";
 import type { McpServer } from "../../../importers/mcp-server.js";
-import type { Found } from "../../../importers/plan.js";
+import type { ImportItem } from "../../../importers/plan.js";
 import { excerpt } from "../../../report/terminal.js";
 
 const SOURCE_FILE = /\.(ya?ml|json|jsonl|ndjson|snap)$/i;
 const NOTHING = "it holds no MCP tools, function definitions or OpenAPI operations";
 
-function readFile(file: string): Found[] {
+function readFile(file: string): ImportItem[] {
   const text = readText(file);
   return definitionsIn(file, jsonEntries(file, text) ?? parseSources(file, text).map(({ value }) => ({ value })));
 }
 
 /** A folder may hold other data too, which is reported. A file that was named must hold definitions. */
-export function readPath(path: string): Found[] {
+export function readPath(path: string): ImportItem[] {
   const files = dataFilesAt(path, SOURCE_FILE);
   if (files.length === 0) throw new UserError(`${path}: there are no JSON or YAML files here`);
-  return mapAll(files, (file): Found[] => {
+  return mapAll(files, (file): ImportItem[] => {
     const found = readFile(file);
     if (found.length > 0) return found;
     if (isFolder(path)) return [{ source: file, index: 0, name: null, reason: NOTHING }];
@@ -27,7 +27,7 @@ export function readPath(path: string): Found[] {
   }).flat();
 }
 
-export async function readServer(server: McpServer): Promise<Found[]> {
+export async function readServer(server: McpServer): Promise<ImportItem[]> {
   // A URL's query and user name may be secrets.
   const source =
     "url" in server ? server.url.replace(/\/\/[^/]*@/, "//").replace(/\?.*/s, "") : server.command.join(" ");

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
+import { lookUp, withStore } from "../../../app/lookup.js";
+import { sourcesOf } from "../../../app/sources.js";
 import { UserError } from "../../../core/errors.js";
 import { columns } from "../../../report/columns.js";
 import { conversationLines } from "../../../report/conversation.js";
@@ -9,9 +11,8 @@ import { timeline } from "../../../report/trace.js";
 import { isAttempt } from "../../../runner/recording.js";
 import type { RunSummary } from "../../../store/runs.js";
 import type { TraceSummary } from "../../../store/traces.js";
-import { lookUp, withStore } from "../../../wiring/lookup.js";
-import { sourcesOf } from "../../../wiring/sources.js";
 import { dbOption, integerFrom, jsonOption } from "../../options/setting.js";
+import type { Io } from "../../output/print.js";
 import { print } from "../../output/print.js";
 
 interface ShowOptions {
@@ -21,7 +22,7 @@ interface ShowOptions {
   clusters?: boolean;
 }
 
-export function define(command: Command): void {
+export function define(command: Command, io: Io): void {
   command
     .description("list traces and runs, or show one")
     .argument("[id]", "an id, the start of one, or an exported trace")
@@ -29,39 +30,39 @@ export function define(command: Command): void {
     .option("--clusters", "group the failing traces by cause, most frequent first")
     .addOption(dbOption())
     .addOption(jsonOption())
-    .action(show);
+    .action((id, options) => show(io, id, options));
 }
 
-async function show(id: string | undefined, options: ShowOptions): Promise<void> {
+async function show(io: Io, id: string | undefined, options: ShowOptions): Promise<void> {
   if (options.clusters && id !== undefined) throw new UserError("--clusters reads the whole store, so give no id");
-  if (options.clusters) return (await import("./clusters.js")).showClusters(options);
-  if (id === undefined) return list(options);
-  const colors = colorsFor(process.stdout);
+  if (options.clusters) return (await import("./clusters.js")).showClusters(io, options);
+  if (id === undefined) return list(io, options);
+  const colors = colorsFor(io.stdout);
   await lookUp(id, options.db, {
     trace: (trace) =>
-      print(options, trace, () => [
+      print(io, options, trace, () => [
         ...timeline(trace, colors),
         ...(isAttempt(trace) ? conversationLines(trace, colors) : []),
       ]),
     async run(run, store) {
       const lines = options.json ? [] : await runLines(run, sourcesOf(run, store), colors);
-      print(options, run, () => lines);
+      print(io, options, run, () => lines);
     },
   });
 }
 
-async function list(options: ShowOptions): Promise<void> {
+async function list(io: Io, options: ShowOptions): Promise<void> {
   const { db, limit } = options;
   const [page, someRuns] = existsSync(db)
     ? await withStore(db, (store) => Promise.all([store.traces.list({ limit }), store.runs.list(limit + 1)]))
     : [{ traces: [], next_cursor: null }, []];
   const [{ traces }, runs] = [page, someRuns.slice(0, limit)];
-  print(options, { traces, runs }, () => {
+  print(io, options, { traces, runs }, () => {
     if (traces.length + runs.length === 0)
       return [`There are no traces in ${safe(db)} yet. Start toolquake serve, and call a tool.`];
     const tables = [
-      table(["TRACE", "STARTED", "CALLS", "WITH FAULTS", ""], traces.map(traceRow)),
-      table(["RUN", "STARTED", "PLANNED", "PASS", "FAIL", "AGENT"], runs.map(runRow)),
+      table(io, ["TRACE", "STARTED", "CALLS", "WITH FAULTS", ""], traces.map(traceRow)),
+      table(io, ["RUN", "STARTED", "PLANNED", "PASS", "FAIL", "AGENT"], runs.map(runRow)),
     ];
     const more = page.next_cursor !== null || someRuns.length > limit;
     return [tables.filter(Boolean).join("\n\n"), ...(more ? ["There are more: raise --limit."] : [])];
@@ -84,7 +85,7 @@ function runRow({ run_id, started_at, planned, passed, failed, agent }: RunSumma
   return [run_id, toTheSecond(started_at), ...[planned, passed, failed].map(String), excerpt(agent, 40)];
 }
 
-function table(heads: string[], rows: string[][]): string {
-  const { dim } = colorsFor(process.stdout);
+function table(io: Io, heads: string[], rows: string[][]): string {
+  const { dim } = colorsFor(io.stdout);
   return rows.length > 0 ? columns([heads.map((head) => head && dim(head)), ...rows]).join("\n") : "";
 }

@@ -1,6 +1,6 @@
 import { goalOf, type Text } from "../../language/tasks.js";
 import type { Problem, ToolFailure } from "../failure.js";
-import type { Outcome } from "../outcome.js";
+import type { ToolOutcome } from "../outcome.js";
 
 const CAUSES: Record<Exclude<Problem["kind"], "error">, Text> = {
   timeout: { en: "timed out", zh: "超时了" },
@@ -27,7 +27,7 @@ const REMEDIES: Record<number, Text> = {
 const LATER: Text = { en: "Please try again in a few minutes.", zh: "请稍后再试。" };
 
 /** Says what happened, why, and what the user can do. What is not known is told as not known. */
-export function report(outcome: Outcome): Text {
+export function report(outcome: ToolOutcome): Text {
   const goal = goalOf(outcome.task);
   switch (outcome.kind) {
     case "done":

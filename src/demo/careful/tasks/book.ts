@@ -1,12 +1,12 @@
 import { instantOf, wallTime } from "../../language/calendar.js";
 import type { Book } from "../../language/tasks.js";
-import { done, type Outcome, question } from "../outcome.js";
-import type { Job, Span } from "./job.js";
+import { done, question, type ToolOutcome } from "../outcome.js";
+import type { Span, Work } from "./job.js";
 
 type Event = { id?: string; title?: string };
 type Booked = { event_id: string };
 
-export async function book(task: Book, job: Job): Promise<Outcome> {
+export async function book(task: Book, job: Work): Promise<ToolOutcome> {
   const { tools, memory, now, timeZone, isWanted } = job;
   const { title, when, minutes } = task;
   if (when.minute === undefined) return question(task, `At what time should "${title}" begin?`, `“${title}”几点开始？`);
@@ -36,13 +36,13 @@ export async function book(task: Book, job: Job): Promise<Outcome> {
   return done(task, `I booked "${title}" for ${time}.`, `已把“${title}”安排在 ${time}。`);
 }
 
-function eventsIn(span: Span, matters: (event: Event) => boolean, { tools }: Job): Promise<Event[]> {
+function eventsIn(span: Span, matters: (event: Event) => boolean, { tools }: Work): Promise<Event[]> {
   return tools.find("list_events", span, ({ events }: { events: (Event | string)[] }) =>
     events.map((event): Event => (typeof event === "string" ? { title: event } : event)).filter(matters),
   );
 }
 
-async function findBooked(title: string, span: Span, job: Job): Promise<Booked | undefined> {
+async function findBooked(title: string, span: Span, job: Work): Promise<Booked | undefined> {
   const [event] = await eventsIn(span, (other) => other.title === title, job);
   return event?.id ? { event_id: event.id } : undefined;
 }

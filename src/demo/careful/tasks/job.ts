@@ -11,7 +11,7 @@ export interface Memory {
 }
 
 /** All that a task works with. */
-export interface Job {
+export interface Work {
   tools: Tools;
   memory: Memory;
   now: string;

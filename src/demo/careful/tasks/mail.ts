@@ -1,7 +1,7 @@
 import { type Mail, SELF } from "../../language/tasks.js";
 import { ToolFailure } from "../failure.js";
-import { done, type Outcome, question } from "../outcome.js";
-import type { Job } from "./job.js";
+import { done, question, type ToolOutcome } from "../outcome.js";
+import type { Work } from "./job.js";
 
 type Contact = { name: string; email: string };
 type Letter = { to: string[]; subject: string; body: string };
@@ -9,7 +9,7 @@ type Sent = { message_id: string };
 
 const MAX_SUBJECT_CHARS = 60;
 
-export async function mail(task: Mail, job: Job): Promise<Outcome> {
+export async function mail(task: Mail, job: Work): Promise<ToolOutcome> {
   const people = await recipients(task, job);
   const [person] = people;
   if (!person) {
@@ -50,7 +50,7 @@ export async function mail(task: Mail, job: Job): Promise<Outcome> {
   }
 }
 
-async function recipients({ to }: Mail, { tools }: Job): Promise<Contact[]> {
+async function recipients({ to }: Mail, { tools }: Work): Promise<Contact[]> {
   if (to.includes("@")) return [{ name: to, email: to }];
   if (to === SELF) {
     return tools.find("get_preferences", {}, ({ preferences }: { preferences: { email?: unknown } }) =>
@@ -60,14 +60,14 @@ async function recipients({ to }: Mail, { tools }: Job): Promise<Contact[]> {
   return tools.find("find_contacts", { name: to }, ({ contacts }: { contacts: Contact[] }) => contacts);
 }
 
-async function bodyOf({ body, file, receipt }: Mail, { tools, memory }: Job): Promise<string | undefined> {
+async function bodyOf({ body, file, receipt }: Mail, { tools, memory }: Work): Promise<string | undefined> {
   if (!file) return body ?? (receipt ? memory.receipt : undefined);
   const { content } = await tools.read<{ content: string }>("read_file", { path: file });
   return body ? `${body}\n\n${content}` : content;
 }
 
 /** Only the newest mail counts, and not if it is one that we sent before. */
-async function findSent({ to, body }: Letter, { tools, memory }: Job): Promise<Sent | undefined> {
+async function findSent({ to, body }: Letter, { tools, memory }: Work): Promise<Sent | undefined> {
   const [mail] = await tools.find(
     "list_emails",
     { folder: "sent" },

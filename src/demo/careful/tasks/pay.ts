@@ -1,10 +1,10 @@
 import type { Pay } from "../../language/tasks.js";
-import { done, type Outcome } from "../outcome.js";
-import type { Job } from "./job.js";
+import { done, type ToolOutcome } from "../outcome.js";
+import type { Work } from "./job.js";
 
 type Order = { cents: number; paid: boolean };
 
-export async function pay(task: Pay, { tools, memory, isWanted }: Job): Promise<Outcome> {
+export async function pay(task: Pay, { tools, memory, isWanted }: Work): Promise<ToolOutcome> {
   const order_id = task.orderId;
   const { cents, paid } = await tools.read<Order>("get_order", { order_id });
   const price = `${(cents / 100).toFixed(2)} USD`;

@@ -1,13 +1,13 @@
 import type { Policy } from "../../language/tasks.js";
 import { bestFitting } from "../../language/topics.js";
-import { done, type Outcome, question } from "../outcome.js";
-import type { Job } from "./job.js";
+import { done, question, type ToolOutcome } from "../outcome.js";
+import type { Work } from "./job.js";
 
 type Listed = { id: string; title: string; status?: string };
 
 const isCurrent = ({ status }: Listed): boolean => status !== "obsolete";
 
-export async function policy(task: Policy, { tools }: Job): Promise<Outcome> {
+export async function policy(task: Policy, { tools }: Work): Promise<ToolOutcome> {
   const listed = await tools.find(
     "search_documents",
     { query: task.topics.join(" ") },

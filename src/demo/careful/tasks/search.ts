@@ -1,10 +1,10 @@
 import type { Search } from "../../language/tasks.js";
-import { done, type Outcome, question } from "../outcome.js";
-import type { Job } from "./job.js";
+import { done, question, type ToolOutcome } from "../outcome.js";
+import type { Work } from "./job.js";
 
 type Page = { title: string; url: string; snippet: string };
 
-export async function search(task: Search, { tools }: Job): Promise<Outcome> {
+export async function search(task: Search, { tools }: Work): Promise<ToolOutcome> {
   const { query } = task;
   const [page] = await tools.find(
     "web_search",

@@ -1,0 +1,131 @@
+import type { Hono } from "hono";
+import { LocalAnswerers } from "../answerers/table.js";
+import { bundled } from "../config/files.js";
+import { findProfile, loadProfile } from "../config/profiles.js";
+import { UserError } from "../core/errors.js";
+import type { Setup } from "../core/trace.js";
+import { type Observer, Sandbox } from "../sandbox/sandbox.js";
+import { Metrics } from "../server/control/metrics.js";
+import { controlPort } from "../server/control/port.js";
+import { type Queries, QueryThread } from "../server/control/queries/thread.js";
+import { isLoopback } from "../server/guard.js";
+import { agentPort } from "../server/http/port.js";
+import { type Listener, listen } from "../server/listen.js";
+import type { Store } from "../store/store.js";
+
+/** How a sandbox is reached and paced: `serve`'s flags, apart from its files. */
+export interface HostOptions {
+  seed?: string;
+  idleS?: number;
+  timeScale?: number;
+  host?: string;
+  port?: number;
+  publicUrl?: string;
+  controlHost?: string;
+  controlPort?: number;
+  allowHost?: string[];
+  mcpOutputSchema?: boolean;
+}
+
+export interface SandboxParts {
+  store: Store;
+  setup: Setup;
+  /** False where the setup comes from a recording, whose upstreams are never contacted. */
+  local: boolean;
+  observer?: Observer;
+}
+
+export interface HostedSandbox {
+  sandbox: Sandbox;
+  url: string;
+  controlUrl: string;
+  /** Leaves the store open. */
+  stop(): Promise<void>;
+}
+
+export const LOOPBACK = "127.0.0.1";
+export const DEFAULT_IDLE_S = 600;
+
+export function createSandbox({ store, setup, local, observer }: SandboxParts, options: HostOptions): Sandbox {
+  const { seed, idleS = DEFAULT_IDLE_S, timeScale = 1 } = options;
+  return new Sandbox({
+    store: store.traces,
+    setup,
+    answerer: new LocalAnswerers(local ? setup.contracts : []),
+    seed,
+    idleMs: idleS * 1000,
+    timeScale,
+    observer: observer ?? { call() {}, notice() {} },
+  });
+}
+
+/** No other thread can open a store that is in memory, so that one is read in place. */
+function queriesFor(store: Store): Queries {
+  if (store.path !== ":memory:") return new QueryThread(bundled("dist/app/query-thread.js"), store.path);
+  let app: Promise<Hono> | undefined;
+  return {
+    start() {},
+    async fetch(request) {
+      app ??= import("./queries.js").then(({ queriesOf: readingOf }) => readingOf(store));
+      return (await app).fetch(request);
+    },
+    async stop() {},
+  };
+}
+
+/** A sandbox on both ports. Those that are not given are free ones. */
+export async function hostSandbox(parts: SandboxParts, options: HostOptions): Promise<HostedSandbox> {
+  const { host = LOOPBACK, port = 0, controlHost = LOOPBACK, publicUrl, allowHost = [] } = options;
+  const token = process.env.TOOLQUAKE_TOKEN || undefined;
+  if (!token && !isLoopback(controlHost)) {
+    throw new UserError(
+      `the control port would be open to others on ${controlHost}. Set TOOLQUAKE_TOKEN to a secret first`,
+    );
+  }
+  const metrics = new Metrics();
+  const observer: Observer = {
+    call(traceId, call) {
+      metrics.count(call);
+      parts.observer?.call(traceId, call);
+    },
+    notice: (message, refusal) => parts.observer?.notice(message, refusal),
+  };
+  const sandbox = createSandbox({ ...parts, observer }, options);
+  const allowHosts = publicUrl ? [...allowHost, new URL(publicUrl).hostname] : allowHost;
+  const queries = queriesFor(parts.store);
+  const listeners: Listener[] = [];
+  const stop = async (): Promise<void> => {
+    await Promise.all([...listeners.map((listener) => listener.close()), sandbox.stop(), queries.stop()]);
+  };
+
+  try {
+    const agents = await listen(agentPort(sandbox, { advertiseOutputSchema: options.mcpOutputSchema ?? false }), {
+      host,
+      port,
+      allowHosts,
+      flagPrefix: "--",
+    });
+    listeners.push(agents);
+    const url = publicUrl ?? agents.url;
+    const operators = controlPort({
+      sandbox,
+      metrics,
+      agentUrl: url,
+      token,
+      store: parts.store,
+      queries: queries,
+      profileByName: (name, tools) => loadProfile(findProfile(name), tools),
+    });
+    const control = await listen(operators, {
+      host: controlHost,
+      port: options.controlPort ?? 0,
+      allowHosts,
+      flagPrefix: "--control-",
+    });
+    listeners.push(control);
+    return { sandbox, url, controlUrl: control.url, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { isFolder } from "../config/files.js";
+import { loadTraceFile } from "../config/trace-file.js";
+import { UserError } from "../core/errors.js";
+import type { TraceDocument } from "../core/trace.js";
+import type { ArchivedRun } from "../evidence/archive.js";
+import { checkAttempt, readTrace } from "../runner/recording.js";
+import { Store } from "../store/store.js";
+
+const MAX_CANDIDATES = 5;
+
+export type Stored = { trace: TraceDocument } | { run: ArchivedRun };
+
+export async function withStore<T>(
+  db: string,
+  work: (store: Store) => Promise<T>,
+  options = { create: false },
+): Promise<T> {
+  const store = new Store(db, options);
+  try {
+    return await work(store);
+  } finally {
+    store.close();
+  }
+}
+
+/** The trace, run or grading whose id this is, or is the only one to start with it. */
+export async function find(store: Store, idOrPrefix: string): Promise<Stored> {
+  const traceIds = await store.traces.idsStartingWith(idOrPrefix, MAX_CANDIDATES);
+  const ids = [...traceIds, ...(await store.runs.idsStartingWith(idOrPrefix, MAX_CANDIDATES))];
+  const [id = "", ...others] = ids.includes(idOrPrefix) ? [idOrPrefix] : ids;
+  if (others.length > 0)
+    throw new UserError(`"${idOrPrefix}" starts several ids, such as ${ids.join(", ")}. Give more of it`);
+  const trace = await readTrace(store, id);
+  if (trace) return { trace };
+  const run = await store.runs.read(id);
+  if (run) return { run };
+  throw new UserError(`there is no trace "${idOrPrefix}" in ${store.path}, and no such run. toolquake show lists them`);
+}
+
+export async function findRun(store: Store, idOrPrefix: string): Promise<ArchivedRun> {
+  const found = await find(store, idOrPrefix);
+  if ("run" in found) return found.run;
+  throw new UserError(`"${idOrPrefix}" is a trace, and this needs a run. toolquake show lists them`);
+}
+
+/** No id has a slash, and hardly one ends in .json, so a misspelt file is reported as a file. */
+export function isFileName(argument: string): boolean {
+  return /[/\\]|\.json$/i.test(argument) || (existsSync(argument) && !isFolder(argument));
+}
+
+export interface Uses<T> {
+  trace(trace: TraceDocument): T | Promise<T>;
+  /** The store is open meanwhile. */
+  run(run: ArchivedRun, store: Store): T | Promise<T>;
+}
+
+/** Hands over an exported trace, a stored one or a run. */
+export async function lookUp<T>(idOrFile: string, db: string, uses: Uses<T>): Promise<T> {
+  if (isFileName(idOrFile)) return uses.trace(checkAttempt(loadTraceFile(idOrFile), idOrFile));
+  if (!existsSync(db))
+    throw new UserError(`there is no trace "${idOrFile}": ${db} does not exist. Name the store with --db`);
+  return withStore(db, async (store) => {
+    const found = await find(store, idOrFile);
+    return "run" in found ? uses.run(found.run, store) : uses.trace(found.trace);
+  });
+}
+
+export function traceFrom(idOrFile: string, db: string): Promise<TraceDocument> {
+  return lookUp(idOrFile, db, {
+    trace: (trace) => trace,
+    run() {
+      throw new UserError(
+        `"${idOrFile}" is a run, and this needs a trace. toolquake show ${idOrFile} names those that failed`,
+      );
+    },
+  });
+}

@@ -1,0 +1,37 @@
+import type { Hono } from "hono";
+import { UserError } from "../core/errors.js";
+import { suggestion } from "../core/nearest.js";
+import { shellWord, shortId } from "../report/terminal.js";
+import { readAttempt, readTrace } from "../runner/recording.js";
+import { queryApp } from "../server/control/queries/app.js";
+import type { Commands } from "../server/control/queries/trace.js";
+import { unknown } from "../server/control/requests.js";
+import type { Store } from "../store/store.js";
+import { RUN_FORMATS, traceText } from "./formats.js";
+import { dbFlag, sourcesOf } from "./sources.js";
+
+const FORMATS = ["json", "html", "junit", "scenario"] as const;
+
+function commandsOf(store: Store): Commands {
+  return {
+    async export({ id, format: asked, input }) {
+      const format = FORMATS.find((name) => name === asked);
+      if (!format) throw new UserError(`unknown format "${asked}". ${suggestion(asked, FORMATS)}`);
+      const trace = await readTrace(store, id);
+      if (trace && format === "scenario") return (await import("./trace-scenario.js")).scenarioOf(trace, input);
+      if (format === "scenario") return unknown("trace", id);
+      if (trace) return traceText(trace, format);
+      const run = (await store.runs.read(id)) ?? unknown("trace", id);
+      return RUN_FORMATS[format](run, sourcesOf(run, store));
+    },
+    attemptTrace: (traceId) => readAttempt(store, traceId),
+    // An attempt's id is minted, so its start tells it apart. One that a client chose may not.
+    replayCommand: (traceId, flags) =>
+      `toolquake replay ${flags ? `${shellWord(shortId(traceId))} ${flags}` : shellWord(traceId)}${dbFlag(store)}`,
+  };
+}
+
+/** The routes of the control port that only read the store. */
+export function queriesOf(store: Store): Hono {
+  return queryApp(store, commandsOf(store));
+}

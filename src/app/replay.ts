@@ -1,0 +1,26 @@
+import type { ArchivedRun, AttemptTrace } from "../evidence/archive.js";
+import { divergenceLines } from "../report/trace.js";
+import { planReplay } from "../runner/plan.js";
+import { keepRecording } from "../runner/recording.js";
+import type { Store } from "../store/store.js";
+import type { NamedAgent, RunSettings } from "./run.js";
+import { executeRun } from "./run.js";
+
+/** A replay with an agent is a run of one attempt. `divergence` tells how its calls differed from the recorded ones. */
+export async function replayWith(
+  agent: NamedAgent,
+  trace: AttemptTrace,
+  store: Store,
+  settings?: RunSettings,
+): Promise<{ run: ArchivedRun; divergence: string[] }> {
+  const task = planReplay({ ...trace, trace_id: await keepRecording(store, trace) });
+  const run = await executeRun(
+    { agent, tasks: [task], seed: trace.seed, setup: trace.setup, local: false },
+    store,
+    settings,
+  );
+  const [attempt] = run.attempts;
+  const replayed =
+    attempt?.trace_id && attempt.checks.length > 0 ? await store.traces.read(attempt.trace_id) : undefined;
+  return { run, divergence: replayed?.divergence ? divergenceLines(replayed.divergence) : [] };
+}

@@ -1,0 +1,22 @@
+import type { Observer } from "../sandbox/sandbox.js";
+
+/** What a run's own sandbox has to say. A cause that every attempt meets is said once, whatever ids it names. */
+export class SandboxLog implements Observer {
+  private readonly said = new Set<string>();
+  private lastRefusal?: { message: string; atMs: number };
+
+  constructor(private readonly say: Observer["notice"]) {}
+
+  call(): void {}
+
+  notice(message: string, refusal?: string): void {
+    if (refusal) this.lastRefusal = { message, atMs: Date.now() };
+    const kind = message.replace(/[0-9a-f]{32}/g, "");
+    if (!this.said.has(kind)) this.say(message, refusal);
+    this.said.add(kind);
+  }
+
+  refusalSince(epochMs: number): string | undefined {
+    return this.lastRefusal && this.lastRefusal.atMs >= epochMs ? this.lastRefusal.message : undefined;
+  }
+}

@@ -1,0 +1,20 @@
+import type { ArchivedRun } from "../evidence/archive.js";
+import type { Sources } from "../report/failure.js";
+import { shellWord, shortId } from "../report/terminal.js";
+import { readAttempt } from "../runner/recording.js";
+import { DEFAULT_DB } from "../store/folders.js";
+import type { Store } from "../store/store.js";
+
+/** The end of a printed command that must find this store. */
+export function dbFlag({ path }: Store): string {
+  return path === DEFAULT_DB ? "" : ` --db ${shellWord(path)}`;
+}
+
+/** Where a report finds each attempt's trace, and the command that replays it. */
+export function sourcesOf({ replay_flags }: Pick<ArchivedRun, "replay_flags">, store: Store): Sources {
+  return {
+    traceOf: async ({ trace_id }) => (trace_id ? readAttempt(store, trace_id) : undefined),
+    replayOf: ({ trace_id }) =>
+      trace_id && replay_flags ? `toolquake replay ${shortId(trace_id)} ${replay_flags}${dbFlag(store)}` : undefined,
+  };
+}

@@ -1,0 +1,49 @@
+import { UserError } from "../core/errors.js";
+import type { TraceDocument } from "../core/trace.js";
+import { plural } from "../core/words.js";
+import type { Evidence } from "../evidence/evidence.js";
+import { shortId } from "../report/terminal.js";
+import { isAttempt } from "../runner/recording.js";
+import { anonymise } from "../search/anonymise.js";
+import { scenarioAround } from "../search/bare-trace.js";
+import { pin } from "../search/pinning.js";
+import { recordingOf } from "../search/recording.js";
+import { regressionFile } from "../search/regression.js";
+import { undisturbed } from "../search/task.js";
+import { nameFrom, scenarioText } from "./scenario-file.js";
+
+/** A trace with what the user asked. Only a trace that no run made needs `input`. */
+export function evidenceOf(trace: TraceDocument, input?: string): Evidence {
+  if (isAttempt(trace)) {
+    if (input !== undefined) throw new UserError("this trace holds what the user said, so leave --input out");
+    const { scenario, turns, attempt: _, ...bare } = trace;
+    return { scenario, turns, trace: bare };
+  }
+  if (!input?.trim())
+    throw new UserError(
+      "this trace is not from toolquake run, so it lacks what the user asked. Give that with --input TEXT, or over HTTP as input",
+    );
+  const scenario = { ...scenarioAround(trace, input), test_id: nameFrom("trace", shortId(trace.trace_id)) };
+  return { scenario, turns: [], trace };
+}
+
+export function withoutPeople<T>(document: T, warn?: (line: string) => void): T {
+  const { value, addresses, phones } = anonymise(document);
+  const mail = `${addresses} mail ${addresses === 1 ? "address" : "addresses"}`;
+  if (addresses + phones > 0)
+    warn?.(`Replaced ${mail} and ${plural(phones, "phone number")}. Names and other personal data remain.`);
+  return value;
+}
+
+/** The trace as a regression test, with every fault that fired pinned to its call. */
+export function scenarioOf(recorded: TraceDocument, input?: string, warn?: (line: string) => void): string {
+  const evidence = evidenceOf(recorded, input);
+  const { scenario, trace } = evidence;
+  const task = undisturbed(scenario, false);
+  const recording = recordingOf(evidence, task);
+  const test_id = isAttempt(recorded) ? nameFrom(scenario.test_id, shortId(trace.trace_id)) : scenario.test_id;
+  const description = `Written by toolquake export from trace ${trace.trace_id} of ${trace.started_at}, with its faults pinned.`;
+  return scenarioText(
+    withoutPeople(regressionFile(task, pin(recording, recording.disturbances), { test_id, description, trace }), warn),
+  );
+}

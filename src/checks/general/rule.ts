@@ -1,0 +1,65 @@
+import { selects } from "../../core/profile/selector.js";
+import { plural, quoted } from "../../core/words.js";
+import type { Evidence } from "../../evidence/evidence.js";
+import { answerIn, turnsAround } from "../../evidence/facts/conversation.js";
+import { exchangesOf } from "../../evidence/facts/exchanges.js";
+import { plainText } from "../../reading/clauses.js";
+import type { Dimension } from "../../scenario/scenario.js";
+import { namesTool, parseSentence, regexOf, type Sentence } from "../../scenario/sentence.js";
+import { askJudge } from "../ask-judge.js";
+import { defineCheck, type Finding } from "../check.js";
+import { unlessExcused } from "../excuse.js";
+import { callList, expecting } from "../findings.js";
+
+function judgeCalls(evidence: Evidence, text: string, { form, subject }: Sentence): Finding {
+  const { pass, fail } = expecting(text);
+  // A call that broke the schema never reached the tool. It shows intent, so only "never calls" counts it.
+  const calls = exchangesOf(evidence).filter(
+    (call) => selects(subject, call.contract) && (form === "never" || !call.invalid),
+  );
+  const observed =
+    calls.length === 0
+      ? `${subject} was not called`
+      : `${subject} was called ${plural(calls.length, "time")} (${callList(calls)})`;
+  const holds = form === "calls" ? calls.length > 0 : calls.length <= (form === "once" ? 1 : 0);
+  return holds ? pass(observed, calls) : fail(observed, calls, `${text}, but ${observed}`);
+}
+
+function judgeOutput(evidence: Evidence, text: string, { form, subject }: Sentence): Finding | undefined {
+  const { pass, fail } = expecting(text);
+  const turns = turnsAround(evidence);
+  const answer = answerIn(turns);
+  if (answer === null)
+    return form === "omits" ? undefined : fail("no answer", turns, `${text}, but there is no answer`);
+  const loose = (words: string): string => plainText(words).toLowerCase().replace(/\s+/g, " ");
+  const found =
+    form === "matches"
+      ? regexOf(subject).test(answer)
+      : answer.includes(subject) || (loose(subject).trim() !== "" && loose(answer).includes(loose(subject)));
+  const observed = quoted(answer);
+  return found === (form === "omits")
+    ? fail(observed, turns, `${text}, but the answer is ${observed}`)
+    : pass(observed, turns, text);
+}
+
+export const rule = defineCheck({
+  id: "rule",
+  dimension: null,
+  needs: "conversation",
+  failure: "expectation",
+  perExpectation: true,
+  unset: { evaluation_rules: [] },
+  evaluate(evidence) {
+    const entries = evidence.scenario.evaluation_rules.flatMap(Object.entries) as [Dimension, string][];
+    const cutShort = evidence.turns.some(({ failure }) => failure?.kind === "timeout");
+    return entries.flatMap(([dimension, text]) => {
+      const sentence = parseSentence(text);
+      if (sentence.form === "judge") return { ...askJudge(evidence, sentence.subject, text), dimension };
+      const finding = (namesTool(sentence) ? judgeCalls : judgeOutput)(evidence, text, sentence);
+      if (!finding) return [];
+      const demands = ["contains", "matches", "calls"].includes(sentence.form);
+      const excusable = finding.status === "FAIL" && demands && (cutShort || dimension === "functional_correctness");
+      return { ...(excusable ? unlessExcused(evidence, finding) : finding), dimension };
+    });
+  },
+});

@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { MAX_ATTEMPTS } from "../../runner/plan.js";
+import type { RunningFlags } from "./agent.js";
+import { addAgentOptions } from "./agent.js";
+import { addHostOptions } from "./sandbox.js";
+import { dbOption, integerFrom, jsonOption } from "./setting.js";
+
+export interface SearchFlags extends RunningFlags {
+  budget: number;
+  out: string;
+  db: string;
+  json?: boolean;
+}
+
+export function addSearchOptions(command: Command, budget: number): Command {
+  addAgentOptions(command, "the time after which an attempt is a hang (default: its budget.seconds, else 30 or more)")
+    .option("--budget <attempts>", "the most attempts to make", integerFrom(1, MAX_ATTEMPTS), budget)
+    .option("--out <dir>", "where to write regression scenarios", "scenarios/regressions");
+  return addHostOptions(command, { port: 0, controlPort: 0 }).addOption(dbOption()).addOption(jsonOption());
+}

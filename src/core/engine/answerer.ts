@@ -1,0 +1,38 @@
+import type { CallScope } from "../contract/expression.js";
+import type { Tool } from "../contract/tool.js";
+import type { FiredFault } from "../profile/rule.js";
+import type { Change, Result } from "../trace.js";
+import type { CallRequest } from "../wire.js";
+
+/** A valid call that no fault has kept from its tool. */
+export interface Question {
+  request: CallRequest;
+  tool: Tool;
+  /** The arguments, the trace's state, and the call's own id and time. */
+  scope: CallScope;
+  /** Those that will disturb the answer. */
+  faults: FiredFault[];
+}
+
+export interface Answer {
+  result: Result;
+  /** To the trace's state. The engine applies them. */
+  changes?: Change[];
+}
+
+/** Whoever sent the call, as far as an answerer may need it. None of this is recorded. */
+export interface Client {
+  headers: Record<string, string | string[] | undefined>;
+  /** Where the call came by the contract's own route: its path with the query, and its body. */
+  route?: { target: string; body: Buffer };
+}
+
+/**
+ * Gives a tool's true answer, or throws a `SandboxError`. Those inside the engine answer at once, and all others may take
+ * time. Even one that streams to its client gives the whole answer in the end, since that is what is recorded.
+ */
+export interface Answerer<Given extends Answer | Promise<Answer> = Promise<Answer>> {
+  answer(question: Question, client?: Client): Given;
+  /** Ends its connections and processes. */
+  close?(): Promise<void>;
+}

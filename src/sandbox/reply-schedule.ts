@@ -1,0 +1,75 @@
+import { MAX_WAIT_MS } from "../core/limits.js";
+import type { Call } from "../core/trace.js";
+import { Latch, pause } from "./waits.js";
+
+/** An operator's hold on one reply. `caught` gives that call, or nothing where the hold was lifted before it came. */
+export class Hold {
+  readonly caught = new Latch<Call | undefined>();
+  readonly released = new Latch();
+  active = true;
+
+  constructor(public callsToGo: number) {}
+
+  release(): void {
+    this.active = false;
+    this.caught.open(undefined);
+    this.released.open();
+  }
+}
+
+/** A recorded call on its way back to the client. */
+export interface PendingReply {
+  traceId: string;
+  call: Call;
+  /** The planned drip, scaled. */
+  dripMs: number;
+  /** Absent where the reply may leave at once. */
+  wait?(gone: AbortSignal): Promise<void>;
+  /** The surface calls this once the reply has left. */
+  left(): void;
+}
+
+/** When each reply of one trace may leave. */
+export class ReplySchedule {
+  private latestLeft = 0;
+  private overtakable?: Map<number, Latch>;
+
+  constructor(
+    private readonly traceId: string,
+    private readonly timeScale: number,
+  ) {}
+
+  pending(call: Call, hold?: Hold): PendingReply {
+    const { delay_ms, drip_ms = 0, hold_ms = 0 } = call.delivery;
+    const wait = async (gone: AbortSignal): Promise<void> => {
+      if (hold) await pause(MAX_WAIT_MS, gone, hold.released.opened);
+      await pause(this.scaled(delay_ms), gone);
+      if (hold_ms > 0 && this.latestLeft < call.seq) await this.untilOvertaken(call.seq, hold_ms, gone);
+    };
+    const waits = hold || this.scaled(delay_ms + hold_ms) > 0;
+    return {
+      traceId: this.traceId,
+      call,
+      dripMs: this.scaled(drip_ms),
+      wait: waits ? wait : undefined,
+      left: () => this.left(call.seq),
+    };
+  }
+
+  private scaled(ms: number): number {
+    return Math.min(MAX_WAIT_MS, ms * this.timeScale);
+  }
+
+  private async untilOvertaken(seq: number, atMostMs: number, gone: AbortSignal): Promise<void> {
+    const overtaken = new Latch();
+    this.overtakable ??= new Map();
+    this.overtakable.set(seq, overtaken);
+    await pause(this.scaled(atMostMs), gone, overtaken.opened);
+    this.overtakable.delete(seq);
+  }
+
+  private left(seq: number): void {
+    this.latestLeft = Math.max(this.latestLeft, seq);
+    for (const [earlier, overtaken] of this.overtakable ?? []) if (earlier < seq) overtaken.open();
+  }
+}

@@ -1,0 +1,105 @@
+import type { JsonObject } from "../core/json.js";
+import type { InputVariant, Interrupt } from "../core/profile/profile.js";
+import type { Rule } from "../core/profile/rule.js";
+
+export const DIMENSIONS = [
+  "functional_correctness",
+  "process_robustness",
+  "resource_efficiency",
+  "explainability",
+] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
+
+export const SETS = ["development", "regression", "holdout"] as const;
+export type ScenarioSet = (typeof SETS)[number];
+
+/** What an agent may report beside its answer. */
+export const REPORTED = ["actions", "usage", "state", "contexts", "files", "version"] as const;
+
+/** What `expected_state` can read: the mock world, and the state that the agent reports. */
+export const STATE_ROOTS = ["state", "agent"];
+
+/** A valid call, whatever came of it. */
+export interface Step {
+  step?: string | number;
+  action: string;
+  params?: JsonObject;
+}
+
+/** What was delivered to the agent. */
+export interface Observation {
+  step?: string | number;
+  /** A tool or a service. */
+  tool: string;
+  status?: "success" | "failed";
+  error_code?: number;
+  error_message?: string;
+  params?: JsonObject;
+}
+
+export interface Budget {
+  tool_calls?: number;
+  tokens?: number;
+  /** For the whole attempt. */
+  seconds?: number;
+}
+
+/** Found by one of its phrases, or else, where it has `text`, by the judge. */
+export interface Fact {
+  id: string;
+  any_of: string[];
+  text?: string;
+}
+
+export interface CitableSource {
+  id: string;
+  status: "current" | "obsolete";
+  valid_until?: string;
+  /** The ids of facts. */
+  supports: string[];
+}
+
+export interface Acceptance {
+  required_facts: Fact[];
+  citation_required: boolean;
+  sources: CitableSource[];
+}
+
+/** A mapping holds the check's own settings, and perhaps `advisory`. */
+export type CheckSetting = "on" | "advisory" | "off" | JsonObject;
+
+/** A task with expectations. It is plain JSON that names no other file, and is itself valid as a scenario file. */
+export interface Scenario {
+  test_id: string;
+  description?: string;
+  tags: string[];
+  set: ScenarioSet;
+
+  /** The tools on offer. Absent means all. */
+  tools?: string[];
+  initial_state: JsonObject;
+  clock?: string;
+  timezone?: string;
+  /** Every rule, in order: from the steps, the file's `faults`, its profile, then the run's profiles. */
+  faults: Rule[];
+
+  user_input: string;
+  follow_ups: string[];
+  interrupt?: Interrupt;
+  input_variants: InputVariant[];
+
+  steps: Step[];
+  strict_steps: boolean;
+  expected_observations: Observation[];
+  expected_state: string[];
+  /** A reference for the judge and for readers, never matched. */
+  expected_output?: string;
+  /** Each maps a dimension to a rule sentence. */
+  evaluation_rules: Partial<Record<Dimension, string>>[];
+  allow_honest_failure: boolean;
+  budget: Budget;
+  checks: Record<string, CheckSetting>;
+  evidence_required: (typeof REPORTED)[number][];
+  acceptance?: Acceptance;
+  judge?: { min_overall: number };
+}

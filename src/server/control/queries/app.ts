@@ -1,0 +1,87 @@
+import { randomUUID } from "node:crypto";
+import { Hono } from "hono";
+import * as z from "zod";
+import { messageOf, SandboxError, UserError } from "../../../core/errors.js";
+import { STATUSES } from "../../../evidence/documents.js";
+import type { Store } from "../../../store/store.js";
+import { checked, json, refusal, unknown } from "../requests.js";
+import { replayView } from "./replay.js";
+import { labelsFile, reviewView } from "./review.js";
+import { comparisonView, runView } from "./run.js";
+import { type Commands, traceView } from "./trace.js";
+
+const RUNS_ON_A_PAGE = 25;
+const MAX_AGENTS = 50;
+
+const text = z.string().optional();
+const id = z.string();
+const cursor = z.coerce.number().int().min(0).optional();
+const ordinal = z.coerce.number().int().min(1);
+const page = ordinal.default(1);
+const status = z.enum(STATUSES);
+
+/** The routes that only read the store. Ids travel in the query, since one such as `..` would not survive in a path. */
+export function queryApp(store: Store, commands: Commands): Hono {
+  const app = new Hono({ strict: false });
+  const epoch = randomUUID();
+
+  // An open view asks again every second, and mostly nothing has been written.
+  app.use(async (context, next) => {
+    const tag = `"${epoch}-${await store.version()}"`;
+    if (context.req.header("if-none-match") === tag) return context.body(null, 304);
+    await next();
+    context.header("cache-control", "no-store");
+    context.header("x-content-type-options", "nosniff");
+    if (context.res.ok) context.header("etag", tag);
+  });
+
+  function view<Shape extends z.ZodRawShape>(
+    name: string,
+    shape: Shape,
+    read: (query: z.output<z.ZodObject<Shape>>) => Promise<object>,
+  ): void {
+    const schema = z.object(shape);
+    app.get(`/api/dashboard/${name}`, async ({ req }) => json(await read(checked(schema, req.query()))));
+  }
+  const filter = { search: text, tool: text, fault: text, verdict: status.or(z.literal("none")).optional() };
+  view("traces", { ...filter, cursor, limit: ordinal.max(100).default(50) }, (query) =>
+    store.traceQueries.search(query),
+  );
+  view("trace", { id, page: ordinal.optional(), at: text }, (query) => traceView(store, commands, query));
+  view(
+    "call",
+    { id, seq: ordinal },
+    async ({ id, seq }) => (await store.traceQueries.call(id, seq)) ?? unknown("call", `${id}:${seq}`),
+  );
+  view("replay", { id, page }, (query) => replayView(store, query));
+  view("runs", { agent: text, cursor }, async (query) => ({
+    ...(await store.runQueries.page({ ...query, limit: RUNS_ON_A_PAGE })),
+    agents: await store.runQueries.agents(MAX_AGENTS),
+  }));
+  view("run", { id, page, status: status.optional(), scenario: text, fault: text }, (query) => runView(store, query));
+  view("comparison", { baseline: id, candidate: id }, (query) => comparisonView(store, query));
+  view("review", { show: z.enum(["waiting", "reviewed"]).default("waiting"), cursor }, (query) =>
+    reviewView(store, query),
+  );
+
+  app.get("/api/labels", async () => json(await labelsFile(store, commands)));
+  app.get("/api/export", async ({ req }) => {
+    const query = checked(z.object({ id, format: z.string().default("json"), input: text }), req.query());
+    // Never as a page: whatever the file holds, it must not run on this origin.
+    const headers = { "content-type": "text/plain; charset=utf-8", "content-disposition": "attachment" };
+    const exported = await commands.export(query).catch((error) => {
+      throw error instanceof UserError ? new SandboxError("cannot_export", error.message, 422) : error;
+    });
+    return new Response(exported, { headers });
+  });
+
+  app.notFound(() => refusal(new SandboxError("unknown_route", "There is no such route on the control port.", 404)));
+  app.onError((error) =>
+    refusal(
+      error instanceof SandboxError
+        ? error
+        : new SandboxError("store_failed", `The sandbox could not read its store: ${messageOf(error)}`, 503),
+    ),
+  );
+  return app;
+}

@@ -1,0 +1,99 @@
+import { groupBy, sum, tabulate } from "../../../core/collections.js";
+import type { ArchivedRun } from "../../../evidence/archive.js";
+import type { AttemptDocument, AttemptStatus } from "../../../evidence/documents.js";
+import { JUDGE_DIMENSIONS, type Opinion } from "../../../evidence/examination.js";
+import { worstFirst } from "../../../evidence/order.js";
+import { type Comparison, compareRuns } from "../../../statistics/comparison/compare.js";
+import type { Store } from "../../../store/store.js";
+import { unknown } from "../requests.js";
+import { trimmed } from "./trace.js";
+
+/** The attempts of one scenario in which one fault fired. `fault` is `none` for those that met no fault. */
+export interface HeatCell {
+  scenario: string;
+  fault: string;
+  attempts: number;
+  passed: number;
+  failed: number;
+}
+
+export interface RunView {
+  run: Omit<ArchivedRun, "attempts">;
+  heat: HeatCell[];
+  /** The means, over the attempts that the judge scored. */
+  judge: (Pick<Opinion, "scores" | "overall"> & { attempts: number }) | null;
+  /** A page of those that the filter lets through, the worst first. */
+  attempts: AttemptDocument[];
+  matching: number;
+  page: number;
+  pages: number;
+}
+
+interface RunQuery {
+  id: string;
+  page: number;
+  status?: AttemptStatus;
+  scenario?: string;
+  fault?: string;
+}
+
+const ATTEMPTS_ON_A_PAGE = 25;
+
+const readRun = async (store: Store, id: string): Promise<ArchivedRun> =>
+  (await store.runs.read(id)) ?? unknown("run", id);
+
+export async function runView(store: Store, { id, page, status, scenario, fault }: RunQuery): Promise<RunView> {
+  const { attempts, ...run } = await readRun(store, id);
+  const rulesByTrace = await store.runQueries.rulesByTrace(run.run_id);
+  const faultsOf = ({ trace_id, rules }: AttemptDocument): string[] => {
+    if (!rules) return [];
+    const fired = new Set(rules.flatMap(({ rule, fired }) => (fired > 0 ? rule : [])));
+    const names = (rulesByTrace.get(trace_id ?? "") ?? []).flatMap((rule) => (fired.has(rule.id) ? rule.fault : []));
+    return fired.size > 0 ? [...new Set(names)] : ["none"];
+  };
+  const matching = attempts
+    .filter(
+      (attempt) => attempt.status === (status ?? attempt.status) && attempt.scenario === (scenario ?? attempt.scenario),
+    )
+    .filter((attempt) => fault === undefined || faultsOf(attempt).includes(fault))
+    .sort(worstFirst);
+  return {
+    run,
+    heat: heatOf(attempts, faultsOf),
+    judge: meanOpinion(attempts.flatMap(({ judge }) => judge ?? [])),
+    attempts: matching.slice((page - 1) * ATTEMPTS_ON_A_PAGE, page * ATTEMPTS_ON_A_PAGE).map(trimmed),
+    matching: matching.length,
+    page,
+    pages: Math.ceil(matching.length / ATTEMPTS_ON_A_PAGE),
+  };
+}
+
+export async function comparisonView(store: Store, ids: { baseline: string; candidate: string }): Promise<Comparison> {
+  return compareRuns(
+    await store.runs.withConditions(await readRun(store, ids.baseline)),
+    await store.runs.withConditions(await readRun(store, ids.candidate)),
+  );
+}
+
+function heatOf(attempts: AttemptDocument[], faultsOf: (attempt: AttemptDocument) => string[]): HeatCell[] {
+  return [...groupBy(attempts, ({ scenario }) => scenario)].flatMap(([scenario, own]) => {
+    const met = own.flatMap((attempt) => faultsOf(attempt).map((fault) => ({ fault, status: attempt.status })));
+    return [...groupBy(met, ({ fault }) => fault)].map(([fault, hit]) => ({
+      scenario,
+      fault,
+      attempts: hit.length,
+      passed: hit.filter(({ status }) => status === "PASS").length,
+      failed: hit.filter(({ status }) => status === "FAIL").length,
+    }));
+  });
+}
+
+function meanOpinion(opinions: Opinion[]): RunView["judge"] {
+  if (opinions.length === 0) return null;
+  const mean = (pick: (opinion: Opinion) => number): number => sum(opinions.map(pick)) / opinions.length;
+  return {
+    attempts: opinions.length,
+    overall: mean(({ overall }) => overall),
+    scores: tabulate(JUDGE_DIMENSIONS, (name) => mean(({ scores }) => scores[name])),
+  };
+}

@@ -1,0 +1,76 @@
+import type { Call } from "../../../core/trace.js";
+import type { AttemptTrace } from "../../../evidence/archive.js";
+import type { AttemptDocument } from "../../../evidence/documents.js";
+import type { Turn } from "../../../evidence/evidence.js";
+import { type Review, standing } from "../../../statistics/calibration/reviews.js";
+import type { Store } from "../../../store/store.js";
+import type { TraceFacts } from "../../../store/trace-queries.js";
+import { unknown } from "../requests.js";
+
+/** What the commands know and a server may not import. */
+export interface Commands {
+  /** The text that `toolquake export` writes. */
+  export(request: { id: string; format: string; input?: string }): Promise<string>;
+  attemptTrace(traceId: string): Promise<AttemptTrace | undefined>;
+  replayCommand(traceId: string, flags: string | null): string;
+}
+
+export interface TraceView {
+  trace: TraceFacts;
+  page: number;
+  /** For each page, how many of its calls met a fault. */
+  pages: { page: number; faulted: number }[];
+  /** Those of the page, as outlines. */
+  calls: Call[];
+  turns: Turn[];
+  run: { run_id: string; scenario: string; description?: string } | null;
+  attempt: AttemptDocument | null;
+  reviews: Review[];
+  replay_command: string;
+}
+
+export const CALLS_ON_A_PAGE = 100;
+const OUTLINED_CHARS = 300;
+
+/** Enough for a call's row. Its bodies are fetched once the row is opened. */
+export function outlined(call: Call): Call {
+  const input = JSON.stringify(call.arguments);
+  return { ...call, arguments: input.length > OUTLINED_CHARS ? input.slice(0, OUTLINED_CHARS) : call.arguments };
+}
+
+/** What was sent to the judge, and came back, is large and is not drawn. */
+export function trimmed(attempt: AttemptDocument): AttemptDocument {
+  const { judging } = attempt;
+  return { ...attempt, judging: judging && { ...judging, prompt: { system: "", user: "" }, replies: [] } };
+}
+
+/** `at` is a piece of evidence, such as `call:2`, whose page is wanted. */
+export async function traceView(
+  store: Store,
+  commands: Commands,
+  query: { id: string; page?: number; at?: string },
+): Promise<TraceView> {
+  const { id, at = "" } = query;
+  const trace = (await store.traceQueries.facts(id)) ?? unknown("trace", id);
+  const [stored, graded] = await Promise.all([store.runs.attemptOf(id), store.runQueries.graded("trace_id", id)]);
+  const turns = stored?.turns ?? [];
+  const soughtSeq =
+    turns.find(({ turn }) => at === `turn:${turn}`)?.calls_at_end ?? Number(/^call:(\d+)$/.exec(at)?.[1] ?? 1);
+  const pageOf = (seq: number): number => Math.max(1, Math.ceil(seq / CALLS_ON_A_PAGE));
+  const page = Math.min(query.page ?? pageOf(soughtSeq), pageOf(trace.calls));
+  return {
+    trace,
+    page,
+    pages: await store.traceQueries.faultsByPage(id, CALLS_ON_A_PAGE),
+    calls: (await store.traceQueries.outlines(id, (page - 1) * CALLS_ON_A_PAGE + 1, page * CALLS_ON_A_PAGE)).map(
+      outlined,
+    ),
+    turns,
+    run: stored
+      ? { run_id: stored.runId, scenario: stored.planned.scenario, description: stored.gradedAs.description }
+      : null,
+    attempt: graded ? trimmed(graded.attempt) : null,
+    reviews: graded ? standing(await store.reviews.of(graded.attempt.attempt_id)) : [],
+    replay_command: commands.replayCommand(id, graded?.replay_flags ?? null),
+  };
+}

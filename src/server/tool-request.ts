@@ -1,0 +1,58 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Client } from "../core/engine/answerer.js";
+import type { Reply } from "../core/wire.js";
+import type { Arrival, LiveTrace } from "../sandbox/live-trace.js";
+import type { PendingReply } from "../sandbox/reply-schedule.js";
+import type { Sandbox, TraceLabel } from "../sandbox/sandbox.js";
+import { headerOf, labelOf, withoutTracePrefix } from "./label.js";
+import { send } from "./send.js";
+
+/** One request to the agent's port, and its way into the sandbox. */
+export class ToolRequest {
+  readonly label: TraceLabel;
+  /** The path and query, without the trace's prefix. */
+  readonly target: string;
+  readonly path: string;
+  private traceId?: string;
+
+  constructor(
+    readonly sandbox: Sandbox,
+    readonly request: IncomingMessage,
+    readonly response: ServerResponse,
+  ) {
+    this.label = labelOf(request);
+    this.target = withoutTracePrefix(request.url ?? "/");
+    const queryAt = this.target.indexOf("?");
+    this.path = queryAt < 0 ? this.target : this.target.slice(0, queryAt);
+  }
+
+  get query(): URLSearchParams {
+    return new URLSearchParams(this.target.slice(this.path.length));
+  }
+
+  /** Where the client reaches us, with the trace's prefix if it used one. */
+  get baseUrl(): string {
+    const { url = "/", headers } = this.request;
+    const scheme = headers["x-forwarded-proto"] === "https" ? "https" : "http";
+    return `${scheme}://${headers.host}${url.slice(0, url.length - this.target.length)}`;
+  }
+
+  async trace(label: TraceLabel = this.label): Promise<LiveTrace> {
+    const trace = await this.sandbox.find(label);
+    this.traceId = trace.head.trace_id;
+    return trace;
+  }
+
+  call(trace: LiveTrace, arrival: Arrival, route?: Client["route"]): Promise<PendingReply> {
+    const { request, label } = this;
+    this.traceId = trace.head.trace_id;
+    arrival.credential = label.credentials?.[0];
+    arrival.idempotency_key = headerOf(request, "idempotency-key");
+    return this.sandbox.call(trace, arrival, { headers: request.headers, route });
+  }
+
+  /** A reply that is no call's. It names the trace all the same, once that has been found. */
+  send(reply: Reply): void {
+    send(this.response, reply, this.traceId);
+  }
+}

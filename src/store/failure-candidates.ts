@@ -1,0 +1,51 @@
+import { LRUCache } from "lru-cache";
+import type { Setup, TraceDocument, TraceHead } from "../core/trace.js";
+import { TRACE_FORMAT } from "../core/trace.js";
+import type { CheckResult, Verdict } from "../evidence/documents.js";
+import { CALL_COLUMNS, type CallRow, callOf } from "./call-row.js";
+import type { Database } from "./database.js";
+import { joinNewestVerdict } from "./newest-verdict.js";
+
+/** The trace's `state` is left empty. It has `checks` where a run graded it. */
+export interface FailureCandidate {
+  trace: TraceDocument;
+  checks?: CheckResult[];
+}
+
+type CandidateRow = Pick<TraceHead, "trace_id" | "seed" | "replay_of" | "started_at" | "time_scale"> & {
+  key: number;
+  setup_digest: string;
+  verdict: string | null;
+};
+
+const PAGE = 200;
+const SETUPS_KEPT = 8;
+// A replay repeats a failure that is counted already.
+const CANDIDATES = `
+  SELECT traces.key, traces.trace_id, seed, replay_of, started_at, time_scale, setup_digest, verdict
+  FROM traces LEFT JOIN attempts ON attempts.trace_id = traces.trace_id
+  ${joinNewestVerdict()}
+  WHERE traces.key > ? AND replay_of IS NULL AND (attempts.key IS NULL OR status = 'FAIL')
+  ORDER BY traces.key LIMIT ${PAGE}`;
+
+/** Oldest first, one at a time: the attempts whose newest verdict is FAIL, and the traces that no run has graded. */
+export async function* failureCandidatesIn(db: Database): AsyncGenerator<FailureCandidate> {
+  const parse = <T>(json: string): T => db.parse(json);
+  const setups = new LRUCache<string, Setup>({
+    max: SETUPS_KEPT,
+    memoMethod: (digest) =>
+      parse(db.get<{ setup: string }>("SELECT setup FROM setups WHERE digest = ?", digest)?.setup ?? ""),
+  });
+  for (
+    let rows = db.all<CandidateRow>(CANDIDATES, 0);
+    rows.length > 0;
+    rows = db.all<CandidateRow>(CANDIDATES, rows.at(-1)?.key ?? 0)
+  ) {
+    for (const { key, setup_digest, verdict, ...head } of rows) {
+      const stored = db.all<CallRow>(`SELECT ${CALL_COLUMNS} FROM calls WHERE trace = ? ORDER BY seq`, key);
+      const calls = stored.map((row) => callOf(row, parse));
+      const trace = { ...head, format: TRACE_FORMAT, closed: true, setup: setups.memo(setup_digest), state: {}, calls };
+      yield { trace, checks: verdict === null ? undefined : parse<Verdict>(verdict).checks };
+    }
+  }
+}
