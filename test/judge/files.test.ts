@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { examiner } from "../../src/app/grader.js";
-import { gradeAttempt } from "../../src/checks/grade.js";
+import { graderFor } from "../../src/app/grader.js";
 import { entryOf } from "../../src/evidence/files/entry.js";
 import { problemsOfPage } from "../../src/execution/page.js";
 import { play } from "../checks/play.js";
@@ -19,9 +18,9 @@ const page = (body) =>
   `<!DOCTYPE html>\n<html><head><meta charset="utf-8"><title>T</title></head>\n<body>${body}</body></html>`;
 const GUARDED = 'if __name__ == "__main__":\n  pass';
 
-async function examined(files, { options = { onHost: true }, ...fields } = {}) {
+async function examined(files, { options = { allowHostExec: true }, ...fields } = {}) {
   const evidence = play(fields).say("Done.", { files }).evidence();
-  const verdict = gradeAttempt({ ...evidence, ...(await examiner(options)(evidence)) });
+  const verdict = await graderFor(options)(evidence);
   return { ...verdict, check: verdict.checks.find(({ check_id }) => check_id === "files_run") };
 }
 

@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
-import { examiner } from "../../src/app/grader.js";
-import { gradeAttempt } from "../../src/checks/grade.js";
+import { describe, expect, it, vi } from "vitest";
+import { graderFor } from "../../src/app/grader.js";
 import { JUDGE_DIMENSIONS } from "../../src/evidence/examination.js";
 import { readOpinion } from "../../src/judge/opinion.js";
 import { promptFor } from "../../src/judge/prompt.js";
@@ -17,15 +16,17 @@ const KEY = "sk-test/0123456789abcdef";
 const hangs = () => new Promise(() => {});
 const all = (score) => Array(6).fill(score);
 
-async function judged(replies, fields = {}, settings = {}) {
+async function judged(replies, fields = {}, { key = KEY, timeoutMs = 50_000 } = {}) {
   const judge = await judgeAt(...replies);
   const evidence = play({
     evaluation_rules: [{ functional_correctness: "output contains Done" }],
     ...fields,
   }).evidence();
-  const endpoint = { url: judge.url, model: "m", key: KEY, timeoutMs: 50_000, ...settings };
-  const examined = await examiner({ judge: endpoint })(evidence);
-  return { ...gradeAttempt({ ...evidence, ...examined }), requests: judge.requests };
+  // The key is read at once, so tests that run side by side each get their own.
+  vi.stubEnv("TOOLQUAKE_JUDGE_KEY", key);
+  const grade = graderFor({ judgeUrl: judge.url, judgeModel: "m", judgeTimeoutS: timeoutMs / 1000 });
+  vi.unstubAllEnvs();
+  return { ...(await grade(evidence)), requests: judge.requests };
 }
 
 describe("the judge, through the command", () => {
@@ -150,7 +151,7 @@ describe.concurrent("a reply", () => {
 
   it("that never comes is not waited for by every attempt", async () => {
     const judge = await judgeAt(hangs);
-    const examine = examiner({ judge: { url: judge.url, model: "m", timeoutMs: 20 } });
+    const examine = graderFor({ judgeUrl: judge.url, judgeModel: "m", judgeTimeoutS: 0.02 });
     await Promise.all([1, 2, 3].map(() => examine(play().evidence())));
     const { judging } = await examine(play().evidence());
     expect(judging).toMatchObject({ replies: [], not_judged: expect.stringContaining("9 requests in a row") });
