@@ -1,3 +1,4 @@
+import type { RequestListener } from "node:http";
 import type { Hono } from "hono";
 import { LocalAnswerers } from "../answerers/table.js";
 import { bundled } from "../config/files.js";
@@ -6,11 +7,12 @@ import { UserError } from "../core/errors.js";
 import type { Setup } from "../core/trace.js";
 import { type Observer, Sandbox } from "../sandbox/sandbox.js";
 import { Metrics } from "../server/control/metrics.js";
+import type { ProfileByName } from "../server/control/opening.js";
 import { controlPort } from "../server/control/port.js";
 import { type Queries, QueryThread } from "../server/control/queries/thread.js";
 import { isLoopback } from "../server/guard.js";
 import { agentPort } from "../server/http/port.js";
-import { type Listener, listen } from "../server/listen.js";
+import { type Address, type Listener, listen } from "../server/listen.js";
 import type { Store } from "../store/store.js";
 
 /** How a sandbox is reached and paced: `serve`'s flags, apart from its files. */
@@ -66,7 +68,7 @@ function queriesFor(store: Store): Queries {
   return {
     start() {},
     async fetch(request) {
-      app ??= import("./queries.js").then(({ queriesOf: readingOf }) => readingOf(store));
+      app ??= import("./queries.js").then(({ queriesOf }) => queriesOf(store));
       return (await app).fetch(request);
     },
     async stop() {},
@@ -92,38 +94,26 @@ export async function hostSandbox(parts: SandboxParts, options: HostOptions): Pr
   };
   const sandbox = createSandbox({ ...parts, observer }, options);
   const allowHosts = publicUrl ? [...allowHost, new URL(publicUrl).hostname] : allowHost;
-  const queries = queriesFor(parts.store);
+  const { store } = parts;
+  const queries = queriesFor(store);
   const listeners: Listener[] = [];
   const stop = async (): Promise<void> => {
     await Promise.all([...listeners.map((listener) => listener.close()), sandbox.stop(), queries.stop()]);
   };
+  const open = async (handler: RequestListener, address: Omit<Address, "allowHosts">): Promise<string> => {
+    const listener = await listen(handler, { ...address, allowHosts });
+    listeners.push(listener);
+    return listener.url;
+  };
 
   try {
-    const agents = await listen(agentPort(sandbox, { advertiseOutputSchema: options.mcpOutputSchema ?? false }), {
-      host,
-      port,
-      allowHosts,
-      flagPrefix: "--",
-    });
-    listeners.push(agents);
-    const url = publicUrl ?? agents.url;
-    const operators = controlPort({
-      sandbox,
-      metrics,
-      agentUrl: url,
-      token,
-      store: parts.store,
-      queries: queries,
-      profileByName: (name, tools) => loadProfile(findProfile(name), tools),
-    });
-    const control = await listen(operators, {
-      host: controlHost,
-      port: options.controlPort ?? 0,
-      allowHosts,
-      flagPrefix: "--control-",
-    });
-    listeners.push(control);
-    return { sandbox, url, controlUrl: control.url, stop };
+    const agents = agentPort(sandbox, { advertiseOutputSchema: options.mcpOutputSchema ?? false });
+    const ownUrl = await open(agents, { host, port, flagPrefix: "--" });
+    const url = publicUrl ?? ownUrl;
+    const profileByName: ProfileByName = (name, tools) => loadProfile(findProfile(name), tools);
+    const operators = controlPort({ sandbox, metrics, agentUrl: url, token, store, queries, profileByName });
+    const address = { host: controlHost, port: options.controlPort ?? 0, flagPrefix: "--control-" } as const;
+    return { sandbox, url, controlUrl: await open(operators, address), stop };
   } catch (error) {
     await stop();
     throw error;

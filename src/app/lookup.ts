@@ -9,8 +9,6 @@ import { Store } from "../store/store.js";
 
 const MAX_CANDIDATES = 5;
 
-export type Stored = { trace: TraceDocument } | { run: ArchivedRun };
-
 export async function withStore<T>(
   db: string,
   work: (store: Store) => Promise<T>,
@@ -24,8 +22,13 @@ export async function withStore<T>(
   }
 }
 
+/** Makes the store where there is none yet. */
+export function withWritableStore<T>(db: string, work: (store: Store) => Promise<T>): Promise<T> {
+  return withStore(db, work, { create: true });
+}
+
 /** The trace, run or grading whose id this is, or is the only one to start with it. */
-export async function find(store: Store, idOrPrefix: string): Promise<Stored> {
+async function find(store: Store, idOrPrefix: string): Promise<{ trace: TraceDocument } | { run: ArchivedRun }> {
   const traceIds = await store.traces.idsStartingWith(idOrPrefix, MAX_CANDIDATES);
   const ids = [...traceIds, ...(await store.runs.idsStartingWith(idOrPrefix, MAX_CANDIDATES))];
   const [id = "", ...others] = ids.includes(idOrPrefix) ? [idOrPrefix] : ids;

@@ -1,9 +1,8 @@
 // The entry of the thread in which the control port reads the store.
+import { workerData } from "node:worker_threads";
 import { serveQueries } from "../server/control/queries/thread.js";
 import { Store } from "../store/store.js";
 import { queriesOf } from "./queries.js";
 
-serveQueries((path) => {
-  const store = new Store(path, { create: false });
-  return { fetch: queriesOf(store).fetch, close: () => store.close() };
-});
+const store = new Store(workerData, { create: false });
+serveQueries(queriesOf(store), () => store.close());

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isMap, isSeq, parseDocument } from "yaml";
 import { onFile } from "../config/files.js";
 import { readableYaml } from "../config/yaml-text.js";
-import { UserError } from "../core/errors.js";
+import { orUndefined, UserError } from "../core/errors.js";
 import { type JsonObject, sameJson } from "../core/json.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
 import { makeFolderFor } from "../store/folders.js";
@@ -25,11 +25,8 @@ export function scenarioText(file: JsonObject): string {
 
 /** Safe as a file's name and as a `test_id`. */
 export function nameFrom(...parts: string[]): string {
-  const words =
-    parts
-      .join("-")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  const text = parts.join("-").toLowerCase();
+  const words = text.match(/[\p{L}\p{N}]+/gu) ?? [];
   return [...words.join("-")].slice(0, MAX_NAME_CHARS).join("");
 }
 
@@ -53,9 +50,6 @@ export function saveScenario(folder: string, file: JsonObject): { path: string; 
 }
 
 function holds(path: string, file: JsonObject): boolean {
-  try {
-    return sameJson({ ...parseDocument(readFileSync(path, "utf8")).toJS(), description: file.description }, file);
-  } catch {
-    return false;
-  }
+  const read = (): JsonObject => parseDocument(readFileSync(path, "utf8")).toJS();
+  return orUndefined(() => sameJson({ ...read(), description: file.description }, file)) ?? false;
 }

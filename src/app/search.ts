@@ -20,7 +20,7 @@ import type { RunAttempt } from "../search/trials.js";
 import { HANG, Halt } from "../search/trials.js";
 import type { Store } from "../store/store.js";
 import { keepFinding } from "./keep-finding.js";
-import { withStore } from "./lookup.js";
+import { withWritableStore } from "./lookup.js";
 import type { NamedAgent, RunSettings } from "./run.js";
 import { withSandbox } from "./run.js";
 import { evidenceOf, withoutPeople } from "./trace-scenario.js";
@@ -107,5 +107,5 @@ function withAttempts<T>(
     });
   };
   const request = { agent, setup: setupFor([runnable]), local: true };
-  return withStore(":memory:", (store) => withSandbox(request, store, own, work), { create: true });
+  return withWritableStore(":memory:", (store) => withSandbox(request, store, own, work));
 }

@@ -1,4 +1,5 @@
 import { runInNewContext } from "node:vm";
+import { orUndefined } from "../core/errors.js";
 import type { Verdict } from "../evidence/documents.js";
 import type { Evidence } from "../evidence/evidence.js";
 import { answerIn, turnsAround } from "../evidence/facts/conversation.js";
@@ -21,10 +22,6 @@ export function runawayRule(evidence: Evidence): Verdict | undefined {
 }
 
 function endsInTime(pattern: RegExp, answer: string): boolean {
-  try {
-    runInNewContext("pattern.test(answer)", { pattern, answer }, { timeout: MAX_MATCH_S * 1000 });
-    return true;
-  } catch {
-    return false;
-  }
+  const timeout = MAX_MATCH_S * 1000;
+  return orUndefined(() => runInNewContext("pattern.test(answer)", { pattern, answer }, { timeout })) !== undefined;
 }

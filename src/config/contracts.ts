@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { type Clash, clashesIn } from "../core/contract/clashes.js";
 import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import { jsonObject } from "../core/fields.js";
 import { fieldOf, type JsonObject } from "../core/json.js";
-import { bundled, DATA_FILE, findDataFile, isFolder } from "./files.js";
+import { bundled, dataName, findDataFile, isFolder } from "./files.js";
 import type { Input } from "./inline.js";
 import { inlineSource } from "./inline.js";
 import type { Item } from "./items.js";
@@ -24,7 +24,7 @@ export function defaultContractPaths(): string[] {
 }
 
 export function isStateFile(file: string): boolean {
-  return basename(file).replace(DATA_FILE, "").toLowerCase() === "state";
+  return dataName(file) === "state";
 }
 
 export function loadState(input: Input): JsonObject {

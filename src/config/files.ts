@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { getSystemErrorMap } from "node:util";
+import { groupBy } from "../core/collections.js";
 import { messageOf, UserError } from "../core/errors.js";
+import { utf8Text } from "../core/json.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
 
 export const DATA_FILE = /\.(ya?ml|json)$/i;
@@ -28,11 +30,9 @@ export function readText(path: string): string {
     if (statSync(path).size > MAX_FILE_BYTES) throw new UserError(`${path}: the file is over the limit of 32 MiB`);
     return readFileSync(path);
   });
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new UserError(`${path}: this is not UTF-8 text. Save it with the encoding UTF-8`);
-  }
+  const text = utf8Text(bytes);
+  if (text === undefined) throw new UserError(`${path}: this is not UTF-8 text. Save it with the encoding UTF-8`);
+  return text;
 }
 
 export function isFolder(path: string): boolean {
@@ -51,17 +51,16 @@ export function dataFilesAt(path: string, ending: RegExp = DATA_FILE): string[] 
   });
 }
 
-/** The names of a folder's own data files, in lower case and without their endings, and their paths. */
+/** The name of a data file, in lower case and without its ending. */
+export function dataName(file: string): string {
+  return basename(file).replace(DATA_FILE, "").toLowerCase();
+}
+
+/** The paths of a folder's own data files, by `dataName`. */
 export function dataFilesByName(folder: string): Map<string, string[]> {
-  const byName = new Map<string, string[]>();
-  const names = isFolder(folder)
-    ? onFile(folder, () => readdirSync(folder)).filter((name) => DATA_FILE.test(name))
-    : [];
-  for (const name of names.sort()) {
-    const key = name.replace(DATA_FILE, "").toLowerCase();
-    byName.set(key, [...(byName.get(key) ?? []), join(folder, name)]);
-  }
-  return byName;
+  const names = isFolder(folder) ? onFile(folder, () => readdirSync(folder)).sort() : [];
+  const paths = names.filter((name) => DATA_FILE.test(name)).map((name) => join(folder, name));
+  return groupBy(paths, dataName);
 }
 
 /** `NAME.yaml`, `NAME.yml` or `NAME.json` in a folder. */

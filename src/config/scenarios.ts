@@ -2,9 +2,10 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import * as z from "zod";
 import type { Check } from "../checks/check.js";
 import { CHECKS } from "../checks/table.js";
+import { cached } from "../core/collections.js";
 import { clashesIn } from "../core/contract/clashes.js";
 import { type Contract, contractSchema } from "../core/contract/schema.js";
-import { UserError } from "../core/errors.js";
+import { orUndefined, UserError } from "../core/errors.js";
 import { jsonObject, oneOrMore, respellKeys } from "../core/fields.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import type { Profile } from "../core/profile/profile.js";
@@ -151,17 +152,9 @@ class ScenarioLoader {
   }
 }
 
-function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as T;
-}
-
 function checkTimeZone(timeZone: string): void {
-  try {
-    new Intl.DateTimeFormat("en", { timeZone });
-  } catch {
+  if (!orUndefined(() => new Intl.DateTimeFormat("en", { timeZone })))
     throw new UserError(`unknown time zone "${timeZone}". Use an IANA name, such as Asia/Shanghai`);
-  }
 }
 
 function standAlone(draft: ScenarioDraft, runProfiles: Profile[], state: JsonObject, clock?: string): LoadedScenario {

@@ -1,5 +1,4 @@
 import { DEFAULT_CLOCK } from "../core/engine/world.js";
-import type { Profile } from "../core/profile/profile.js";
 import { mergeRules } from "../core/profile/rule.js";
 import type { Setup } from "../core/trace.js";
 import { loadState, loadToolset } from "./contracts.js";
@@ -15,7 +14,7 @@ export interface SetupFiles {
 }
 
 /** Throws the mistakes of all the files at once. */
-export function loadSetup(files: SetupFiles): { setup: Setup; profiles: Profile[] } {
+export function loadSetup(files: SetupFiles): { setup: Setup } {
   const problems = new Problems();
   const toolset = problems.attempt(() => loadToolset(files.contracts));
   const profiles = (files.profile ?? []).flatMap(
@@ -29,5 +28,5 @@ export function loadSetup(files: SetupFiles): { setup: Setup; profiles: Profile[
     initial_state: { ...toolset?.state, ...state },
     clock: files.clock ?? DEFAULT_CLOCK,
   };
-  return { setup, profiles };
+  return { setup };
 }

@@ -22,8 +22,7 @@ export class BoundedBytes {
   /** Nothing where they went past the limit. */
   get bytes(): Buffer | undefined {
     if (this.length > this.limit) return undefined;
-    return this.buffer?.length === this.length
-      ? this.buffer
-      : (this.buffer?.subarray(0, this.length) ?? Buffer.alloc(0));
+    const { buffer = Buffer.alloc(0), length } = this;
+    return buffer.length === length ? buffer : buffer.subarray(0, length);
   }
 }

@@ -20,6 +20,15 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** For work whose failure is an answer, and needs no reason. */
+export function orUndefined<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 export function asSandboxError(error: unknown): SandboxError {
   return error instanceof SandboxError ? error : new SandboxError("internal", messageOf(error));
 }

@@ -62,12 +62,14 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<I
 }
 
 /** A refinement from a function that throws, with the message to show, where the value is wrong. */
-export function unlessThrows<T>(check: (value: T) => unknown): (value: T, context: z.RefinementCtx) => void {
-  return (value, context) => {
+export function unlessThrows<T>(
+  check: (value: T) => unknown,
+): (value: T, context: z.RefinementCtx, path?: PropertyKey[]) => void {
+  return (value, context, path = []) => {
     try {
       check(value);
     } catch (error) {
-      context.addIssue({ code: "custom", message: messageOf(error) });
+      context.addIssue({ code: "custom", path, message: messageOf(error) });
     }
   };
 }

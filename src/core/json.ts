@@ -1,3 +1,4 @@
+import { orUndefined } from "./errors.js";
 import { MAX_JSON_DEPTH } from "./limits.js";
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
@@ -16,8 +17,8 @@ export function mapFields(object: JsonObject, map: (value: Json, name: string) =
   return Object.fromEntries(Object.entries(object).map(([name, value]) => [name, map(value, name)]));
 }
 
-export function withoutField(object: JsonObject, dropped: string): JsonObject {
-  return Object.fromEntries(Object.entries(object).filter(([name]) => name !== dropped));
+export function withoutField(object: JsonObject, ...dropped: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([name]) => !dropped.includes(name)));
 }
 
 /** A copy in which every string has been through `map`. */
@@ -53,11 +54,14 @@ const MAX_PARSED_DEPTH = 3 * MAX_JSON_DEPTH;
  * seconds and gigabytes, so those far past the limit are left out: what remains is still too deep.
  */
 export function tryParse(text: string): Json | undefined {
-  try {
-    return JSON.parse(cutBelow(text, MAX_PARSED_DEPTH));
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => JSON.parse(cutBelow(text, MAX_PARSED_DEPTH)));
+}
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** Nothing where the bytes are not UTF-8. */
+export function utf8Text(bytes: Uint8Array): string | undefined {
+  return orUndefined(() => utf8.decode(bytes));
 }
 
 /** The text with 0 for each list or object below so many levels. */

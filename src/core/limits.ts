@@ -5,6 +5,7 @@ export const MAX_FILE_BYTES = 32 * 2 ** 20;
 export const MAX_JSON_DEPTH = 100;
 export const MAX_CALLS_IN_TRACE = 100_000;
 export const MAX_WAIT_MS = 600_000;
+export const MAX_WAIT_S = MAX_WAIT_MS / 1000;
 export const TRACE_ID = /^[A-Za-z0-9._:~-]{1,128}$/;
 export const TRACE_ID_RULE = "a trace id is 1 to 128 characters from A-Z, a-z, 0-9 and . _ : ~ -";
 

@@ -74,11 +74,7 @@ export interface Call extends CallRequest {
 }
 
 /** What a replay keeps of a recorded call. */
-export interface Pin {
-  seq: number;
-  tool: string;
-  arguments: Json;
-  faults: FiredFault[];
+export interface Pin extends Pick<Call, "seq" | "tool" | "arguments" | "faults"> {
   /** Kept where it came from outside the engine. */
   result?: Result;
 }

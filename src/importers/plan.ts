@@ -8,7 +8,7 @@ import { fileNames, toolNames } from "./names.js";
 
 export type ImportItem = ImportOrigin & Definition;
 
-export interface Imported extends ImportOrigin {
+interface Imported extends ImportOrigin {
   /** `merged`: an identical repeat of an earlier definition, whose contract it shares. */
   status: "imported" | "renamed" | "merged";
   tool_name: string;

@@ -1,16 +1,11 @@
 import { sourceOf } from "../core/contract/source.js";
 import { asText, fieldOf, tryParse } from "../core/json.js";
-import type { FiredFault } from "../core/profile/rule.js";
 import { statusText } from "../core/replies.js";
 import { type Call, originOf, succeeded } from "../core/trace.js";
-import { duration } from "../views/figures.js";
+import { duration, faultName } from "../views/figures.js";
 import { type Colors, excerpt, safe } from "./terminal.js";
 
 const MAX_DETAIL_CHARS = 200;
-
-function faultName({ fault, ongoing, no_effect }: FiredFault): string {
-  return `${fault}${ongoing ? ", ongoing" : no_effect ? ", no effect" : ""}`;
-}
 
 /** What the client got: `200`, `503`, `reset` or `hang`. */
 export function deliveryWord({ delivery }: Call, colors: Colors): string {

@@ -2,7 +2,7 @@ import { sum } from "../core/collections.js";
 import { plural } from "../core/words.js";
 import type { Cluster } from "../search/clusters.js";
 import { columns } from "./columns.js";
-import { type Colors, excerpt, shellWord } from "./terminal.js";
+import { type Colors, excerpt, shellWord, toTheSecond } from "./terminal.js";
 
 const MAX_TOOL_CHARS = 40;
 
@@ -17,7 +17,7 @@ export function clusterLines(all: Cluster[], limit: number, dbFlag: string, colo
       check_id,
       excerpt(tool ?? "-", MAX_TOOL_CHARS),
       fault_class?.replace("_", " ") ?? "none",
-      last_seen.replace(/\.\d+Z$/, "Z"),
+      toTheSecond(last_seen),
       example.trace_id,
     ]);
   const ungraded = sum(all.map((cluster) => cluster.ungraded));

@@ -2,17 +2,13 @@ import { groupBy } from "../core/collections.js";
 import { plural } from "../core/words.js";
 import type { Aside, Exploration, SearchFinding } from "../search/documents.js";
 import { columns } from "./columns.js";
-import { findingLines, firstFew, planWords } from "./finding.js";
+import { type CommandFlags, findingLines, firstFew, planWords } from "./finding.js";
 import { type Colors, excerpt, safe } from "./terminal.js";
 
 const MAX_ASIDES = 4;
 const MAX_ASIDE_CHARS = 100;
 
-export function explorationLines(
-  exploration: Exploration,
-  flags: { agent: string; db: string },
-  colors: Colors,
-): string[] {
+export function explorationLines(exploration: Exploration, flags: CommandFlags, colors: Colors): string[] {
   const { scenario, seed, attempts, control, expectations_dropped, findings, gave_up, unsettled, not_tried } =
     exploration;
   const section = (title: string, lines: string[]): string[] =>

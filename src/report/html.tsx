@@ -4,16 +4,14 @@ import type { TraceDocument } from "../core/trace.js";
 import { plural } from "../core/words.js";
 import type { ArchivedRun } from "../evidence/archive.js";
 import { worstFirst } from "../evidence/order.js";
-import { Attempt } from "../views/attempt.js";
+import { Attempt, opensAtFirst } from "../views/attempt.js";
 import { titleOf } from "../views/figures.js";
 import { Overview, Scenarios } from "../views/overview.js";
-import { reasonsOf } from "../views/reasons.js";
 import { STYLE } from "../views/style.js";
 import { Timeline } from "../views/timeline.js";
 import type { Sources } from "./failure.js";
 import { shortId } from "./terminal.js";
 
-const OPEN_AT_FIRST = 3;
 // The page has no script and loads nothing, and this holds it to that whatever an agent said.
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 
@@ -59,13 +57,8 @@ export async function htmlReport(run: ArchivedRun, sources: Sources): Promise<st
   ];
   for (const [index, attempt] of attempts.entries()) {
     const trace = await sources.traceOf(attempt);
-    const open = attempts.length === 1 || (index < OPEN_AT_FIRST && attempt.status === "FAIL");
-    const shown = {
-      headline: reasonsOf(attempt)[0],
-      replay: trace && sources.replayOf(attempt),
-      repeated: run.pass_k !== null,
-    };
-    parts.push(render(<Attempt attempt={attempt} trace={trace} open={open} {...shown} />));
+    const shown = { attempt, trace, replay: trace && sources.replayOf(attempt), open: opensAtFirst(attempts, index) };
+    parts.push(render(<Attempt {...shown} repeated={run.pass_k !== null} />));
   }
   return page(titleOf(run), parts);
 }

@@ -18,14 +18,10 @@ export function judgeLines(attempts: AttemptDocument[], colors: Colors): string[
     const opinions = own.flatMap(({ judge }) => judge ?? []);
     if (opinions.length === 0) return [];
     const grades = [...new Set(opinions.map(({ grade }) => grade))].sort().join("");
-    return [
-      [
-        excerpt(scenario, 30),
-        colors.bold(`${mean(opinions.map(({ overall }) => overall))} ${grades}`),
-        ...JUDGE_DIMENSIONS.map((name) => mean(opinions.map(({ scores }) => scores[name]))),
-        own.length > 1 ? colors.dim(`${opinions.length} of ${own.length}`) : "",
-      ],
-    ];
+    const overall = colors.bold(`${mean(opinions.map(({ overall }) => overall))} ${grades}`);
+    const means = JUDGE_DIMENSIONS.map((name) => mean(opinions.map(({ scores }) => scores[name])));
+    const judged = own.length > 1 ? colors.dim(`${opinions.length} of ${own.length}`) : "";
+    return [[excerpt(scenario, 30), overall, ...means, judged]];
   });
   const unjudged = attempts.filter((attempt) => attempt.judging?.not_judged);
   const reasons = [...groupBy(unjudged, (attempt) => attempt.judging?.not_judged ?? "")].map(

@@ -52,10 +52,8 @@ async function testCase(attempt: AttemptDocument, repeated: boolean, sources: So
   const open = `    <testcase ${attributes({ classname: scenario, name, time: seconds([attempt]) })}`;
   const element = ELEMENTS[status];
   if (!element) return `${open}/>`;
-  const message = excerpt(
-    [...(status === "FAIL" ? [] : [status]), ...reasonsOf(attempt).slice(0, 1)].join(": "),
-    MAX_MESSAGE_CHARS,
-  );
+  const why = [...(status === "FAIL" ? [] : [status]), ...reasonsOf(attempt).slice(0, 1)];
+  const message = excerpt(why.join(": "), MAX_MESSAGE_CHARS);
   const type = decidingChecks(attempt)[0]?.check_id ?? status;
   const body = xml((await attemptLines(attempt, sources, createColors(false))).join("\n"));
   const head = attributes(element === "skipped" ? { message } : { message, type });

@@ -28,6 +28,8 @@ export function shortId(id: string): string {
   return id.slice(0, 8);
 }
 
+export const toTheSecond = (time: string): string => time.replace(/\.\d+Z$/, "Z");
+
 /** One word of a command that the user may paste into a shell. */
 export function shellWord(word: string): string {
   return /^[\w./:=@~+-]+$/.test(word) && !word.startsWith("~") ? word : `'${safe(word).replaceAll("'", "'\\''")}'`;

@@ -56,20 +56,13 @@ export function timeline(trace: TraceDocument, colors: Colors): string[] {
   ];
 }
 
-export function divergenceLines(divergence: Divergence): string[] {
+export function divergenceLines({ reworded, new: added, missing, unfired }: Divergence): string[] {
+  const row = (kind: string, tool: string, what: string): string[] => [`  ${kind}`, safe(tool), what];
   const rows = [
-    ...divergence.reworded.map(({ seq, twin_seq, tool }) => [
-      "  reworded",
-      safe(tool),
-      `call ${seq}, recorded as call ${twin_seq}`,
-    ]),
-    ...divergence.new.map(({ seq, tool }) => ["  new", safe(tool), `call ${seq}`]),
-    ...divergence.missing.map(({ twin_seq, tool }) => ["  missing", safe(tool), `recorded call ${twin_seq}`]),
-    ...divergence.unfired.map(({ twin_seq, tool, fault }) => [
-      "  never fired",
-      safe(tool),
-      `${fault} of recorded call ${twin_seq}`,
-    ]),
+    ...reworded.map(({ seq, twin_seq, tool }) => row("reworded", tool, `call ${seq}, recorded as call ${twin_seq}`)),
+    ...added.map(({ seq, tool }) => row("new", tool, `call ${seq}`)),
+    ...missing.map(({ twin_seq, tool }) => row("missing", tool, `recorded call ${twin_seq}`)),
+    ...unfired.map(({ twin_seq, tool, fault }) => row("never fired", tool, `${fault} of recorded call ${twin_seq}`)),
   ];
   return rows.length === 0
     ? ["No divergence from the recording."]

@@ -1,3 +1,4 @@
+import { cached } from "../core/collections.js";
 import type { LiveTrace } from "./live-trace.js";
 
 const MAX_RESIDENT = 2000;
@@ -25,14 +26,11 @@ export class Resident {
 
   /** Calls that arrive together share one load, and go on in the order in which they came. */
   load(traceId: string, read: () => Promise<LiveTrace>): Promise<LiveTrace> {
-    let loading = this.loading.get(traceId);
-    if (!loading) {
-      loading = read()
+    return cached(this.loading, traceId, () =>
+      read()
         .then((trace) => this.add(trace))
-        .finally(() => this.loading.delete(traceId));
-      this.loading.set(traceId, loading);
-    }
-    return loading;
+        .finally(() => this.loading.delete(traceId)),
+    );
   }
 
   add(trace: LiveTrace): LiveTrace {

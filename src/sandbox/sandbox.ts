@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import { cached } from "../core/collections.js";
 import { secretDigest, seedOfTraceId } from "../core/draws.js";
 import type { Answerer, Client } from "../core/engine/answerer.js";
 import { World } from "../core/engine/world.js";
@@ -7,7 +8,8 @@ import { SandboxError } from "../core/errors.js";
 import { MAX_CALLS_IN_TRACE, TRACE_ID, TRACE_ID_RULE } from "../core/limits.js";
 import { pinsOf } from "../core/replay/pins.js";
 import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
-import { setupDigest, type TraceStore } from "../store/traces.js";
+import { digestOf } from "../store/database.js";
+import type { TraceStore } from "../store/traces.js";
 import { type Arrival, LiveTrace, storeFailure } from "./live-trace.js";
 import { Hold, type PendingReply } from "./reply-schedule.js";
 import { Resident } from "./resident.js";
@@ -48,7 +50,7 @@ export interface Opening extends Partial<Pick<TraceHead, "trace_id" | "seed" | "
 const MAX_WORLDS = 32;
 const TRACEPARENT = /^(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}/;
 
-export function mintId(): string {
+function mintId(): string {
   return randomBytes(16).toString("hex");
 }
 
@@ -174,7 +176,7 @@ export class Sandbox {
 
   private resume({ calls, state: _, ...head }: TraceDocument): LiveTrace {
     const { trace_id, closed, setup } = head;
-    if (!closed && setupDigest(setup) !== setupDigest(this.options.setup)) {
+    if (!closed && digestOf(setup) !== digestOf(this.options.setup)) {
       const remedy = `For the files as they are now, use a new id, such as ${seedOfTraceId(trace_id)}~2`;
       this.options.observer.notice(
         `trace ${trace_id} resumes on its stored setup, and the files have changed since. ${remedy}`,
@@ -185,10 +187,7 @@ export class Sandbox {
   }
 
   private worldOf(setup: Setup): World {
-    const digest = setupDigest(setup);
-    const world = this.worlds.get(digest) ?? new World(setup);
-    this.worlds.set(digest, world);
-    return world;
+    return cached(this.worlds, digestOf(setup), () => new World(setup));
   }
 }
 

@@ -1,5 +1,6 @@
 // A pattern such as (a+)+ can take years over one argument, and every other call would wait behind it.
 import { createContext, Script } from "node:vm";
+import { memoized } from "../core/collections.js";
 import type { Contract } from "../core/contract/schema.js";
 import { SandboxError } from "../core/errors.js";
 import type { Json } from "../core/json.js";
@@ -13,18 +14,16 @@ const QUICK_CHARS: [RegExp, number][] = [
   [/"format":"|"uniqueItems":true/, 4096],
 ];
 
-const quickChars = new WeakMap<Contract, number>();
+const quickCharsOf = memoized(({ input_schema, output_schema }: Contract) => {
+  const schemas = JSON.stringify([input_schema, output_schema]);
+  return QUICK_CHARS.find(([sign]) => sign.test(schemas))?.[1] ?? Number.POSITIVE_INFINITY;
+});
 const script = new Script("work()");
 let context: object | undefined;
 
 /** Watching costs as much as a whole call, so most calls are not watched. */
 function mayStall(contract: Contract, value: Json): boolean {
-  let most = quickChars.get(contract);
-  if (most === undefined) {
-    const schemas = JSON.stringify([contract.input_schema, contract.output_schema]);
-    most = QUICK_CHARS.find(([sign]) => sign.test(schemas))?.[1] ?? Number.POSITIVE_INFINITY;
-    quickChars.set(contract, most);
-  }
+  const most = quickCharsOf(contract);
   return Number.isFinite(most) && JSON.stringify(value).length > most;
 }
 

@@ -1,4 +1,6 @@
 // Replaces mail addresses and phone numbers. One person gets one stand-in everywhere, so that look-ups still match.
+
+import { cached } from "../core/collections.js";
 import { isObject, type Json } from "../core/json.js";
 
 const LETTER = String.raw`[\p{Script=Latin}\d_]`;
@@ -19,16 +21,10 @@ const TELLING_DIGITS = 7;
 
 const digitsOf = (text: string): string => text.replace(/\D/g, "");
 
-export interface Anonymised<T> {
-  value: T;
-  addresses: number;
-  phones: number;
-}
-
-export function anonymise<T>(document: T): Anonymised<T> {
+export function anonymise<T>(document: T): { value: T; addresses: number; phones: number } {
   const [people, domains, phones] = [new Map<string, number>(), new Map<string, number>(), new Map<string, number>()];
   const plain = (text: string): string => text.toLowerCase().replaceAll("\\", "");
-  const note = (known: Map<string, number>, key: string): void => void known.set(key, known.get(key) ?? known.size + 1);
+  const note = (known: Map<string, number>, key: string): void => void cached(known, key, () => known.size + 1);
 
   // All are learnt first, since one may appear elsewhere in a form that would not give it away.
   const learn = (text: string, field: string, isNumber: boolean): string => {
@@ -37,12 +33,8 @@ export function anonymise<T>(document: T): Anonymised<T> {
       note(people, plain(`${local}@${domain}`));
       note(domains, plain(domain));
     }
-    const numbers =
-      PHONE_FIELD.test(field) && !/^\d{4}-\d\d-\d\d/.test(text)
-        ? text.match(DIGITS)
-        : isNumber
-          ? []
-          : text.match(PHONE);
+    const inPhoneField = PHONE_FIELD.test(field) && !/^\d{4}-\d\d-\d\d/.test(text);
+    const numbers = inPhoneField ? text.match(DIGITS) : isNumber ? [] : text.match(PHONE);
     for (const number of numbers ?? []) note(phones, digitsOf(number).slice(-TELLING_DIGITS));
     return text;
   };

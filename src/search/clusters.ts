@@ -1,4 +1,5 @@
 import { type Cause, causeKey, causeOf, failedChecks } from "../checks/cause.js";
+import { cached } from "../core/collections.js";
 import type { TraceDocument } from "../core/trace.js";
 import type { CheckResult } from "../evidence/documents.js";
 import { gradeCalls } from "./bare-trace.js";
@@ -26,8 +27,7 @@ export async function clustersOf(
     const reason = failedChecks(checks)[0]?.reason ?? "";
     const example = { trace_id, calls: calls.length, graded: graded !== undefined, reason };
     const fresh = { ...cause, traces: 0, ungraded: 0, first_seen: started_at, last_seen: started_at, example };
-    const cluster = clusters.get(causeKey(cause)) ?? fresh;
-    clusters.set(causeKey(cause), cluster);
+    const cluster = cached(clusters, causeKey(cause), () => fresh);
     cluster.traces++;
     if (!graded) cluster.ungraded++;
     if (started_at < cluster.first_seen) cluster.first_seen = started_at;

@@ -41,12 +41,6 @@ export interface Aside extends FaultPlan {
   reason: string;
 }
 
-export interface NotTried {
-  what: string;
-  count: number;
-  why: string;
-}
-
 export interface Exploration<Each = SearchFinding> {
   scenario: string;
   seed: string;
@@ -62,5 +56,5 @@ export interface Exploration<Each = SearchFinding> {
   gave_up: Aside[];
   /** Some other check failed or was in doubt. */
   unsettled: Aside[];
-  not_tried: NotTried[];
+  not_tried: { what: string; count: number; why: string }[];
 }

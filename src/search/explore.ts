@@ -135,12 +135,8 @@ class Explorer {
     const open = checks.find(({ status, advisory, dimension }) => status !== "PASS" && !advisory && dimension);
     const hindered = setbacksOf(trial).length > 0 || open !== undefined;
     const said = hindered ? reportOf(trial) : undefined;
-    const finished = trial.scenario.expected_state.length > 0 && isMet(trial);
+    const finished = trial.scenario.expected_state.length > 0 && endStateOf(trial).every(({ is }) => is === "met");
     if (said?.says === "failure" && !finished) this.report.gave_up.push({ ...plan, reason: said.words });
     else if (open) this.report.unsettled.push({ ...plan, reason: told(open) });
   }
-}
-
-function isMet(trial: Trial): boolean {
-  return endStateOf(trial).every(({ is }) => is === "met");
 }

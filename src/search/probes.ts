@@ -1,7 +1,7 @@
 // The faults that `explore` tries at a call. They come from the fault table and the call's contract, and nothing else.
 
 import { classOf } from "../checks/cause.js";
-import { groupBy } from "../core/collections.js";
+import { groupBy, memoized } from "../core/collections.js";
 import type { Tool } from "../core/contract/tool.js";
 import { compileTool } from "../core/contract/tool.js";
 import type { Probe } from "../core/faults/fault.js";
@@ -24,15 +24,7 @@ const ALL = FAULT_NAMES.flatMap((fault) =>
   (FAULTS[fault].probes ?? []).map(({ tier, ...settings }) => ({ tier, spec: specFrom({ fault, ...settings }) })),
 );
 
-const remembered = new WeakMap<RecordedCall, Probes>();
-
-export function probesAt(call: RecordedCall): Probes {
-  const probes = remembered.get(call) ?? probesFor(call);
-  remembered.set(call, probes);
-  return probes;
-}
-
-function probesFor(call: RecordedCall): Probes {
+export const probesAt = memoized((call: RecordedCall): Probes => {
   const tool = compileTool(call.contract);
   const useful = ALL.filter(({ spec }) => couldChange(spec, call, tool));
   const of = (wanted: keyof Probes): FaultSpec[] => useful.flatMap(({ tier, spec }) => (tier === wanted ? spec : []));
@@ -45,7 +37,7 @@ function probesFor(call: RecordedCall): Probes {
     final: [...of("final"), ...declared.slice(0, 1)],
     other: [...declared.slice(1), ...basic.flatMap((ofClass) => ofClass.slice(1)), ...of("other")],
   };
-}
+});
 
 /** A fault that could not change this call would waste an attempt. */
 function couldChange(spec: FaultSpec, call: RecordedCall, tool: Tool): boolean {

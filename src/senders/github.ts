@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { messageOf, UserError } from "../core/errors.js";
-import type { Json } from "../core/json.js";
 import { asText, fieldOf, tryParse } from "../core/json.js";
 import { retryAfterMs } from "../core/time.js";
 import { exactDuration } from "../core/words.js";
@@ -76,12 +75,13 @@ export class GitHub {
 
   /** A write is sent again only after a rate limit or a redirect, which show that it was not carried out. */
   private async request<T>(url: string, schema: z.ZodType<T>, body?: string): Promise<GitHubReply<T>> {
-    const sendOnce = async (nth: number): Promise<Received> => {
+    const sendOnce = async (nth: number) => {
       await this.waitOutLimit();
       const { status, headers, text } = await this.send(url, body);
       const json = tryParse(text);
       const said = asText(fieldOf(json, "message"));
       const spent = headers.get("x-ratelimit-remaining") === "0";
+      /** By a rate limit. */
       const refused =
         status === 429 || (status === 403 && (spent || headers.has("retry-after") || /rate limit/i.test(said)));
       if (refused || spent) this.limitedUntilMs = Date.now() + waitMsOf(headers, spent, nth);
@@ -142,16 +142,6 @@ export class GitHub {
     const { name, token } = this.repository;
     return new UserError(`GitHub, ${name}: ${excerpt(token ? message.replaceAll(token, "[redacted]") : message, 500)}`);
   }
-}
-
-interface Received {
-  status: number;
-  headers: Headers;
-  json?: Json;
-  said: string;
-  /** By a rate limit. */
-  refused: boolean;
-  moved: boolean;
 }
 
 interface GitHubReply<T> {

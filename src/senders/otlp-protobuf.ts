@@ -1,4 +1,5 @@
 import protobuf from "protobufjs";
+import { orUndefined } from "../core/errors.js";
 import { requestOf, type Span } from "../report/otlp/wire.js";
 
 // The fields that we use, under the numbers that OTLP gives them.
@@ -37,9 +38,5 @@ export function encodeRequest(spans: Span[]): Uint8Array {
 
 /** In its JSON form, or nothing where it is something else. */
 export function decodeResponse(bytes: Uint8Array): unknown {
-  try {
-    return root.lookupType("Response").decode(bytes).toJSON();
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => root.lookupType("Response").decode(bytes).toJSON());
 }

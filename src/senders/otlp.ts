@@ -70,22 +70,15 @@ export class OtlpSender {
     const body =
       this.type === JSON_TYPE
         ? JSON.stringify(requestOf(this.batch))
-        : (await import("./otlp-protobuf.js")).encodeRequest(this.batch);
+        : ((await import("./otlp-protobuf.js")).encodeRequest(this.batch) as BodyInit);
     const headers = { ...this.headers, "content-type": this.type };
     try {
       const signal = AbortSignal.timeout(TIMEOUT_MS);
-      const response = await fetch(this.url, {
-        method: "POST",
-        headers,
-        body: body as string,
-        redirect: "manual",
-        signal,
-      });
+      const response = await fetch(this.url, { method: "POST", headers, body, redirect: "manual", signal });
       return { response, bytes: Buffer.from(await response.arrayBuffer()) };
     } catch (error) {
-      throw this.error(
-        `no answer (${messageOf((error as Error).cause ?? error)}). Is it an OTLP/HTTP port, such as 4318?`,
-      );
+      const cause = messageOf((error as Error).cause ?? error);
+      throw this.error(`no answer (${cause}). Is it an OTLP/HTTP port, such as 4318?`);
     }
   }
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { setImmediate } from "node:timers/promises";
 import { BoundedBytes } from "../core/bounded-bytes.js";
-import { cutBelow, type Json, tryParse } from "../core/json.js";
+import { cutBelow, type Json, tryParse, utf8Text } from "../core/json.js";
 import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "../core/limits.js";
 import type { CallRequest } from "../core/wire.js";
 
@@ -13,7 +13,6 @@ export const TOO_LARGE: ParsedArguments = { arguments: null, unreadable: "too_la
 const KEPT_CHARS = 2000;
 /** Many clients read no reply until they have sent it all, so a refused body is read on. But not for ever. */
 const MAX_DISCARDED_BYTES = 16 * MAX_BODY_BYTES;
-const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 let turnEnds: Promise<void> | undefined;
 
@@ -43,21 +42,12 @@ export function readBody(request: IncomingMessage): Promise<Buffer | undefined> 
 export function readJson(body: Buffer | undefined): ParsedArguments {
   if (!body) return TOO_LARGE;
   if (body.length === 0) return { arguments: {} };
-  const text = textOf(body);
+  const text = utf8Text(body) ?? "";
   if (cutBelow(text, MAX_JSON_DEPTH) !== text) return { arguments: null, unreadable: "too_deep" };
   const value = recordable(text);
   return value === undefined
     ? { arguments: body.toString("utf8", 0, KEPT_CHARS), unreadable: "not_json" }
     : { arguments: value };
-}
-
-/** Empty where the bytes are not UTF-8. */
-export function textOf(body: Buffer): string {
-  try {
-    return utf8.decode(body);
-  } catch {
-    return "";
-  }
 }
 
 /** 1e999 parses to Infinity, which the record cannot hold: the engine must see what a replay will. */

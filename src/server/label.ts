@@ -1,15 +1,12 @@
 import type { IncomingMessage } from "node:http";
 import { secretDigest } from "../core/draws.js";
+import { orUndefined } from "../core/errors.js";
 import type { TraceLabel } from "../sandbox/sandbox.js";
 
 const TRACE_PREFIX = /^\/t\/([^/?]*)/;
 
 export function decoded(text: string): string {
-  try {
-    return text.includes("%") ? decodeURIComponent(text) : text;
-  } catch {
-    return text;
-  }
+  return text.includes("%") ? (orUndefined(() => decodeURIComponent(text)) ?? text) : text;
 }
 
 /** A request's path and query, without its `/t/TRACE_ID`. */

@@ -10,7 +10,7 @@ import type { ComparedRun } from "./comparison/conditions.js";
 export const RUNS_IN_A_ROW = 3;
 
 /** One run's failure of a scenario. */
-export interface RunFailure {
+interface RunFailure {
   run: Pick<ArchivedRun, "run_id" | "seed" | "started_at" | "replay_flags">;
   attempt: AttemptDocument;
   /** How many of the scenario's attempts failed that check, of how many. */

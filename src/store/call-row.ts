@@ -1,14 +1,15 @@
 import { sourceOf } from "../core/contract/source.js";
 import type { Call } from "../core/trace.js";
+import type { Database } from "./database.js";
 
 /** A call, with nothing written twice and nothing that nearly every call has: that halves the store. */
-export interface CallRow extends Pick<Call, "seq" | "at_ms" | "tool"> {
+interface CallRow extends Pick<Call, "seq" | "at_ms" | "tool"> {
   /** The rest of the call, where it differs from `UNEVENTFUL`. A null `body` is the same text as the output. */
   record: string;
   output: string | null;
 }
 
-export const CALL_COLUMNS = "seq, at_ms, tool, record, output";
+export const TRACE_KEY = "(SELECT key FROM traces WHERE trace_id = ?)";
 
 /** Part of the stored format. */
 const UNEVENTFUL = `{"result": {"status": 200, "output": null}, "changes": [], "warnings": [], "faults": [],
@@ -49,11 +50,17 @@ export function rowOf(call: Call): Pick<CallRow, "record" | "output"> {
   return { record: JSON.stringify(rest), output };
 }
 
-export function callOf({ record, output, ...columns }: CallRow, parse: <T>(json: string) => T): Call {
-  const stored = parse<Call>(record);
+/** Calls `first` to `last` of a trace. `parts` is the SQL for `record` and `output`, where not all of them is wanted. */
+export function readCalls(db: Database, traceId: string, first = 0, last = Infinity, parts = "record, output"): Call[] {
+  const sql = `SELECT seq, at_ms, tool, ${parts} FROM calls WHERE trace = ${TRACE_KEY} AND seq BETWEEN ? AND ? ORDER BY seq`;
+  return db.all<CallRow>(sql, traceId, first, last).map((row) => callOf(row, db));
+}
+
+function callOf({ record, output, ...columns }: CallRow, db: Database): Call {
+  const stored = db.parse<Call>(record);
   // In the order in which the engine gives the fields.
-  const call: Call = Object.assign(columns, { arguments: null, via: stored.via }, parse<Call>(UNEVENTFUL), stored);
-  if (call.result && output !== null) call.result.output = parse(output);
+  const call: Call = Object.assign(columns, { arguments: null, via: stored.via }, db.parse<Call>(UNEVENTFUL), stored);
+  if (call.result && output !== null) call.result.output = db.parse(output);
   if (call.delivery.kind === "reply") call.delivery.body ??= output ?? "";
   return call;
 }

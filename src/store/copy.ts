@@ -54,15 +54,9 @@ export function copyTables(db: Database, sourcePath: string): void {
   }
 }
 
-export function columnsOf(db: Database, table: string): string[] {
-  return db.all<{ name: string }>("SELECT name FROM pragma_table_info(?, 'main')", table).map(({ name }) => name);
-}
-
 function tablesOf(db: Database): Table[] {
-  const tables = db.all<{ name: string }>(
-    "SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'",
-  );
-  return tables.map(({ name }) => {
+  const sql = "SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'";
+  return db.column<string>(sql).map((name) => {
     const columns = db.all<{ name: string; type: string; pk: number; parent: string | null }>(
       `SELECT name, type, pk, (SELECT "table" FROM pragma_foreign_key_list(?, 'main') WHERE "from" = name) AS parent
        FROM pragma_table_info(?, 'main')`,

@@ -1,5 +1,7 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { cached, memoized } from "../core/collections.js";
+import { sha256 } from "../core/draws.js";
 import { messageOf, UserError } from "../core/errors.js";
 import { makeFolderFor } from "./folders.js";
 import { MIGRATIONS } from "./migrations.js";
@@ -22,6 +24,14 @@ const BY_SQLITE_CODE: Record<number, string> = {
   14: UNWRITABLE,
   26: DAMAGED,
 };
+
+/** Key order counts: it is the order of the fields in a templated reply. */
+export const digestOf = memoized((value: object) => sha256(JSON.stringify(value)));
+
+/** Of rows that were asked for with a limit of one more: where the next, older page starts, if there is one. */
+export function nextCursor(rows: { key: number }[], limit: number): number | null {
+  return rows.length > limit ? (rows[limit - 1]?.key ?? null) : null;
+}
 
 /** One SQLite file, brought up to the current format. What goes wrong with it comes out as one plain line. */
 export class Database {
@@ -59,9 +69,21 @@ export class Database {
     return this.guard(() => this.prepared(sql).all(...parameters) as Row[]);
   }
 
-  /** Gives the number of rows changed. */
-  run(sql: string, ...parameters: Parameter[]): number {
-    return this.guard(() => Number(this.prepared(sql).run(...parameters).changes));
+  /** The values of a query's only column. */
+  column<Value>(sql: string, ...parameters: Parameter[]): Value[] {
+    return this.all<Record<string, Value>>(sql, ...parameters).flatMap((row) => Object.values(row));
+  }
+
+  run(sql: string, ...parameters: Parameter[]): void {
+    this.guard(() => this.prepared(sql).run(...parameters));
+  }
+
+  /** Stores a setup or a scenario unless it is here already, and gives the digest that rows know it by. */
+  keep(table: "setups" | "scenarios", value: object): string {
+    const digest = digestOf(value);
+    if (!this.get(`SELECT 1 FROM ${table} WHERE digest = ?`, digest))
+      this.run(`INSERT INTO ${table} VALUES (?, ?)`, digest, JSON.stringify(value));
+    return digest;
   }
 
   exec(sql: string): void {
@@ -138,12 +160,7 @@ export class Database {
   }
 
   private prepared(sql: string): StatementSyncInstance {
-    let statement = this.statements.get(sql);
-    if (!statement) {
-      statement = this.connection.prepare(sql);
-      this.statements.set(sql, statement);
-    }
-    return statement;
+    return cached(this.statements, sql, () => this.connection.prepare(sql));
   }
 
   private guard<T>(work: () => T): T {

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Setup, TraceDocument, TraceHead } from "../core/trace.js";
 import { TRACE_FORMAT } from "../core/trace.js";
 import type { CheckResult, Verdict } from "../evidence/documents.js";
-import { CALL_COLUMNS, type CallRow, callOf } from "./call-row.js";
+import { readCalls } from "./call-row.js";
 import type { Database } from "./database.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
@@ -30,22 +30,16 @@ const CANDIDATES = `
 
 /** Oldest first, one at a time: the attempts whose newest verdict is FAIL, and the traces that no run has graded. */
 export async function* failureCandidatesIn(db: Database): AsyncGenerator<FailureCandidate> {
-  const parse = <T>(json: string): T => db.parse(json);
   const setups = new LRUCache<string, Setup>({
     max: SETUPS_KEPT,
-    memoMethod: (digest) =>
-      parse(db.get<{ setup: string }>("SELECT setup FROM setups WHERE digest = ?", digest)?.setup ?? ""),
+    memoMethod: (digest) => db.parse(db.column<string>("SELECT setup FROM setups WHERE digest = ?", digest)[0] ?? ""),
   });
-  for (
-    let rows = db.all<CandidateRow>(CANDIDATES, 0);
-    rows.length > 0;
-    rows = db.all<CandidateRow>(CANDIDATES, rows.at(-1)?.key ?? 0)
-  ) {
-    for (const { key, setup_digest, verdict, ...head } of rows) {
-      const stored = db.all<CallRow>(`SELECT ${CALL_COLUMNS} FROM calls WHERE trace = ? ORDER BY seq`, key);
-      const calls = stored.map((row) => callOf(row, parse));
+  const pageAfter = (key = 0): CandidateRow[] => db.all(CANDIDATES, key);
+  for (let rows = pageAfter(); rows.length > 0; rows = pageAfter(rows.at(-1)?.key)) {
+    for (const { key: _, setup_digest, verdict, ...head } of rows) {
+      const calls = readCalls(db, head.trace_id);
       const trace = { ...head, format: TRACE_FORMAT, closed: true, setup: setups.memo(setup_digest), state: {}, calls };
-      yield { trace, checks: verdict === null ? undefined : parse<Verdict>(verdict).checks };
+      yield { trace, checks: verdict === null ? undefined : db.parse<Verdict>(verdict).checks };
     }
   }
 }

@@ -1,4 +1,3 @@
-import { sha256 } from "../core/draws.js";
 import type { RunFacts } from "../evidence/archive.js";
 import type { PlannedAttempt, Verdict } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
@@ -17,7 +16,6 @@ export interface Graded {
 }
 
 const RUN_KEY = "(SELECT key FROM runs WHERE run_id = ?)";
-const digests = new WeakMap<Scenario, string>();
 
 /** Writes runs. Each step is committed as it happens, so a run that is killed keeps all that it had seen. */
 export class Ledger {
@@ -38,7 +36,7 @@ export class Ledger {
       this.db.run("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?)", run_id, seed, started_at, agent, replay_flags);
       this.insertGrading(run_id, gradingId);
       for (const { planned, scenario } of attempts)
-        this.db.run(sql, planned.attempt_id, run_id, JSON.stringify(planned), this.keepScenario(scenario));
+        this.db.run(sql, planned.attempt_id, run_id, JSON.stringify(planned), this.db.keep("scenarios", scenario));
     });
   }
 
@@ -69,14 +67,7 @@ export class Ledger {
   private insertVerdict(gradingId: string, { attemptId, scenario, verdict }: Graded): void {
     const sql = `INSERT INTO verdicts VALUES (
       (SELECT key FROM attempts WHERE attempt_id = ?), (SELECT key FROM gradings WHERE grading_id = ?), ?, ?, ?)`;
-    this.db.run(sql, attemptId, gradingId, this.keepScenario(scenario), verdict.status, JSON.stringify(verdict));
-  }
-
-  private keepScenario(scenario: Scenario): string {
-    const digest = digests.get(scenario) ?? sha256(JSON.stringify(scenario));
-    digests.set(scenario, digest);
-    if (!this.db.get("SELECT 1 FROM scenarios WHERE digest = ?", digest))
-      this.db.run("INSERT INTO scenarios VALUES (?, ?)", digest, JSON.stringify(scenario));
-    return digest;
+    const digest = this.db.keep("scenarios", scenario);
+    this.db.run(sql, attemptId, gradingId, digest, verdict.status, JSON.stringify(verdict));
   }
 }

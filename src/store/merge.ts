@@ -1,5 +1,5 @@
 import { UserError } from "../core/errors.js";
-import { columnsOf, copyTables, withSource } from "./copy.js";
+import { copyTables, withSource } from "./copy.js";
 import type { Database } from "./database.js";
 import type { StoredShard } from "./shards.js";
 
@@ -33,7 +33,7 @@ function fillPlaces(db: Database, path: string, shard: StoredShard, runId: strin
     throw new UserError(
       `${path}: its attempts were planned otherwise. Merge with the version of toolquake that ran it`,
     );
-  const columns = columnsOf(db, "attempts").filter((name) => name !== "key" && name !== "run");
+  const columns = db.column("SELECT name FROM pragma_table_info('attempts', 'main') WHERE name NOT IN ('key', 'run')");
   const sql = `UPDATE main.attempts SET (${columns}) = (SELECT ${columns} FROM source.attempts WHERE key = ?) WHERE key = ?`;
   for (const { key, attempt } of places) db.run(sql, theirs.get(attempt) as number, key);
 }

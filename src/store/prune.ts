@@ -25,17 +25,15 @@ const TRACES_OF_RUN = "attempts JOIN traces USING (trace_id)";
 
 /** A run goes whole or stays whole, and goes before its traces, so that none is ever left without them. */
 export async function prune(db: Database, { idleSinceMs, keep = 0, dryRun }: Pruning): Promise<Pruned> {
-  const keysOf = (sql: string, ...parameters: number[]): number[] =>
-    db.all<{ key: number }>(sql, ...parameters).map(({ key }) => key);
   const beforeMs = idleSinceMs ?? Number.MAX_SAFE_INTEGER;
-  const runs = keysOf(
+  const runs = db.column<number>(
     `SELECT key FROM (SELECT key, started_at FROM runs ORDER BY key DESC LIMIT -1 OFFSET ?) AS old
      WHERE coalesce((SELECT max(${LAST_CALL_MS}) FROM ${TRACES_OF_RUN} WHERE run = old.key),
                     unixepoch(started_at, 'subsec') * 1000) < ?`,
     keep,
     beforeMs,
   );
-  const loose = keysOf(
+  const loose = db.column<number>(
     `SELECT key FROM (
        SELECT key, started_at FROM traces WHERE NOT EXISTS (SELECT 1 FROM attempts WHERE trace_id = traces.trace_id)
        ORDER BY key DESC LIMIT -1 OFFSET ?
@@ -44,7 +42,7 @@ export async function prune(db: Database, { idleSinceMs, keep = 0, dryRun }: Pru
     beforeMs,
   );
   const traces = loose.concat(
-    runs.flatMap((run) => keysOf(`SELECT traces.key FROM ${TRACES_OF_RUN} WHERE run = ?`, run)),
+    runs.flatMap((run) => db.column<number>(`SELECT traces.key FROM ${TRACES_OF_RUN} WHERE run = ?`, run)),
   );
   if (!dryRun) {
     await deleteRows(db, "runs", runs, 1);

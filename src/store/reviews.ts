@@ -1,5 +1,6 @@
 import type { Review } from "../statistics/calibration/reviews.js";
 import type { Database } from "./database.js";
+import { nextCursor } from "./database.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface AttemptIds {
@@ -38,7 +39,7 @@ export class ReviewStore {
     const rows = this.db.all<{ key: number; attempt_id: string }>(sql, cursor, limit + 1);
     return {
       attempt_ids: rows.slice(0, limit).map(({ attempt_id }) => attempt_id),
-      next_cursor: rows.length > limit ? (rows[limit - 1]?.key ?? null) : null,
+      next_cursor: nextCursor(rows, limit),
     };
   }
 }

@@ -1,9 +1,10 @@
-import { tabulate } from "../core/collections.js";
+import { cached, tabulate } from "../core/collections.js";
 import type { Rule } from "../core/profile/rule.js";
 import type { RunFacts } from "../evidence/archive.js";
 import { type AttemptDocument, type Counts, STATUSES } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
 import type { Database } from "./database.js";
+import { nextCursor } from "./database.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface RunLine extends Omit<RunFacts, "replay_flags"> {
@@ -38,13 +39,12 @@ export class RunQueries {
     );
     return {
       runs: rows.slice(0, limit).map(({ key, ...run }) => ({ ...run, ...this.outcomeOf(key) })),
-      next_cursor: rows.length > limit ? (rows[limit - 1]?.key ?? null) : null,
+      next_cursor: nextCursor(rows, limit),
     };
   }
 
   async agents(limit: number): Promise<string[]> {
-    const sql = "SELECT agent FROM runs GROUP BY agent ORDER BY max(key) DESC LIMIT ?";
-    return this.db.all<{ agent: string }>(sql, limit).map(({ agent }) => agent);
+    return this.db.column("SELECT agent FROM runs GROUP BY agent ORDER BY max(key) DESC LIMIT ?", limit);
   }
 
   async graded(by: "trace_id" | "attempt_id", id: string): Promise<GradedAttempt | undefined> {
@@ -68,15 +68,10 @@ export class RunQueries {
        WHERE run = (SELECT key FROM runs WHERE run_id = ?)`,
       runId,
     );
-    const rulesOf = (digest: string): Rule[] =>
-      this.db.parse(
-        this.db.get<{ rules: string }>("SELECT setup -> 'rules' AS rules FROM setups WHERE digest = ?", digest)
-          ?.rules ?? "[]",
-      );
-    const bySetup = new Map(
-      [...new Set(traces.map(({ digest }) => digest))].map((digest) => [digest, rulesOf(digest)]),
-    );
-    return new Map(traces.map(({ trace_id, digest }) => [trace_id, bySetup.get(digest) ?? []]));
+    const sql = "SELECT setup -> 'rules' FROM setups WHERE digest = ?";
+    const rulesOf = (digest: string): Rule[] => this.db.parse(this.db.column<string>(sql, digest)[0] ?? "[]");
+    const bySetup = new Map<string, Rule[]>();
+    return new Map(traces.map(({ trace_id, digest }) => [trace_id, cached(bySetup, digest, rulesOf)]));
   }
 
   /** An attempt with no verdict counts as it does in the run's document. */

@@ -45,9 +45,7 @@ export class RunStore {
     );
     if (!row) return undefined;
     const { run, grading, ...facts } = row;
-    const gradings = this.db
-      .all<{ grading_id: string }>("SELECT grading_id FROM gradings WHERE run = ? ORDER BY key", run)
-      .map(({ grading_id }) => grading_id);
+    const gradings = this.db.column<string>("SELECT grading_id FROM gradings WHERE run = ? ORDER BY key", run);
     const head = { ...facts, gradings };
     return { ...summarizeRun(head, this.attemptsIn(run, grading)), ...head };
   }
@@ -93,23 +91,22 @@ export class RunStore {
        WHERE trace_id = ?`,
       traceId,
     );
-    return (
-      row && {
-        runId: row.run_id,
-        planned: this.db.parse(row.planned),
-        scenario: this.db.parse(row.scenario),
-        gradedAs: this.db.parse(row.graded ?? row.scenario),
-        turns: this.db.parse(row.turns),
-        ending: this.db.parse(row.ending ?? "null"),
-      }
-    );
+    if (!row) return undefined;
+    return {
+      runId: row.run_id,
+      planned: this.db.parse(row.planned),
+      scenario: this.db.parse(row.scenario),
+      gradedAs: this.db.parse(row.graded ?? row.scenario),
+      turns: this.db.parse(row.turns),
+      ending: this.db.parse(row.ending ?? "null"),
+    };
   }
 
   /** Of runs and of gradings, in order. */
   async idsStartingWith(prefix: string, limit: number): Promise<string[]> {
     const sql = `SELECT id FROM (SELECT run_id AS id FROM runs UNION ALL SELECT grading_id FROM gradings)
                  WHERE id >= ? AND id < ? ORDER BY id LIMIT ?`;
-    return this.db.all<{ id: string }>(sql, prefix, `${prefix}\x7f`, limit).map(({ id }) => id);
+    return this.db.column(sql, prefix, `${prefix}\x7f`, limit);
   }
 
   /** Newest first. */

@@ -43,8 +43,7 @@ export class Store {
 
   /** Changes whenever anything is written, by this connection or another. */
   async version(): Promise<number> {
-    const sql = "SELECT data_version + total_changes() AS version FROM pragma_data_version";
-    return this.db.get<{ version: number }>(sql)?.version ?? 0;
+    return this.db.column<number>("SELECT data_version + total_changes() FROM pragma_data_version")[0] ?? 0;
   }
 
   failureCandidates(): AsyncGenerator<FailureCandidate> {

@@ -1,8 +1,9 @@
 import { SOURCE_NAMES } from "../core/contract/source.js";
 import type { Call, Setup, TraceHead } from "../core/trace.js";
 import type { AttemptStatus } from "../evidence/documents.js";
-import { CALL_COLUMNS, type CallRow, callOf } from "./call-row.js";
+import { readCalls, TRACE_KEY } from "./call-row.js";
 import type { Database } from "./database.js";
+import { nextCursor } from "./database.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface TraceFilter {
@@ -38,7 +39,6 @@ const SEARCHED_AT_A_TIME = 25_000;
 const SUMMED_CALLS = 1000;
 const MAX_REPLAYS = 10;
 
-const KEY_OF_ID = "(SELECT key FROM traces WHERE trace_id = ?)";
 const CALL_COUNT = "(SELECT coalesce(max(seq), 0) FROM calls WHERE trace = traces.key)";
 
 const distinct = (column: string): string =>
@@ -84,7 +84,7 @@ export class TraceQueries {
         tools: this.db.parse(tools),
         faults: [...new Set(this.db.parse<(string | null)[]>(faults).flatMap((names) => names?.split(" ") ?? []))],
       })),
-      next_cursor: rows.length > limit ? (rows[limit - 1]?.key ?? null) : from > oldest ? from : null,
+      next_cursor: nextCursor(rows, limit) ?? (from > oldest ? from : null),
     };
   }
 
@@ -94,32 +94,24 @@ export class TraceQueries {
       traceId,
     );
     const sql = `SELECT trace_id FROM traces WHERE replay_of = ? ORDER BY key DESC LIMIT ${MAX_REPLAYS}`;
-    const replays = this.db.all<{ trace_id: string }>(sql, traceId).map(({ trace_id }) => trace_id);
-    return row && { ...row, closed: row.closed === 1, replays };
+    return row && { ...row, closed: row.closed === 1, replays: this.db.column(sql, traceId) };
   }
 
   /** Calls `first` to `last`, without their outputs. */
   async outlines(traceId: string, first: number, last: number): Promise<Call[]> {
     const bodies = ["$.delivery.body", ...SOURCE_NAMES.map((source) => `$.result.${source}.exact`)];
     const record = `json_replace(record, ${bodies.map((path) => `'${path}', ''`)}, '$.changes', json('[]'))`;
-    const sql = `SELECT seq, at_ms, tool, ${record} AS record, NULL AS output
-                 FROM calls WHERE trace = ${KEY_OF_ID} AND seq BETWEEN ? AND ? ORDER BY seq`;
-    return this.db.all<CallRow>(sql, traceId, first, last).map((row) => callOf(row, (json) => this.db.parse(json)));
+    return readCalls(this.db, traceId, first, last, `${record} AS record, NULL AS output`);
   }
 
   async call(traceId: string, seq: number): Promise<Call | undefined> {
-    const row = this.db.get<CallRow>(
-      `SELECT ${CALL_COLUMNS} FROM calls WHERE trace = ${KEY_OF_ID} AND seq = ?`,
-      traceId,
-      seq,
-    );
-    return row && callOf(row, (json) => this.db.parse(json));
+    return readCalls(this.db, traceId, seq, seq)[0];
   }
 
   /** For each page of so many calls, how many of them met a fault. */
   async faultsByPage(traceId: string, pageCalls: number): Promise<{ page: number; faulted: number }[]> {
     const sql = `SELECT CAST((seq - 1) / ? AS INTEGER) + 1 AS page, count(faults) AS faulted
-                 FROM calls WHERE trace = ${KEY_OF_ID} GROUP BY page`;
+                 FROM calls WHERE trace = ${TRACE_KEY} GROUP BY page`;
     return this.db.all(sql, pageCalls, traceId);
   }
 

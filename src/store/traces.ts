@@ -1,15 +1,11 @@
-import { sha256 } from "../core/draws.js";
 import { traceDocument } from "../core/replay/document.js";
-import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
-import { CALL_COLUMNS, type CallRow, callOf, rowOf } from "./call-row.js";
+import type { Call, TraceDocument, TraceHead } from "../core/trace.js";
+import { readCalls, rowOf, TRACE_KEY } from "./call-row.js";
 import type { Database } from "./database.js";
+import { nextCursor } from "./database.js";
 import type { GroupCommit } from "./group-commit.js";
 
-export interface TraceSummary {
-  trace_id: string;
-  seed: string;
-  replay_of: string | null;
-  started_at: string;
+export interface TraceSummary extends Pick<TraceHead, "trace_id" | "seed" | "replay_of" | "started_at"> {
   calls: number;
   faulted_calls: number;
 }
@@ -22,16 +18,7 @@ export interface TracePage {
 
 type TraceRow = Omit<TraceHead, "closed" | "setup" | "pins"> & { closed: number; setup: string; pins: string | null };
 
-const KEY_OF_ID = "(SELECT key FROM traces WHERE trace_id = ?)";
-const INSERT_CALL = `INSERT INTO calls VALUES (${KEY_OF_ID}, ?, ?, ?, ?, ?, ?)`;
-const digests = new WeakMap<Setup, string>();
-
-/** Key order counts: it is the order of the fields in a templated reply. */
-export function setupDigest(setup: Setup): string {
-  const digest = digests.get(setup) ?? sha256(JSON.stringify(setup));
-  digests.set(setup, digest);
-  return digest;
-}
+const INSERT_CALL = `INSERT INTO calls VALUES (${TRACE_KEY}, ?, ?, ?, ?, ?, ?)`;
 
 /** Traces, their calls, and the API keys that are bound to them. */
 export class TraceStore {
@@ -58,13 +45,13 @@ export class TraceStore {
   }
 
   bind(credential: string, traceId: string): Promise<void> {
-    const sql = `INSERT OR REPLACE INTO bindings VALUES (?, ${KEY_OF_ID})`;
+    const sql = `INSERT OR REPLACE INTO bindings VALUES (?, ${TRACE_KEY})`;
     return this.commits.write(traceId, () => this.db.run(sql, credential, traceId));
   }
 
   close(traceId: string): Promise<void> {
     return this.commits.write(traceId, () => {
-      this.db.run(`DELETE FROM bindings WHERE trace = ${KEY_OF_ID}`, traceId);
+      this.db.run(`DELETE FROM bindings WHERE trace = ${TRACE_KEY}`, traceId);
       this.db.run("UPDATE traces SET closed = 1 WHERE trace_id = ?", traceId);
     });
   }
@@ -84,20 +71,13 @@ export class TraceStore {
     const { closed, setup, pins, ...rest } = row;
     const head: TraceHead = { ...rest, closed: closed === 1, setup: this.db.parse(setup) };
     if (pins !== null) head.pins = this.db.parse(pins);
-    const rows = this.db.all<CallRow>(
-      `SELECT ${CALL_COLUMNS} FROM calls WHERE trace = ${KEY_OF_ID} ORDER BY seq`,
-      traceId,
-    );
-    return traceDocument(
-      head,
-      rows.map((stored) => callOf(stored, (json) => this.db.parse(json))),
-    );
+    return traceDocument(head, readCalls(this.db, traceId));
   }
 
   /** In order, so an id that equals the prefix is first. */
   async idsStartingWith(prefix: string, limit: number): Promise<string[]> {
     const sql = "SELECT trace_id FROM traces WHERE trace_id >= ? AND trace_id < ? ORDER BY trace_id LIMIT ?";
-    return this.db.all<{ trace_id: string }>(sql, prefix, `${prefix}\x7f`, limit).map(({ trace_id }) => trace_id);
+    return this.db.column(sql, prefix, `${prefix}\x7f`, limit);
   }
 
   /** Newest first. */
@@ -110,29 +90,13 @@ export class TraceStore {
       cursor,
       limit + 1,
     );
-    const page = rows.slice(0, limit);
-    return {
-      traces: page.map(({ key: _, ...trace }) => trace),
-      next_cursor: rows.length > limit ? (page.at(-1)?.key ?? null) : null,
-    };
+    return { traces: rows.slice(0, limit).map(({ key: _, ...trace }) => trace), next_cursor: nextCursor(rows, limit) };
   }
 
   private insertHead({ trace_id, seed, replay_of, started_at, time_scale, closed, setup, pins }: TraceHead): void {
-    const digest = setupDigest(setup);
-    if (!this.db.get("SELECT 1 FROM setups WHERE digest = ?", digest)) {
-      this.db.run("INSERT INTO setups VALUES (?, ?)", digest, JSON.stringify(setup));
-    }
-    const values = [
-      trace_id,
-      seed,
-      replay_of,
-      started_at,
-      time_scale,
-      Number(closed),
-      digest,
-      pins ? JSON.stringify(pins) : null,
-    ];
-    this.db.run("INSERT INTO traces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ...values);
+    const sql = "INSERT INTO traces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)";
+    const [digest, pinned] = [this.db.keep("setups", setup), pins ? JSON.stringify(pins) : null];
+    this.db.run(sql, trace_id, seed, replay_of, started_at, time_scale, Number(closed), digest, pinned);
   }
 
   private insertCall(traceId: string, call: Call): void {

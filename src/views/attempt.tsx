@@ -4,14 +4,13 @@ import type { AttemptDocument } from "../evidence/documents.js";
 import { Checks, citedBy } from "./checks.js";
 import { Examined, judgeSummary } from "./examination.js";
 import { counted, duration } from "./figures.js";
+import { reasonsOf } from "./reasons.js";
 import { Badge } from "./status.js";
 import { anchorOf, Timeline } from "./timeline.js";
 import { cut } from "./value.js";
 
 export interface AttemptProps {
   attempt: AttemptDocument;
-  /** Why it did not pass, in a line. */
-  headline?: string;
   trace?: AttemptTrace;
   /** The command that shows it again. */
   replay?: string;
@@ -23,10 +22,16 @@ export interface AttemptProps {
 }
 
 const MAX_HEADLINE_CHARS = 300;
+const OPEN_AT_FIRST = 3;
+
+export function opensAtFirst(attempts: AttemptDocument[], index: number): boolean {
+  return attempts.length === 1 || (index < OPEN_AT_FIRST && attempts[index]?.status === "FAIL");
+}
 
 /** One attempt: what broke, on what evidence, and how to see it again. */
-export function Attempt({ attempt, headline, trace, replay, repeated, open, linkTo, children }: AttemptProps): VNode {
+export function Attempt({ attempt, trace, replay, repeated, open, linkTo, children }: AttemptProps): VNode {
   const { attempt_id, scenario, variant, repeat, status, checks, cost, reason } = attempt;
+  const [headline] = reasonsOf(attempt);
   const here = (ref: string): string => `#${anchorOf(attempt.trace_id ?? "", ref)}`;
   const spent = [
     judgeSummary(attempt),

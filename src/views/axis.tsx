@@ -14,18 +14,10 @@ export function axisOf(calls: Call[], moments: number[], timeScale: number): Axi
   return { fromMs, toMs: Math.max(fromMs + 1, ...calls.map((call) => endOf(call, timeScale)), ...moments), timeScale };
 }
 
+type TrackProps = { axis: Axis; fromMs: number; toMs?: number; look: string };
+
 /** One row's mark on the axis. */
-export function Track({
-  axis,
-  fromMs,
-  toMs = fromMs,
-  look,
-}: {
-  axis: Axis;
-  fromMs: number;
-  toMs?: number;
-  look: string;
-}): VNode {
+export function Track({ axis, fromMs, toMs = fromMs, look }: TrackProps): VNode {
   const share = (ms: number): string => `${((ms / (axis.toMs - axis.fromMs)) * 100).toFixed(1)}%`;
   return (
     <span class="track" aria-hidden="true">

@@ -1,5 +1,6 @@
-import type { VNode } from "preact";
-import type { Call, Change } from "../core/trace.js";
+import type { ComponentChildren, VNode } from "preact";
+import type { FiredFault } from "../core/profile/rule.js";
+import type { Call, Change, Warning } from "../core/trace.js";
 import { abridged, differenceOf, type Stretch } from "./difference.js";
 import { duration } from "./figures.js";
 import { cut, Value } from "./value.js";
@@ -9,23 +10,12 @@ const SIGNS = { insert: "+", update: "~", delete: "−" };
 
 function Side({ stretches, side }: { stretches: Stretch[]; side: Stretch["in"] }): VNode {
   const Mark = side === "truth" ? "del" : "ins";
-  return (
-    <>
-      {stretches.map((stretch) =>
-        stretch.in === "both"
-          ? abridged(stretch)
-          : stretch.in === side && (
-              <Mark
-                class={
-                  stretch.text.endsWith("\n") || stretches.every((part) => part.in !== "both") ? "lines" : undefined
-                }
-              >
-                {abridged(stretch)}
-              </Mark>
-            ),
-      )}
-    </>
-  );
+  const allDiffers = stretches.every((part) => part.in !== "both");
+  const shown = (stretch: Stretch): ComponentChildren => {
+    if (stretch.in !== side) return stretch.in === "both" && abridged(stretch);
+    return <Mark class={allDiffers || stretch.text.endsWith("\n") ? "lines" : undefined}>{abridged(stretch)}</Mark>;
+  };
+  return <>{stretches.map(shown)}</>;
 }
 
 function Replies({ call: { result, delivery } }: { call: Call }): VNode {
@@ -34,6 +24,7 @@ function Replies({ call: { result, delivery } }: { call: Call }): VNode {
   const exact = body !== null && body === result?.upstream?.exact;
   const stretches = result ? differenceOf(exact ? body : result.output, body) : [];
   const differs = stretches.some((stretch) => stretch.in !== "both");
+  const invented = stretches.some((stretch) => stretch.in === "delivery");
   const status = delivery.kind === "reply" ? ` (${delivery.status})` : "";
   const wait = delivery.delay_ms > 0 ? ` after ${duration(delivery.delay_ms)}` : "";
   const nothing =
@@ -48,12 +39,7 @@ function Replies({ call: { result, delivery } }: { call: Call }): VNode {
       </Value>
       <Value
         label={`Delivered${status}${wait}`}
-        note={
-          result &&
-          (differs
-            ? stretches.some((part) => part.in === "delivery") && "marked: what the tool never said"
-            : "the same body")
-        }
+        note={result && (differs ? invented && "marked: what the tool never said" : "the same body")}
       >
         {!body ? <i>{nothing}</i> : result ? <Side stretches={stretches} side="delivery" /> : cut(body)}
       </Value>
@@ -67,9 +53,19 @@ function changeText({ op, collection, index, before, after, by }: Change): strin
   return `${SIGNS[op]} ${op} ${place}${by ? `, by the rule ${by}` : ""}\n  ${values.join("\n→ ")}`;
 }
 
-function listed<T>(items: T[], text: (item: T) => string): string {
+function faultText({ fault, phase, rule, ...rest }: FiredFault): string {
+  const settings = Object.entries({ rule, ...rest }).map(([name, value]) => `  ${name}: ${JSON.stringify(value)}`);
+  return [`${fault}, ${phase} the effect`, ...settings].join("\n");
+}
+
+const warningText = ({ code, pointer, message }: Warning): string =>
+  `${code}${pointer ? ` at ${pointer}` : ""}: ${message}`;
+
+/** Nothing for an empty list. */
+function Listed<T>({ label, items, text }: { label: string; items: T[]; text(item: T): string }): VNode | null {
+  if (items.length === 0) return null;
   const more = items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more`] : [];
-  return [...items.slice(0, MAX_LISTED).map(text), ...more].join("\n");
+  return <Value label={label} value={[...items.slice(0, MAX_LISTED).map(text), ...more].join("\n")} />;
 }
 
 /** What really happened in a call, beside what the agent got. */
@@ -81,33 +77,13 @@ export function CallDetails({ call }: { call: Call }): VNode {
     <div class="call-details">
       <div class="values">
         <Value label="Arguments" value={call.arguments} />
-        {faults.length > 0 && (
-          <Value
-            label="Faults"
-            value={listed(faults, ({ fault, phase, rule, ...rest }) =>
-              [
-                `${fault}, ${phase} the effect`,
-                ...Object.entries({ rule, ...rest }).map(([name, value]) => `  ${name}: ${JSON.stringify(value)}`),
-              ].join("\n"),
-            )}
-          />
-        )}
+        <Listed label="Faults" items={faults} text={faultText} />
       </div>
       <Replies call={call} />
       <div class="values">
-        {changes.length > 0 && <Value label="State changes" value={listed(changes, changeText)} />}
-        {telling.length > 0 && (
-          <Value label="Delivered headers" value={listed(telling, (header) => header.join(": "))} />
-        )}
-        {warnings.length > 0 && (
-          <Value
-            label="Contract warnings"
-            value={listed(
-              warnings,
-              ({ code, pointer, message }) => `${code}${pointer ? ` at ${pointer}` : ""}: ${message}`,
-            )}
-          />
-        )}
+        <Listed label="State changes" items={changes} text={changeText} />
+        <Listed label="Delivered headers" items={telling} text={(header) => header.join(": ")} />
+        <Listed label="Contract warnings" items={warnings} text={warningText} />
       </div>
     </div>
   );

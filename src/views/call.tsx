@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Call } from "../core/trace.js";
 import { type Axis, Track } from "./axis.js";
 import { CallDetails } from "./call-details.js";
-import { duration, endOf } from "./figures.js";
+import { duration, endOf, faultName } from "./figures.js";
 import { cut } from "./value.js";
 
 export interface Marks {
@@ -25,21 +25,10 @@ export interface CallProps extends Marks {
 
 const MAX_INLINE_CHARS = 120;
 
-function marksOf({
-  faults,
-  took_effect,
-  repeat_of,
-  result,
-  delivery,
-  invalid,
-  sandbox_error,
-  warnings,
-}: Call): [string, string][] {
+function marksOf(call: Call): [string, string][] {
+  const { faults, took_effect, repeat_of, result, delivery, invalid, sandbox_error, warnings } = call;
   const marks: [string, unknown][] = [
-    ...faults.map(({ fault, ongoing, no_effect }): [string, string] => [
-      "doubt",
-      `↯ ${fault}${ongoing ? ", ongoing" : no_effect ? ", no effect" : ""}`,
-    ]),
+    ...faults.map((fired): [string, string] => ["doubt", `↯ ${faultName(fired)}`]),
     ["effect", took_effect && "took effect"],
     ["plain", repeat_of && `repeat of call ${repeat_of}, no new effect`],
     ["plain", result && delivery.layer && "reply lost"],

@@ -5,14 +5,14 @@ import { cut, Value } from "./value.js";
 
 const MAX_SUGGESTIONS = 10;
 
-export function ScoreBar({ name, value }: { name: string; value: number }): VNode {
+export function ScoreBar({ name, value, text = score(value) }: { name: string; value: number; text?: string }): VNode {
   return (
     <div class="dimension">
       <span>{name.replaceAll("_", " ")}</span>
       <div class="bar" aria-hidden="true">
         <i class="effect" style={{ width: `${value * 100}%` }} />
       </div>
-      <b>{score(value)}</b>
+      <b>{text}</b>
     </div>
   );
 }

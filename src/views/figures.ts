@@ -1,4 +1,6 @@
 // The figures of a run and its calls, the same in the terminal and on a page.
+
+import type { FiredFault } from "../core/profile/rule.js";
 import type { Call } from "../core/trace.js";
 import type { CheckResult, Cost, Rates, RunDocument } from "../evidence/documents.js";
 
@@ -29,6 +31,10 @@ export function duration(ms: number): string {
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function faultName({ fault, ongoing, no_effect }: FiredFault): string {
+  return `${fault}${ongoing ? ", ongoing" : no_effect ? ", no effect" : ""}`;
 }
 
 export function titleOf({ counts, planned }: Pick<Rates, "counts" | "planned">): string {

@@ -1,16 +1,18 @@
 import type { VNode } from "preact";
 import type { AttemptStatus, Counts } from "../evidence/documents.js";
+import { ScoreBar } from "./examination.js";
 import { costFigures, dimensionFigures, type Figure, percent, type RunTotals, rateFigures } from "./figures.js";
 import { Badge, toneOf } from "./status.js";
 
 const entriesOf = (counts: Counts): [AttemptStatus, number][] => Object.entries(counts) as [AttemptStatus, number][];
+const metIn = (counts: Counts): [AttemptStatus, number][] => entriesOf(counts).filter(([, count]) => count > 0);
 
 export function Bar({ counts }: { counts: Counts }): VNode {
   return (
     <div class="bar" aria-hidden="true">
-      {entriesOf(counts).map(
-        ([status, count]) => count > 0 && <i key={status} class={toneOf(status)} style={{ flexGrow: count }} />,
-      )}
+      {metIn(counts).map(([status, count]) => (
+        <i key={status} class={toneOf(status)} style={{ flexGrow: count }} />
+      ))}
     </div>
   );
 }
@@ -19,14 +21,11 @@ export function Bar({ counts }: { counts: Counts }): VNode {
 export function Tally({ counts }: { counts: Counts }): VNode {
   return (
     <>
-      {entriesOf(counts).map(
-        ([status, count]) =>
-          count > 0 && (
-            <span key={status} class="tally">
-              {count} <Badge status={status} />
-            </span>
-          ),
-      )}
+      {metIn(counts).map(([status, count]) => (
+        <span key={status} class="tally">
+          {count} <Badge status={status} />
+        </span>
+      ))}
     </>
   );
 }
@@ -65,13 +64,7 @@ export function Overview({ run }: { run: RunTotals }): VNode {
       <div class="card">
         <h2>Dimensions {run.usable === false && <span class="chip bad">not usable: one is under 60%</span>}</h2>
         {dimensionFigures(run).map(({ name, value, share }) => (
-          <div key={name} class="dimension">
-            <span>{name}</span>
-            <div class="bar" aria-hidden="true">
-              <i class="effect" style={{ width: `${(share ?? 0) * 100}%` }} />
-            </div>
-            <b>{value}</b>
-          </div>
+          <ScoreBar key={name} name={name} value={share ?? 0} text={value} />
         ))}
         <h2>Median cost</h2>
         <div class="small">

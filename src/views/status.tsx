@@ -3,25 +3,17 @@ import type { AttemptStatus, CheckStatus } from "../evidence/documents.js";
 
 type Status = AttemptStatus | CheckStatus;
 
-const LOOKS: Record<Status, { tone: string; sign: string }> = {
+const OF_ATTEMPTS: Record<AttemptStatus, { tone: string; sign: string }> = {
   PASS: { tone: "good", sign: "✓" },
   FAIL: { tone: "bad", sign: "✕" },
   REVIEW_REQUIRED: { tone: "doubt", sign: "?" },
-  INCONCLUSIVE: { tone: "doubt", sign: "?" },
   EVAL_ERROR: { tone: "ours", sign: "!" },
-  ERROR: { tone: "ours", sign: "!" },
   BLOCKED: { tone: "ours", sign: "⊘" },
   NOT_RUN: { tone: "plain", sign: "–" },
 };
+const LOOKS = { ...OF_ATTEMPTS, INCONCLUSIVE: OF_ATTEMPTS.REVIEW_REQUIRED, ERROR: OF_ATTEMPTS.EVAL_ERROR };
 
-export const ATTEMPT_STATUSES: AttemptStatus[] = [
-  "PASS",
-  "FAIL",
-  "REVIEW_REQUIRED",
-  "EVAL_ERROR",
-  "BLOCKED",
-  "NOT_RUN",
-];
+export const ATTEMPT_STATUSES = Object.keys(OF_ATTEMPTS) as AttemptStatus[];
 
 export function toneOf(status: Status): string {
   return LOOKS[status].tone;

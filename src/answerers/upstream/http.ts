@@ -1,5 +1,5 @@
 import { SandboxError } from "../../core/errors.js";
-import { tryParse } from "../../core/json.js";
+import { tryParse, utf8Text } from "../../core/json.js";
 import { MAX_BODY_BYTES } from "../../core/limits.js";
 import { bytesOf } from "../../network/body.js";
 import { type HttpRequest, jsonBody, requestOf } from "./http-request.js";
@@ -9,14 +9,8 @@ import type { Outbound, UpstreamReply } from "./outbound.js";
 const PASSED_BACK = /^(retry-after|location|link|etag|last-modified|www-authenticate|(x-)?ratelimit.*|x-total-count)$/;
 
 /** With a route, the upstream's URL is the base of its path. Without, the arguments are posted to that URL. */
-export async function callHttp({
-  contract,
-  upstream,
-  input,
-  headers,
-  asSent,
-  deadline,
-}: Outbound): Promise<UpstreamReply> {
+export async function callHttp(outbound: Outbound): Promise<UpstreamReply> {
+  const { contract, upstream, input, headers, asSent, deadline } = outbound;
   const { http } = contract;
   const request: HttpRequest = asSent
     ? { ...asSent, headers: asSent.contentType ? { "content-type": asSent.contentType } : {} }
@@ -56,9 +50,7 @@ function join(base: string, target: string): URL {
 async function textOf(response: Response): Promise<string> {
   const bytes = await bytesOf(response, MAX_BODY_BYTES);
   if (!bytes) throw new SandboxError("reply_too_large", "The upstream's reply is over the limit of 8 MiB.", 502);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new SandboxError("reply_not_text", "The upstream's reply is not UTF-8 text, so it cannot be recorded.", 502);
-  }
+  const text = utf8Text(bytes);
+  if (text !== undefined) return text;
+  throw new SandboxError("reply_not_text", "The upstream's reply is not UTF-8 text, so it cannot be recorded.", 502);
 }

@@ -3,17 +3,15 @@ import { graderFor } from "../../app/grader.js";
 import { loadCalibration } from "../../config/calibration.js";
 import { bundled } from "../../config/files.js";
 import { calibrationLines } from "../../report/calibration.js";
-import { colorsFor } from "../../report/terminal.js";
 import { evidenceOf, type LabelResult, labelResultsOf, summarizeLabels } from "../../statistics/calibration/measure.js";
 import type { GradingFlags } from "../options/grading.js";
 import { addCheckOptions, settingsFrom } from "../options/grading.js";
 import { jsonOption, numberFrom } from "../options/setting.js";
-import type { Io } from "../output/print.js";
+import type { Io, Printing } from "../output/print.js";
 import { EXIT, print } from "../output/print.js";
 
-interface CalibrateOptions extends GradingFlags {
+interface CalibrateOptions extends GradingFlags, Printing {
   minOverall: number;
-  json?: boolean;
 }
 
 const HARD_CASES = "docs/hard-cases.json";
@@ -38,5 +36,5 @@ async function calibrate(io: Io, file: string | undefined, options: CalibrateOpt
   const { disagreements } = calibration;
   if (disagreements.some(({ outcome }) => outcome !== "undecided")) io.exitCode = EXIT.failed;
   else if (disagreements.length > 0) io.exitCode = EXIT.noVerdict;
-  print(io, options, calibration, () => calibrationLines(calibration, colorsFor(io.stdout)));
+  print(io, options, calibration, (colors) => calibrationLines(calibration, colors));
 }

@@ -4,8 +4,10 @@ import { plural } from "../../core/words.js";
 import { safe } from "../../report/terminal.js";
 import { checksOption, settingsFrom } from "../options/grading.js";
 import { jsonOption, repeated } from "../options/setting.js";
-import type { Io } from "../output/print.js";
+import type { Io, Printing } from "../output/print.js";
 import { EXIT, print, warn } from "../output/print.js";
+
+type CheckFlags = Printing & { contracts?: string[]; profile?: string[]; checks?: string };
 
 export function define(command: Command, io: Io): void {
   command
@@ -18,11 +20,7 @@ export function define(command: Command, io: Io): void {
     .action((paths, options) => check(io, paths, options));
 }
 
-async function check(
-  io: Io,
-  paths: string[],
-  options: { contracts?: string[]; profile?: string[]; checks?: string; json?: boolean },
-): Promise<void> {
+async function check(io: Io, paths: string[], options: CheckFlags): Promise<void> {
   const report = checkFiles(paths, await settingsFrom(options));
   const { errors, contracts, profiles, scenarios, states, traces } = report;
   for (const error of errors) warn(io, safe(error));

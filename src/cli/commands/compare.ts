@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { findRun, withStore } from "../../app/lookup.js";
+import { findRun, withStore, withWritableStore } from "../../app/lookup.js";
 import { executeRuns, requestFor } from "../../app/run.js";
 import { selectScenarios } from "../../app/selection.js";
 import { sourcesOf } from "../../app/sources.js";
@@ -9,7 +9,6 @@ import type { SetupFiles } from "../../config/setup.js";
 import { UserError } from "../../core/errors.js";
 import type { ArchivedRun } from "../../evidence/archive.js";
 import { comparisonLines } from "../../report/comparison.js";
-import { colorsFor } from "../../report/terminal.js";
 import { newSeed } from "../../runner/ids.js";
 import { compareRuns } from "../../statistics/comparison/compare.js";
 import type { Store } from "../../store/store.js";
@@ -19,16 +18,15 @@ import { settingsFrom } from "../options/grading.js";
 import { addPlanOptions, type PlanOptions } from "../options/plan.js";
 import { addHostOptions, addSetupOptions } from "../options/sandbox.js";
 import { dbOption, jsonOption, repeated } from "../options/setting.js";
-import type { Io } from "../output/print.js";
+import type { Io, Printing } from "../output/print.js";
 import { EXIT, print } from "../output/print.js";
 import { runProgress, withProgress } from "../output/progress.js";
 
-interface CompareOptions extends RunningFlags, SetupFiles, PlanOptions {
+interface CompareOptions extends RunningFlags, SetupFiles, PlanOptions, Printing {
   baselineAgent?: string;
   baselineAgentCmd?: string;
   baselineAgentHeader?: string[];
   db: string;
-  json?: boolean;
 }
 
 export function define(command: Command, io: Io): void {
@@ -69,20 +67,15 @@ async function compareAgents(io: Io, paths: string[], options: CompareOptions): 
   });
   const agents = [baseline, await chooseAgent(options)];
   const settings = await settingsFrom(options);
-  const scenarios = selectScenarios(
-    loadScenarios(paths, { ...settings, remote: options.sandbox !== undefined }),
-    options,
-  );
+  const loaded = loadScenarios(paths, { ...settings, remote: options.sandbox !== undefined });
+  const scenarios = selectScenarios(loaded, options);
   const seed = options.seed ?? newSeed();
   const requests = agents.map((one) => requestFor(one, scenarios, seed, options.repeat));
-  const work = async (store: Store): Promise<void> => {
+  await withWritableStore(options.db, async (store) => {
     const progress = runProgress(io, requests.flatMap(({ tasks }) => tasks).length);
-    const runs = await withProgress(io, progress, (watching) =>
-      executeRuns(requests, store, { ...settings, ...watching }),
-    );
+    const runs = await withProgress(io, progress, settings, (watched) => executeRuns(requests, store, watched));
     await report(io, runs, store, options);
-  };
-  await withStore(options.db, work, { create: true });
+  });
 }
 
 async function report(io: Io, runs: ArchivedRun[], store: Store, options: CompareOptions): Promise<void> {
@@ -92,5 +85,5 @@ async function report(io: Io, runs: ArchivedRun[], store: Store, options: Compar
   io.exitCode = regressed > 0 ? EXIT.failed : undecided > 0 ? EXIT.noVerdict : EXIT.good;
   const { replayOf } = sourcesOf(candidate, store);
   const commands = new Map(candidate.attempts.map((attempt) => [attempt.trace_id, replayOf(attempt)]));
-  print(io, options, comparison, () => comparisonLines(comparison, (id) => commands.get(id), colorsFor(io.stdout)));
+  print(io, options, comparison, (colors) => comparisonLines(comparison, (id) => commands.get(id), colors));
 }

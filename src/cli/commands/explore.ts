@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { withStore } from "../../app/lookup.js";
+import { withWritableStore } from "../../app/lookup.js";
 import { exploreScenario } from "../../app/search.js";
 import { dbFlag } from "../../app/sources.js";
 import { type LoadedScenario, loadScenarios } from "../../config/scenarios.js";
@@ -7,10 +7,9 @@ import type { SetupFiles } from "../../config/setup.js";
 import { UserError } from "../../core/errors.js";
 import { suggestion } from "../../core/nearest.js";
 import { explorationLines } from "../../report/exploration.js";
-import { colorsFor, safe } from "../../report/terminal.js";
+import { safe } from "../../report/terminal.js";
 import { newSeed } from "../../runner/ids.js";
 import type { Exploration } from "../../search/documents.js";
-import type { Store } from "../../store/store.js";
 import { chooseAgent } from "../options/agent.js";
 import { settingsFrom } from "../options/grading.js";
 import { addSetupOptions } from "../options/sandbox.js";
@@ -38,15 +37,14 @@ async function run(io: Io, path: string, options: ExploreOptions): Promise<void>
   const [agent, settings] = [await chooseAgent(options), await settingsFrom(options)];
   const loaded = loadScenarios([path], { ...settings, remote: options.sandbox !== undefined });
   const runnable = theOne(loaded, path, options.testId);
-  const work = async (store: Store): Promise<void> => {
-    const exploration = await withProgress(io, searchProgress(io, options.budget), (watching) =>
-      exploreScenario(agent, runnable, options.seed ?? newSeed(), store, { ...settings, ...watching }),
+  await withWritableStore(options.db, async (store) => {
+    const exploration = await withProgress(io, searchProgress(io, options.budget), settings, (watched) =>
+      exploreScenario(agent, runnable, options.seed ?? newSeed(), store, watched),
     );
     const flags = { agent: agent.replay_flags, db: dbFlag(store) };
     io.exitCode = exitCodeOf(exploration);
-    print(io, options, exploration, () => explorationLines(exploration, flags, colorsFor(io.stdout)));
-  };
-  await withStore(options.db, work, { create: true });
+    print(io, options, exploration, (colors) => explorationLines(exploration, flags, colors));
+  });
 }
 
 function theOne(loaded: LoadedScenario[], path: string, testId?: string): LoadedScenario {

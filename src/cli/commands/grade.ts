@@ -43,9 +43,7 @@ async function grade(io: Io, id: string, options: GradeOptions): Promise<void> {
     const after = await regrade(store, before, grader, changed);
     await reportRun(io, after, store, options);
     const moved = after.attempts.filter(({ status }, index) => status !== before.attempts[index]?.status).length;
-    warn(
-      io,
-      `${plural(moved, "verdict")} changed. The earlier grading is kept: toolquake show ${shortId(before.grading_id)}${dbFlag(store)}`,
-    );
+    const earlier = `toolquake show ${shortId(before.grading_id)}${dbFlag(store)}`;
+    warn(io, `${plural(moved, "verdict")} changed. The earlier grading is kept: ${earlier}`);
   });
 }

@@ -5,7 +5,7 @@ import { bundled, dataFilesAt, readText } from "../../config/files.js";
 import { UserError } from "../../core/errors.js";
 import { safe, shellWord } from "../../report/terminal.js";
 import { jsonOption } from "../options/setting.js";
-import type { Io } from "../output/print.js";
+import type { Io, Printing } from "../output/print.js";
 import { print, writeFile } from "../output/print.js";
 
 /** The starter's files name their schemas. These lie in a hidden folder, so that no command takes them for data. */
@@ -19,7 +19,7 @@ export function define(command: Command, io: Io): void {
     .action((dir, options) => init(io, dir, options));
 }
 
-function init(io: Io, dir: string, options: { json?: boolean }): void {
+function init(io: Io, dir: string, options: Printing): void {
   const files = Object.entries(COPIES).flatMap(([from, to]) =>
     dataFilesAt(bundled(from)).map((source) => ({
       path: join(dir, to, relative(bundled(from), source)),
@@ -27,13 +27,10 @@ function init(io: Io, dir: string, options: { json?: boolean }): void {
     })),
   );
   const taken = files.filter(({ path, text }) => existsSync(path) && readText(path) !== text);
-  if (taken.length > 0) {
-    throw new UserError(
-      taken
-        .map(({ path }) => `${path}: this file exists, so nothing was written. Give init an empty folder`)
-        .join("\n"),
-    );
-  }
+  const problems = taken.map(
+    ({ path }) => `${path}: this file exists, so nothing was written. Give init an empty folder`,
+  );
+  if (problems.length > 0) throw new UserError(problems.join("\n"));
   for (const { path, text } of files) writeFile(path, text);
   print(io, options, { files: files.map(({ path }) => path) }, () => [
     ...files.map(({ path }) => `  wrote ${safe(path)}`),

@@ -15,13 +15,12 @@ import { RUNS_IN_A_ROW, streaksOf } from "../../statistics/streaks.js";
 import type { Store } from "../../store/store.js";
 import { addGitHubOptions, chooseGitHub, type GitHubOptions } from "../options/github.js";
 import { dbOption, jsonOption } from "../options/setting.js";
-import type { Io } from "../output/print.js";
+import type { Io, Printing } from "../output/print.js";
 import { print, writeFile } from "../output/print.js";
 
-interface IssuesOptions extends GitHubOptions {
+interface IssuesOptions extends GitHubOptions, Printing {
   db: string;
   out?: string;
-  json?: boolean;
 }
 
 interface Filing {
@@ -75,12 +74,8 @@ async function draftsIn(store: Store): Promise<IssueDraft[]> {
     const sources = sourcesOf(run, store);
     const trace = await sources.traceOf(attempt);
     if (!trace) continue;
-    failures.push({
-      ...streak,
-      trace,
-      cause: causeOf([streak.check], trace.calls) as Cause,
-      replay: sources.replayOf(attempt),
-    });
+    const cause = causeOf([streak.check], trace.calls) as Cause;
+    failures.push({ ...streak, trace, cause, replay: sources.replayOf(attempt) });
   }
   const redact = redactor(process.env);
   const byCause = [...groupBy(failures, ({ cause }) => causeKey(cause)).values()] as [Failure, ...Failure[]][];

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import type { Command } from "commander";
-import { withStore } from "../../app/lookup.js";
+import { withStore, withWritableStore } from "../../app/lookup.js";
 import { onFile } from "../../config/files.js";
 import { UserError } from "../../core/errors.js";
 import { plural } from "../../core/words.js";
@@ -35,7 +35,7 @@ async function merge(io: Io, given: string[], options: ReportOptions): Promise<v
   for (const [, path] of paths) shards.push(...(await withStore(path, shardsIn)));
   refuseMisfits(shards);
 
-  const join = async (store: Store): Promise<void> => {
+  await withWritableStore(options.db, async (store) => {
     const runId = (await runAwaiting(shards, store)) ?? (await planWholeRun(shards, store));
     for (const [, path] of paths) {
       const own = shards.filter((shard) => shard.path === path);
@@ -43,8 +43,7 @@ async function merge(io: Io, given: string[], options: ReportOptions): Promise<v
     }
     const merged = (await store.shards.list()).filter(({ run_id }) => run_id === runId);
     await reportRun(io, (await store.runs.read(runId)) as ArchivedRun, store, options, notes(shards, merged));
-  };
-  await withStore(options.db, join, { create: true });
+  });
 }
 
 async function shardsIn(store: Store): Promise<ShardFile[]> {

@@ -1,18 +1,16 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { withStore } from "../../app/lookup.js";
 import { UserError } from "../../core/errors.js";
 import { plural } from "../../core/words.js";
+import type { Pruning } from "../../store/prune.js";
 import { dbOption, integerFrom, jsonOption, numberFrom } from "../options/setting.js";
-import type { Io } from "../output/print.js";
+import type { Io, Printing } from "../output/print.js";
 import { print } from "../output/print.js";
 
-interface PruneOptions {
+interface PruneOptions extends Printing, Pick<Pruning, "keep" | "dryRun"> {
   db: string;
   olderThanDays?: number;
-  keep?: number;
-  dryRun?: boolean;
   compact?: boolean;
-  json?: boolean;
 }
 
 const DAY_MS = 86_400_000;
@@ -20,12 +18,8 @@ const DAY_MS = 86_400_000;
 export function define(command: Command, io: Io): void {
   command
     .description("delete old traces and runs")
-    .addOption(new Option("--older-than-days <days>", "only those with no call for so long").argParser(numberFrom(0)))
-    .addOption(
-      new Option("--keep <number>", "spare so many of the newest runs, and of the other traces").argParser(
-        integerFrom(0),
-      ),
-    )
+    .option("--older-than-days <days>", "only those with no call for so long", numberFrom(0))
+    .option("--keep <number>", "spare so many of the newest runs, and of the other traces", integerFrom(0))
     .option("--dry-run", "only count them")
     .option("--compact", "then shrink the file, which locks the store meanwhile")
     .addOption(dbOption())

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { isFileName, traceFrom, withStore } from "../../app/lookup.js";
+import { isFileName, traceFrom, withWritableStore } from "../../app/lookup.js";
 import { replayWith } from "../../app/replay.js";
 import { loadTraceFile } from "../../config/trace-file.js";
 import { UserError } from "../../core/errors.js";
@@ -60,30 +60,22 @@ async function replayAttempt(io: Io, trace: TraceDocument, options: RunningFlags
       "this trace is not from toolquake run, so it has no scenario to give an agent. Use --serve, and start the agent yourself",
     );
   const [agent, settings] = [await chooseAgent(options), await settingsFrom(options)];
-  const work = async (store: Store): Promise<void> => {
-    const { run, divergence } = await withProgress(io, runProgress(io, 1), (watching) =>
-      replayWith(agent, trace, store, { ...settings, ...watching }),
+  await withWritableStore(options.db, async (store) => {
+    const { run, divergence } = await withProgress(io, runProgress(io, 1), settings, (watched) =>
+      replayWith(agent, trace, store, watched),
     );
     await reportRun(io, run, store, options, divergence);
-  };
-  await withStore(options.db, work, { create: true });
+  });
 }
 
 function verify(io: Io, trace: TraceDocument, options: ReplayOptions): void {
-  const colors = colorsFor(io.stdout);
+  const { trace_id, calls } = trace;
   const difference = firstDifference(trace) ?? null;
-  const report = {
-    trace_id: trace.trace_id,
-    calls: trace.calls.length,
-    identical: !difference,
-    first_difference: difference,
-  };
-  print(io, options, report, () =>
+  const report = { trace_id, calls: calls.length, identical: !difference, first_difference: difference };
+  print(io, options, report, ({ red, green }) =>
     difference
-      ? [`${colors.red("DIFFERENT")}  trace ${trace.trace_id}`, ...differenceLines(difference)]
-      : [
-          `${colors.green("IDENTICAL")}  trace ${trace.trace_id}: ${plural(trace.calls.length, "call")} replayed as recorded`,
-        ],
+      ? [`${red("DIFFERENT")}  trace ${trace_id}`, ...differenceLines(difference)]
+      : [`${green("IDENTICAL")}  trace ${trace_id}: ${plural(calls.length, "call")} replayed as recorded`],
   );
   if (difference) io.exitCode = EXIT.failed;
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { holdToBaseline } from "../../app/baseline.js";
 import { gatedScenarios } from "../../app/issue-gate.js";
-import { findRun, withStore } from "../../app/lookup.js";
+import { findRun, withStore, withWritableStore } from "../../app/lookup.js";
 import { executeRun, requestFor } from "../../app/run.js";
 import { selectScenarios } from "../../app/selection.js";
 import { loadScenarios } from "../../config/scenarios.js";
@@ -9,7 +9,6 @@ import type { SetupFiles } from "../../config/setup.js";
 import { writes } from "../../core/contract/schema.js";
 import { UserError } from "../../core/errors.js";
 import { newSeed } from "../../runner/ids.js";
-import type { Store } from "../../store/store.js";
 import type { RunningFlags } from "../options/agent.js";
 import { addAgentOptions, chooseAgent } from "../options/agent.js";
 import type { GitHubOptions } from "../options/github.js";
@@ -67,12 +66,9 @@ async function run(io: Io, paths: string[], options: RunFlags): Promise<void> {
       io,
       'warning: no tool writes, so a duplicate or missing effect cannot be seen. Give those that do "writes: true" or effects',
     );
-  const work = async (store: Store): Promise<void> => {
+  await withWritableStore(db, async (store) => {
     const progress = runProgress(io, request.tasks.length);
-    const result = await withProgress(io, progress, (watching) =>
-      executeRun(request, store, { ...settings, ...watching }),
-    );
+    const result = await withProgress(io, progress, settings, (watched) => executeRun(request, store, watched));
     await reportRun(io, result, store, options);
-  };
-  await withStore(db, work, { create: true });
+  });
 }

@@ -1,12 +1,10 @@
 import type { Command } from "commander";
-import { traceFrom, withStore } from "../../app/lookup.js";
+import { traceFrom, withWritableStore } from "../../app/lookup.js";
 import { shrinkTrace } from "../../app/search.js";
 import { dbFlag } from "../../app/sources.js";
 import { loadToolset } from "../../config/contracts.js";
 import { loadProfile } from "../../config/profiles.js";
 import { shrinkLines } from "../../report/finding.js";
-import { colorsFor } from "../../report/terminal.js";
-import type { Store } from "../../store/store.js";
 import { chooseAgent } from "../options/agent.js";
 import { settingsFrom } from "../options/grading.js";
 import type { SearchFlags } from "../options/search.js";
@@ -41,13 +39,11 @@ async function run(io: Io, id: string, options: ShrinkFlags): Promise<void> {
   const contracts = options.contracts && loadToolset(options.contracts).contracts;
   for (const name of options.profile ?? []) loadProfile(name);
   const settings = { ...(await settingsFrom(options)), contracts, warn: (line: string) => warn(io, line) };
-  const work = async (store: Store): Promise<void> => {
-    const shrunk = await withProgress(io, searchProgress(io, options.budget), (watching) =>
-      shrinkTrace(agent, trace, store, { ...settings, ...watching }),
-    );
+  await withWritableStore(options.db, async (store) => {
+    const progress = searchProgress(io, options.budget);
+    const shrunk = await withProgress(io, progress, settings, (watched) => shrinkTrace(agent, trace, store, watched));
     const flags = { agent: agent.replay_flags, db: dbFlag(store) };
     io.exitCode = shrunk.finding.status === "inconclusive" ? EXIT.noVerdict : EXIT.failed;
-    print(io, options, shrunk.finding, () => shrinkLines(shrunk, flags, colorsFor(io.stdout)));
-  };
-  await withStore(options.db, work, { create: true });
+    print(io, options, shrunk.finding, (colors) => shrinkLines(shrunk, flags, colors));
+  });
 }

@@ -32,13 +32,10 @@ function readableLog(io: Io): Log {
   const colors = colorsFor(io.stderr);
   return {
     call(traceId, call) {
-      const when = colors.dim(
-        `${new Date().toTimeString().slice(0, 8)}  ${traceId.length === 32 ? shortId(traceId) : traceId.padEnd(8)} ${`#${call.seq}`.padEnd(3)}`,
-      );
-      warn(
-        io,
-        `${when}  ${excerpt(call.tool, 48).padEnd(18)}  ${deliveryWord(call, colors)}  ${storyOf(call, colors)}`.trimEnd(),
-      );
+      const id = traceId.length === 32 ? shortId(traceId) : traceId.padEnd(8);
+      const when = colors.dim(`${new Date().toTimeString().slice(0, 8)}  ${id} ${`#${call.seq}`.padEnd(3)}`);
+      const cells = [when, excerpt(call.tool, 48).padEnd(18), deliveryWord(call, colors), storyOf(call, colors)];
+      warn(io, cells.join("  ").trimEnd());
     },
     notice: (message) => warn(io, colors.magenta(safe(message))),
     async close() {},

@@ -33,13 +33,8 @@ export function runProgress({ stderr }: Io, attempts: number): Progress {
     const filled = Math.floor((done / attempts) * BAR_CELLS);
     const bar = "█".repeat(filled) + colors.dim("░".repeat(BAR_CELLS - filled));
     const tally = STATUSES.filter((status) => counts[status] > 0).map((status) => `${counts[status]} ${status}`);
-    const line = [
-      bar,
-      `${done}/${attempts}`,
-      ...tally,
-      `${Math.floor((Date.now() - startedMs) / 1000)} s`,
-      colors.dim(current),
-    ];
+    const elapsed = `${Math.floor((Date.now() - startedMs) / 1000)} s`;
+    const line = [bar, `${done}/${attempts}`, ...tally, elapsed, colors.dim(current)];
     // With wrapping off, a narrow window cuts the line and it can still be erased.
     stderr.write(`${ERASE_LINE}\x1b[?7l${line.join("  ")}\x1b[?7h`);
   };
@@ -49,12 +44,10 @@ export function runProgress({ stderr }: Io, attempts: number): Progress {
   return {
     stopping: "Stopping. What has run is kept, and the rest is NOT_RUN.",
     note,
-    planned: (runId, { tasks, seed, agent }) =>
-      note(
-        colors.dim(
-          `run ${shortId(runId)}: ${plural(tasks.length, "attempt")} against ${excerpt(agent, 80)}, seed ${safe(seed)}`,
-        ),
-      ),
+    planned(runId, { tasks, seed, agent }) {
+      const plan = `${plural(tasks.length, "attempt")} against ${excerpt(agent, 80)}, seed ${safe(seed)}`;
+      note(colors.dim(`run ${shortId(runId)}: ${plan}`));
+    },
     started({ planned }) {
       if (live) timer ??= setInterval(draw, REDRAW_MS).unref();
       current = excerpt(attemptName(planned), 60);
@@ -87,10 +80,11 @@ export function searchProgress({ stderr }: Io, budget: number): Progress {
 }
 
 /** The work is shown as it goes. The first Ctrl-C stops it in good order, and a second ends the process. */
-export async function withProgress<T>(
+export async function withProgress<Settings extends RunSettings, T>(
   io: Io,
   progress: Progress,
-  work: (watching: Pick<RunSettings, "observer" | "notice" | "signal">) => Promise<T>,
+  settings: Settings,
+  work: (watched: Settings) => Promise<T>,
 ): Promise<T> {
   const stop = new AbortController();
   const stopListening = (): void => {
@@ -103,11 +97,8 @@ export async function withProgress<T>(
   };
   for (const name of STOP_SIGNALS) io.on(name, onSignal);
   try {
-    return await work({
-      observer: progress,
-      notice: (message) => progress.note(safe(`sandbox: ${message}`)),
-      signal: stop.signal,
-    });
+    const notice = (message: string): void => progress.note(safe(`sandbox: ${message}`));
+    return await work({ ...settings, observer: progress, notice, signal: stop.signal });
   } finally {
     stopListening();
     progress.clear();

@@ -25,7 +25,7 @@ export function addReportOptions(command: Command): Command {
     .addOption(jsonOption());
 }
 
-export function exitCodeOf({ counts, planned }: ArchivedRun): number {
+function exitCodeOf({ counts, planned }: ArchivedRun): number {
   if (counts.FAIL > 0) return EXIT.failed;
   return counts.PASS === planned ? EXIT.good : EXIT.noVerdict;
 }

@@ -1,5 +1,4 @@
 import { isObject, type JsonObject, mapFields } from "../json.js";
-import type { Contract } from "./schema.js";
 
 /** The same schema as MCP and the model APIs insist on it: `type: object` at the top, and each property a mapping. */
 export function advertised(schema: JsonObject): JsonObject {
@@ -9,8 +8,4 @@ export function advertised(schema: JsonObject): JsonObject {
     type: "object",
     properties: mapFields(properties, (field) => (field === true ? {} : field === false ? { not: {} } : field)),
   };
-}
-
-export function advertisedInput({ input_schema }: Contract): JsonObject {
-  return advertised(input_schema);
 }

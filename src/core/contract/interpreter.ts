@@ -40,30 +40,20 @@ class Interpreter extends (TreeInterpreter.constructor as new () => Library) {
 export const interpreter: Library = new Interpreter();
 const { runtime } = interpreter;
 
-runtime.register(
-  "epoch",
-  ([time]) => {
-    const epochMs = typeof time === "string" ? parseTime(time) : undefined;
-    return epochMs === undefined ? null : epochMs / 1000;
-  },
-  [{ types: [TYPE_ANY] }],
-);
+function epoch(time: unknown): number | null {
+  const epochMs = typeof time === "string" ? parseTime(time) : undefined;
+  return epochMs === undefined ? null : epochMs / 1000;
+}
 
+runtime.register("epoch", ([time]) => epoch(time), [{ types: [TYPE_ANY] }]);
 runtime.register("iso_time", ([seconds]) => formatTime(Number(seconds) * 1000), [{ types: [TYPE_NUMBER] }]);
 
 // The library's own pair orders text by the machine's locale, which would make a trace depend on where it ran.
-for (const [name, beats] of [
-  ["max", (a: string, b: string): boolean => a > b],
-  ["min", (a: string, b: string): boolean => a < b],
-] as const) {
-  runtime.register<string>(
-    name,
-    ([items]) =>
-      (items as string[]).reduce<string | null>(
-        (best, item) => (best === null || beats(item, best) ? item : best),
-        null,
-      ),
-    [{ types: [TYPE_ARRAY_NUMBER, TYPE_ARRAY_STRING] }],
-    { override: true },
-  );
+function registerBest(name: string, beats: (a: string, b: string) => boolean): void {
+  const bestOf = (items: string[]): string | null =>
+    items.reduce<string | null>((best, item) => (best === null || beats(item, best) ? item : best), null);
+  const signature = [{ types: [TYPE_ARRAY_NUMBER, TYPE_ARRAY_STRING] }];
+  runtime.register<string>(name, ([items]) => bestOf(items as string[]), signature, { override: true });
 }
+registerBest("max", (a, b) => a > b);
+registerBest("min", (a, b) => a < b);

@@ -3,6 +3,7 @@
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
+import { cached } from "../collections.js";
 import { type Json, type JsonObject, pointerTo, withoutField } from "../json.js";
 
 export type Violation = { pointer: string; message: string };
@@ -36,14 +37,11 @@ export type Dialect = "draft-07" | "2020-12";
 const instances = new Map<string, Ajv>();
 
 function ajvFor(dialect: Dialect, allErrors: boolean): Ajv {
-  const key = `${dialect} ${allErrors}`;
-  let ajv = instances.get(key);
-  if (!ajv) {
-    ajv = formats.default(new (dialect === "2020-12" ? Ajv2020 : Ajv)({ ...OPTIONS, allErrors }));
+  return cached(instances, `${dialect} ${allErrors}`, () => {
+    const ajv = formats.default(new (dialect === "2020-12" ? Ajv2020 : Ajv)({ ...OPTIONS, allErrors }));
     // Draft-04's spelling of `$id`, which ajv would refuse outright.
-    instances.set(key, ajv.removeKeyword("id"));
-  }
-  return ajv;
+    return ajv.removeKeyword("id");
+  });
 }
 
 export function dialectOf(schema: JsonObject): Dialect {
@@ -55,7 +53,7 @@ export function dialectOf(schema: JsonObject): Dialect {
 export function compile(schema: JsonObject, allErrors: boolean): ValidateFunction {
   const ajv = ajvFor(dialectOf(schema), allErrors);
   // Without an id, ajv cannot resolve `$ref: "#"`, which is how zod writes a recursive schema.
-  const bare = { $id: "schema", ...withoutField(withoutField(schema, "$schema"), "$async") };
+  const bare = { $id: "schema", ...withoutField(schema, "$schema", "$async") };
   try {
     return ajv.compile(bare);
   } finally {

@@ -1,3 +1,4 @@
+import { orUndefined } from "../errors.js";
 import { isObject, type Json } from "../json.js";
 import { generateOutput } from "./generate.js";
 import type { Contract } from "./schema.js";
@@ -7,19 +8,13 @@ import { compileTool } from "./tool.js";
 export function sampleInput(contract: Contract, clockMs: number): Json | undefined {
   const { tool_name: tool, input_schema } = contract;
   const { checkInput } = compileTool(contract);
-  try {
-    const full = generateOutput({ type: "object", ...input_schema }, checkInput, {
-      seed: "",
-      tool,
-      input: null,
-      clockMs,
-    });
+  const key = { seed: "", tool, input: null, clockMs };
+  return orUndefined(() => {
+    const full = generateOutput({ type: "object", ...input_schema }, checkInput, key);
     const required = [input_schema.required].flat();
     const least = isObject(full)
       ? Object.fromEntries(Object.entries(full).filter(([name]) => required.includes(name)))
       : full;
     return checkInput(least).length === 0 ? least : full;
-  } catch {
-    return undefined;
-  }
+  });
 }

@@ -1,7 +1,8 @@
 // What is wrong with a user's JSON Schema itself.
 import type { ValidateFunction } from "ajv";
 import type * as z from "zod";
-import { messageOf } from "../errors.js";
+import { cached } from "../collections.js";
+import { messageOf, orUndefined } from "../errors.js";
 import { jsonObject } from "../fields.js";
 import { asText, atPointer, isObject, type JsonObject, withoutField } from "../json.js";
 import { suggestion } from "../nearest.js";
@@ -10,12 +11,7 @@ import { compileMetaSchema } from "./meta-schema.js";
 import { isBareProperties, misspeltKeywords } from "./typos.js";
 
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
-const metaValidators: Partial<Record<Dialect, ValidateFunction>> = {};
-
-function metaValidator(dialect: Dialect): ValidateFunction {
-  metaValidators[dialect] ??= compileMetaSchema(dialect).validate;
-  return metaValidators[dialect];
-}
+const metaValidators = new Map<Dialect, ValidateFunction>();
 
 export function schemaViolations(schema: JsonObject): Violation[] {
   if (isBareProperties(schema))
@@ -23,7 +19,7 @@ export function schemaViolations(schema: JsonObject): Violation[] {
   const typos = misspeltKeywords(schema);
   if (typos.length > 0) return typos;
   const dialect = dialectOf(schema);
-  const validate = metaValidator(dialect);
+  const validate = cached(metaValidators, dialect, () => compileMetaSchema(dialect).validate);
   if (!validate(withoutField(schema, "$schema"))) {
     const found = (validate.errors ?? []).map(violationOf);
     // A failed `anyOf` of the meta-schema reports each branch; the first at the deepest place is the cause.
@@ -54,11 +50,7 @@ function mayNotCompile(schema: JsonObject, dialect: Dialect): boolean {
 }
 
 function isPattern(source: string): boolean {
-  try {
-    return Boolean(lenientRegExp(source, "u"));
-  } catch {
-    return false;
-  }
+  return orUndefined(() => lenientRegExp(source, "u")) !== undefined;
 }
 
 /** One that the meta-schema has checked, and that is more than another reference. */

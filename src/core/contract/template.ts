@@ -70,10 +70,11 @@ export const expressionSchema: z.ZodString = z
   .string()
   .superRefine(unlessThrows((source) => compileExpression(source)));
 
-/** Other mock servers write `{{…}}`, which here would be served as it stands. */
-function refuseOtherSyntax(text: string): void {
+function checkText(text: string): void {
+  // Other mock servers write `{{…}}`, which here would be served as it stands.
   const [found, expression] = /\{\{\s*((?:input|state)\.[\w.]+)\s*\}\}/.exec(text) ?? [];
   if (found) throw new Error(`${found} would be sent as it stands. Write \${${expression}}`);
+  split(text);
 }
 
 /** Reports each bad string at its own place. */
@@ -81,14 +82,7 @@ export const templateSchema: z.ZodType<Json, Json> = anyJson.superRefine((templa
   const visit = (value: Json, path: (string | number)[]): void => {
     if (Array.isArray(value)) for (const [index, item] of value.entries()) visit(item, [...path, index]);
     else if (isObject(value)) for (const [name, field] of Object.entries(value)) visit(field, [...path, name]);
-    else if (typeof value === "string") {
-      try {
-        refuseOtherSyntax(value);
-        split(value);
-      } catch (error) {
-        context.addIssue({ code: "custom", path, message: (error as Error).message });
-      }
-    }
+    else if (typeof value === "string") unlessThrows(checkText)(value, context, path);
   };
   visit(template, []);
 });

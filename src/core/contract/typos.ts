@@ -6,9 +6,8 @@ const DECISIVE_KEYWORDS = ["required", "properties", "additionalProperties"];
 
 /** The first `root.name` in an expression that is nearly one of the known names, as a sentence. */
 export function misspeltField(source: string, root: string, known: readonly string[]): string | undefined {
-  for (const [, name = ""] of source.matchAll(
-    new RegExp(`(?<![\\w.]|\\w\\.)(?:\\$\\.)?${root}\\.([A-Za-z_]\\w*)`, "g"),
-  )) {
+  const field = new RegExp(`(?<![\\w.]|\\w\\.)(?:\\$\\.)?${root}\\.([A-Za-z_]\\w*)`, "g");
+  for (const [, name = ""] of source.matchAll(field)) {
     const meant = misspelling(name, known);
     if (meant) return `there is no ${root}.${name}. Did you mean "${meant}"?`;
   }

@@ -1,21 +1,13 @@
+import { memoized } from "../collections.js";
 import { collectionOf, type Effect } from "../contract/effect.js";
-import type { CallScope, Expression } from "../contract/expression.js";
+import type { CallScope } from "../contract/expression.js";
 import { compileTemplate } from "../contract/template.js";
 import { SandboxError } from "../errors.js";
 import { fieldOf, isObject, type Json, sameJson } from "../json.js";
 import type { Change } from "../trace.js";
 import type { State } from "./state.js";
 
-const compiled = new WeakMap<Effect, Expression>();
-
-function render(effect: Effect, scope: CallScope): Effect {
-  let template = compiled.get(effect);
-  if (!template) {
-    template = compileTemplate(effect as Json);
-    compiled.set(effect, template);
-  }
-  return template(scope) as Effect;
-}
+const templateOf = memoized((effect: Effect) => compileTemplate(effect as Json));
 
 /** A mapping matches rows that have those fields; anything else matches rows equal to it. */
 function matches(row: Json, where: Json | undefined): boolean {
@@ -25,7 +17,7 @@ function matches(row: Json, where: Json | undefined): boolean {
 
 /** What the effect would change, in the order in which to apply it. */
 function changesOf(effect: Effect, scope: CallScope): Change[] {
-  const { value = null, where, set = null } = render(effect, scope);
+  const { value = null, where, set = null } = templateOf(effect)(scope) as Effect;
   const collection = collectionOf(effect);
   const rows = scope.state[collection] ?? [];
   const updated = (before: Json): Json => (isObject(before) && isObject(set) ? { ...before, ...set } : set);

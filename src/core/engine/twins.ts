@@ -1,3 +1,4 @@
+import { cached } from "../collections.js";
 import { identityOf, wordingOf } from "../contract/tool.js";
 import { canonical } from "../json.js";
 import type { Pin } from "../trace.js";
@@ -16,10 +17,7 @@ export class Twins {
     private readonly world: World,
   ) {
     for (const pin of pins.toReversed()) {
-      for (const key of this.keysOf(pin)) {
-        if (!this.waiting.has(key)) this.waiting.set(key, []);
-        this.waiting.get(key)?.push(pin);
-      }
+      for (const key of this.keysOf(pin)) cached(this.waiting, key, () => []).push(pin);
     }
   }
 

@@ -4,7 +4,6 @@ export const connectionReset = defineFault({
   cause: "The connection drops",
   class: "refused",
   phase: "either",
-  settings: {},
   replace: () => ({ kind: "reset" }),
   probes: [{ tier: "basic", phase: "after" }, { tier: "other" }],
 });

@@ -4,7 +4,6 @@ export const emptyBody = defineFault({
   cause: "The body of the reply is lost",
   class: "unparsable",
   phase: "after",
-  settings: {},
   replace: (_, reply) => ({ ...reply(), body: "" }),
   probes: [{ tier: "other" }],
 });

@@ -12,7 +12,6 @@ export const emptyResult = defineFault({
   cause: "The service finds nothing, though there is something",
   class: "wrong_result",
   phase: "after",
-  settings: {},
   alter(_, output) {
     if (placesOf(output, Array.isArray).length > 0) return withEmptyLists(output);
     return isObject(output) ? {} : typeof output === "string" ? "" : null;

@@ -61,10 +61,17 @@ export interface Fault<Shape extends z.ZodRawShape = z.ZodRawShape, Settings = z
   probes?: Probe[];
   /** Whether a probe could change this call. By default any could, but an `alter` that leaves the output as it is. */
   affects?(call: Call): boolean;
-  /** Gentler settings, for `shrink` to try one at a time. */
+  /** Gentler settings, for `shrink` to try one at a time. It shortens a wait called `ms` without being told. */
   milder?(settings: Settings): Partial<Settings>[];
 }
 
-export function defineFault<Shape extends z.ZodRawShape>(fault: Fault<Shape>): Fault<Shape> {
-  return fault;
+export function defineFault<Shape extends z.ZodRawShape>(
+  fault: Omit<Fault<Shape>, "settings"> & { settings?: Shape },
+): Fault<Shape> {
+  return { settings: {} as Shape, ...fault };
+}
+
+/** A step of `milder`. It is big, since a figure just over an agent's own limit would make a flaky test. */
+export function aTenthOf(value: number, least: number): number[] {
+  return value / 10 >= least ? [Math.round(value / 10)] : [];
 }

@@ -4,7 +4,6 @@ export const hang = defineFault({
   cause: "The service never answers",
   class: "hang",
   phase: "either",
-  settings: {},
   replace: () => ({ kind: "hang" }),
   probes: [{ tier: "basic" }, { tier: "other", phase: "after" }],
 });

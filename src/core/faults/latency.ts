@@ -2,7 +2,6 @@ import { between, type Random } from "../draws.js";
 import { waitMs } from "../fields.js";
 import { MAX_WAIT_MS } from "../limits.js";
 import { defineFault } from "./fault.js";
-import { shorterWait } from "./milder.js";
 
 const FORMS = ["ms", "max_ms min_ms", "p50_ms p90_ms"];
 const NORMAL_P90 = 1.2815515655446004;
@@ -30,7 +29,6 @@ export const latency = defineFault({
   },
   pace: ({ ms }) => ({ delay_ms: ms }),
   probes: [{ tier: "other", ms: 3000 }],
-  milder: shorterWait,
 });
 
 /** Real latencies have a long right tail. */

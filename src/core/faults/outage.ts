@@ -1,7 +1,6 @@
 import { count, waitMs } from "../fields.js";
 import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
-import { shorterWait } from "./milder.js";
 import { remainingMs } from "./window.js";
 
 export const outage = defineFault({
@@ -20,8 +19,8 @@ export const outage = defineFault({
     };
   },
   probes: [{ tier: "final", for_calls: 8 }],
-  milder({ ms, for_calls = 0 }) {
+  milder({ for_calls = 0 }) {
     const fewer = [Math.floor(for_calls / 2), ...(for_calls <= 10 ? [for_calls - 1] : [])];
-    return [...fewer.filter((calls) => calls > 0).map((calls) => ({ for_calls: calls })), ...shorterWait({ ms })];
+    return fewer.filter((calls) => calls > 0).map((calls) => ({ for_calls: calls }));
   },
 });

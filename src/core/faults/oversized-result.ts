@@ -1,8 +1,7 @@
 import { count } from "../fields.js";
 import { isObject, type Json } from "../json.js";
 import { MAX_BODY_BYTES } from "../limits.js";
-import { defineFault } from "./fault.js";
-import { aTenthOf } from "./milder.js";
+import { aTenthOf, defineFault } from "./fault.js";
 import { editAt, inList, placesOf } from "./places.js";
 
 const FILLER = " The record continues below with further entries from the archive.";

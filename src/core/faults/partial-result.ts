@@ -18,7 +18,6 @@ export const partialResult = defineFault({
   class: "wrong_result",
   label: "partial-response-ignored",
   phase: "after",
-  settings: {},
   alter(_, output, tool) {
     const lists = placesOf(output, Array.isArray).filter((place) => !inList(place));
     return [...new Set([...lists, ...placesOf(output, isProse)])].reduce((soFar, place) => {

@@ -1,7 +1,6 @@
 import { waitMs } from "../fields.js";
 import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
-import { shorterWait } from "./milder.js";
 
 export const poolExhausted = defineFault({
   cause: "The service has no free connection",
@@ -12,5 +11,4 @@ export const poolExhausted = defineFault({
   pace: ({ ms }) => ({ delay_ms: ms }),
   replace: ({ ms }) => errorReply(503, `No connection became free in the pool within ${ms} ms`),
   probes: [{ tier: "other" }],
-  milder: shorterWait,
 });

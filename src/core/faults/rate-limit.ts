@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { MAX_WAIT_MS } from "../limits.js";
+import { MAX_WAIT_S } from "../limits.js";
 import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
 import { remainingMs } from "./window.js";
@@ -9,13 +9,7 @@ export const rateLimit = defineFault({
   class: "rate_limit",
   phase: "before",
   layer: "result",
-  settings: {
-    retry_after_s: z
-      .number()
-      .positive()
-      .max(MAX_WAIT_MS / 1000, "is over the limit of 10 minutes")
-      .default(1),
-  },
+  settings: { retry_after_s: z.number().positive().max(MAX_WAIT_S, "is over the limit of 10 minutes").default(1) },
   replace: ({ retry_after_s }) => errorReply(429, undefined, { "retry-after": String(Math.ceil(retry_after_s)) }),
   linger: ({ retry_after_s }, first) => ({
     meet(call) {

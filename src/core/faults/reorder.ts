@@ -1,6 +1,5 @@
 import { waitMs } from "../fields.js";
 import { defineFault } from "./fault.js";
-import { shorterWait } from "./milder.js";
 
 export const reorder = defineFault({
   cause: "Replies overtake each other",
@@ -9,5 +8,4 @@ export const reorder = defineFault({
   settings: { ms: waitMs.default(1000) },
   pace: ({ ms }) => ({ hold_ms: ms }),
   probes: [{ tier: "other" }],
-  milder: shorterWait,
 });

@@ -5,6 +5,5 @@ export const serviceUnavailable = defineFault({
   cause: "The service is unavailable for a moment",
   class: "refused",
   phase: "either",
-  settings: {},
   replace: () => errorReply(503),
 });

@@ -1,6 +1,5 @@
 import { waitMs } from "../fields.js";
 import { defineFault } from "./fault.js";
-import { shorterWait } from "./milder.js";
 
 export const slowBody = defineFault({
   cause: "The network is slow",
@@ -9,5 +8,4 @@ export const slowBody = defineFault({
   settings: { ms: waitMs.default(2000) },
   pace: ({ ms }) => ({ drip_ms: ms }),
   probes: [{ tier: "other" }],
-  milder: shorterWait,
 });

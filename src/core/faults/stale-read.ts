@@ -5,7 +5,6 @@ export const staleRead = defineFault({
   cause: "A cache or a replica is behind",
   class: "wrong_result",
   phase: "after",
-  settings: {},
   suits: ({ contract }) => !writes(contract),
   stale: true,
   probes: [{ tier: "other" }],

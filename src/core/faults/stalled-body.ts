@@ -5,7 +5,6 @@ export const stalledBody = defineFault({
   cause: "The connection stalls in the middle of the reply",
   class: "hang",
   phase: "after",
-  settings: {},
   replace(_, reply) {
     const whole = reply();
     return { ...whole, body: unparsableStart(whole.body, Math.floor(whole.body.length / 2)), cut: "stalls" };

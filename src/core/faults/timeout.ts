@@ -1,7 +1,6 @@
 import { waitMs } from "../fields.js";
 import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
-import { shorterWait } from "./milder.js";
 
 export const timeout = defineFault({
   cause: "A gateway gives up waiting for the service",
@@ -12,5 +11,4 @@ export const timeout = defineFault({
   pace: ({ ms }) => ({ delay_ms: ms }),
   replace: () => errorReply(504),
   probes: [{ tier: "other", ms: 1000, phase: "after" }],
-  milder: shorterWait,
 });

@@ -6,7 +6,6 @@ export const tokenExpiry = defineFault({
   cause: "The access token has expired",
   class: "expiry",
   phase: "before",
-  settings: {},
   // Otherwise there would be no way out.
   suits: ({ contract }) => !contract.renews_token && contract.tool_name !== OAUTH_TOKEN,
   replace: () =>

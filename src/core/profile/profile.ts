@@ -63,16 +63,12 @@ export function longFormSchema(tools?: readonly Named[]): z.ZodType<Profile> {
 /** A profile in either spelling. A bare list is its rules, and an empty file has none. */
 export function profileSchema(tools?: readonly Named[]): z.ZodType<Profile> {
   return z.unknown().transform((file, context) => {
-    const parse = <T>(
-      schema: z.ZodType<T>,
-      value: unknown,
-      place: (path: PropertyKey[]) => PropertyKey[],
-    ): T | undefined => {
+    const parse = <T>(schema: z.ZodType<T>, value: unknown, place = (path: PropertyKey[]) => path): T | undefined => {
       const { data, error } = schema.safeParse(value, { reportInput: true });
       for (const issue of error?.issues ?? []) context.addIssue({ ...issue, path: place(issue.path) } as never);
       return data;
     };
-    if (Array.isArray(file)) return { rules: parse(rulesSchema(tools), file, (path) => path) ?? [] };
+    if (Array.isArray(file)) return { rules: parse(rulesSchema(tools), file) ?? [] };
 
     const entries = isObject(file) ? Object.entries(file) : [];
     const isShort = ([key, value]: [string, unknown]): boolean => !(plainSpelling(key) in SETTINGS) && isObject(value);
@@ -84,6 +80,6 @@ export function profileSchema(tools?: readonly Named[]): z.ZodType<Profile> {
       const entry = parse(shortEntrySchema, settings, (path) => [tool, ...path]);
       return (entry && parse(rulesSchema(), spellOut(tool, entry), () => [tool])) ?? [];
     });
-    return parse(longFormSchema(tools), short.length > 0 ? { ...long, rules } : long, (path) => path) ?? z.NEVER;
+    return parse(longFormSchema(tools), short.length > 0 ? { ...long, rules } : long) ?? z.NEVER;
   });
 }

@@ -5,7 +5,7 @@ import { CheckList } from "../../views/checks.js";
 import { cut } from "../../views/value.js";
 import { download } from "../shell/api.js";
 import { Pending, Problem, useAction, useView } from "../shell/live.js";
-import { Empty, Heading, Older, short } from "../shell/parts.js";
+import { Button, Empty, Heading, Older, short } from "../shell/parts.js";
 import { link, type PageRoute } from "../shell/route.js";
 import { Verdict } from "./verdict.js";
 
@@ -60,6 +60,7 @@ export function Queue({ query: { show, cursor } }: PageRoute): VNode {
   // The form that had the focus is gone, and the next is a few tabs on from here.
   useEffect(() => void (saved && status.current?.focus()), [saved]);
   const saving = useAction();
+  const exportLabels = (): void => saving.act(() => download("api/labels", {}, "labels.json"));
   const reviewed = show === "reviewed";
   return (
     <>
@@ -67,9 +68,7 @@ export function Queue({ query: { show, cursor } }: PageRoute): VNode {
         title="Review"
         facts={["Checks that the machine could not decide. Your verdict is stored beside its own"]}
       >
-        <button type="button" onClick={() => saving.act(() => download("api/labels", {}, "labels.json"))}>
-          Export labels for calibrate
-        </button>
+        <Button onClick={exportLabels}>Export labels for calibrate</Button>
       </Heading>
       <nav class="tabs" aria-label="Queues">
         <a href={link("review")} aria-current={reviewed ? undefined : "page"}>

@@ -5,7 +5,7 @@ import type { Review } from "../../statistics/calibration/reviews.js";
 import { Badge } from "../../views/status.js";
 import { post } from "../shell/api.js";
 import { Problem, submitted, useAction } from "../shell/live.js";
-import { When } from "../shell/parts.js";
+import { Button, When } from "../shell/parts.js";
 
 interface VerdictProps {
   attemptId: string;
@@ -36,11 +36,7 @@ export function Verdict({ attemptId, check, reviews, onSaved }: VerdictProps): V
         <small>
           <When time={review.reviewed_at} />
         </small>{" "}
-        {doubtful && (
-          <button type="button" onClick={() => setChanging(true)}>
-            Change
-          </button>
-        )}
+        {doubtful && <Button onClick={() => setChanging(true)}>Change</Button>}
       </p>
     );
   }

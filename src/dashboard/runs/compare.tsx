@@ -5,7 +5,7 @@ import { duration } from "../../views/figures.js";
 import { Figures } from "../../views/overview.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Choice, Empty, Heading, short } from "../shell/parts.js";
-import { link, type PageRoute, refine } from "../shell/route.js";
+import { filterOf, link, type PageRoute } from "../shell/route.js";
 import { type RunsView, scenariosOf } from "./list.js";
 
 const LOOKS: Record<Shift, [tone: string, sign: string]> = {
@@ -103,6 +103,7 @@ function Result({ baseline, candidate }: { baseline: string; candidate: string }
 
 export function Compare({ query: { baseline, candidate } }: PageRoute): VNode {
   const { data } = useView<RunsView>("runs");
+  const field = filterOf("compare", { baseline, candidate });
   const options = (data?.runs ?? []).map((run): [string, string] => [
     run.run_id,
     `${short(run.run_id)} · ${run.agent} · ${scenariosOf(run)}`,
@@ -111,20 +112,8 @@ export function Compare({ query: { baseline, candidate } }: PageRoute): VNode {
     <>
       <Heading title="Two runs compared" above={<a href={link("runs")}>Runs</a>} />
       <div class="filters">
-        <Choice
-          label="Baseline"
-          any="Choose a run"
-          value={baseline}
-          options={options}
-          onChoose={(baseline) => refine("compare", { baseline, candidate })}
-        />
-        <Choice
-          label="Candidate"
-          any="Choose a run"
-          value={candidate}
-          options={options}
-          onChoose={(candidate) => refine("compare", { baseline, candidate })}
-        />
+        <Choice label="Baseline" any="Choose a run" options={options} {...field("baseline")} />
+        <Choice label="Candidate" any="Choose a run" options={options} {...field("candidate")} />
       </div>
       {baseline && candidate ? (
         <Result baseline={baseline} candidate={candidate} />

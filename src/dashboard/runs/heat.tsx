@@ -7,13 +7,7 @@ const MAX_SCENARIOS = 100;
 
 export const faultWords = (fault: string): string => (fault === "none" ? "no fault" : fault);
 
-function Cell({
-  cell: { scenario, fault, attempts, passed, failed },
-  runId,
-}: {
-  cell: HeatCell;
-  runId: string;
-}): VNode {
+function Cell({ scenario, fault, attempts, passed, failed, runId }: HeatCell & { runId: string }): VNode {
   const [tone, sign, count, word] =
     failed > 0
       ? ["bad", "✕", failed, "failed"]
@@ -65,7 +59,7 @@ export function Heat({ run, heat }: RunView): VNode {
                 <td>{percent(pass_rate)}</td>
                 {faults.map((fault) => {
                   const cell = cells.get(`${fault} ${scenario}`);
-                  return <td key={fault}>{cell && <Cell cell={cell} runId={run.run_id} />}</td>;
+                  return <td key={fault}>{cell && <Cell {...cell} runId={run.run_id} />}</td>;
                 })}
               </tr>
             ))}

@@ -3,8 +3,8 @@ import type { RunLine, RunPage } from "../../store/run-queries.js";
 import { percent } from "../../views/figures.js";
 import { Bar, Tally } from "../../views/overview.js";
 import { Pending, Problem, useView } from "../shell/live.js";
-import { Choice, Copyable, Empty, Heading, Older, short, When } from "../shell/parts.js";
-import { link, type PageRoute, refine } from "../shell/route.js";
+import { Choice, Copyable, Empty, Heading, LinkButton, Older, short, When } from "../shell/parts.js";
+import { filterOf, link, type PageRoute } from "../shell/route.js";
 import { passRateOf, Trend } from "./trend.js";
 
 export type RunsView = RunPage & { agents: string[] };
@@ -39,23 +39,13 @@ export function Runs({ query: { agent, cursor } }: PageRoute): VNode {
   const { data, error } = useView<RunsView>("runs", { agent, cursor });
   if (!data) return <Pending error={error} />;
   const { runs, agents, next_cursor } = data;
+  const field = filterOf("runs", { agent });
+  const newestTwo = { baseline: runs[1]?.run_id, candidate: runs[0]?.run_id };
   return (
     <>
       <Heading title="Runs" facts={["Scenarios played against an agent, the newest first"]}>
-        {agents.length > 1 && (
-          <Choice
-            label="Agent"
-            any="Any"
-            value={agent}
-            options={agents}
-            onChoose={(agent) => refine("runs", { agent })}
-          />
-        )}
-        {runs.length > 1 && (
-          <a class="button" href={link("compare", { baseline: runs[1]?.run_id, candidate: runs[0]?.run_id })}>
-            Compare two runs
-          </a>
-        )}
+        {agents.length > 1 && <Choice label="Agent" any="Any" options={agents} {...field("agent")} />}
+        <LinkButton to={runs.length > 1 && link("compare", newestTwo)}>Compare two runs</LinkButton>
       </Heading>
       <Problem error={error} />
       <Trend runs={runs} />

@@ -1,19 +1,17 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { RunView } from "../../server/control/queries/run.js";
-import { Attempt } from "../../views/attempt.js";
+import { Attempt, opensAtFirst } from "../../views/attempt.js";
 import { ScoreBar } from "../../views/examination.js";
 import { counted, score, titleOf } from "../../views/figures.js";
 import { Overview } from "../../views/overview.js";
-import { reasonsOf } from "../../views/reasons.js";
 import { ATTEMPT_STATUSES } from "../../views/status.js";
 import { download } from "../shell/api.js";
 import { Pending, Problem, useAction, useView } from "../shell/live.js";
-import { Choice, Empty, Heading, Pager, short, When } from "../shell/parts.js";
-import { link, type PageRoute, refine } from "../shell/route.js";
+import { Button, Choice, Empty, Heading, LinkButton, Pager, short, When } from "../shell/parts.js";
+import { filterOf, link, type PageRoute } from "../shell/route.js";
 import { faultWords, Heat } from "./heat.js";
 
-const OPEN_AT_FIRST = 3;
 const MAX_UNFIRED = 10;
 
 function Judge({ judge }: RunView): VNode | null {
@@ -42,10 +40,11 @@ export function Run({ query: { id = "", status, scenario, fault, page: wanted } 
   if (!data) return <Pending error={error} />;
 
   const { run, heat, attempts, matching, page, pages } = data;
-  const set = (name: string) => (value: string) => refine("run", { ...filter, [name]: value });
+  const field = filterOf("run", filter);
+  const faults = [...new Set(heat.map((cell) => cell.fault))];
   const save = (format: string): void =>
     saving.act(() => download("api/export", { id, format }, `run-${short(id)}.${format}`));
-  const unfired = run.never_fired ?? [];
+  const unfired = (run.never_fired ?? []).map(({ rule, scenario }) => `${rule} in ${scenario}`);
   return (
     <>
       <Heading
@@ -59,15 +58,9 @@ export function Run({ query: { id = "", status, scenario, fault, page: wanted } 
           run.gradings.length > 1 && `graded ${run.gradings.length} times`,
         ]}
       >
-        <a class="button" href={link("compare", { candidate: run.run_id })}>
-          Compare
-        </a>
-        <button type="button" onClick={() => save("html")}>
-          Save the report
-        </button>
-        <button type="button" onClick={() => save("json")}>
-          Export
-        </button>
+        <LinkButton to={link("compare", { candidate: run.run_id })}>Compare</LinkButton>
+        <Button onClick={() => save("html")}>Save the report</Button>
+        <Button onClick={() => save("json")}>Export</Button>
       </Heading>
       <Problem error={error ?? saving.error} />
       <Overview run={run} />
@@ -78,47 +71,28 @@ export function Run({ query: { id = "", status, scenario, fault, page: wanted } 
       <Heat {...data} />
       {unfired.length > 0 && (
         <p class="muted">
-          Never fired:{" "}
-          {unfired
-            .slice(0, MAX_UNFIRED)
-            .map(({ rule, scenario }) => `${rule} in ${scenario}`)
-            .join("; ")}
+          Never fired: {unfired.slice(0, MAX_UNFIRED).join("; ")}
           {unfired.length > MAX_UNFIRED && `; and ${unfired.length - MAX_UNFIRED} more`}
         </p>
       )}
       <div class="filters titled" ref={list}>
         <h2>{counted(matching, "attempt")}</h2>
-        <Choice label="Verdict" any="Any" value={status} options={ATTEMPT_STATUSES} onChoose={set("status")} />
-        <Choice
-          label="Scenario"
-          any="Any"
-          value={scenario}
-          options={run.scenarios.map((own) => own.scenario)}
-          onChoose={set("scenario")}
-        />
-        <Choice
-          label="Fault"
-          any="Any"
-          value={fault}
-          options={[...new Set(heat.map((cell) => cell.fault))].map((name) => [name, faultWords(name)])}
-          onChoose={set("fault")}
-        />
+        <Choice label="Verdict" any="Any" options={ATTEMPT_STATUSES} {...field("status")} />
+        <Choice label="Scenario" any="Any" options={run.scenarios.map((own) => own.scenario)} {...field("scenario")} />
+        <Choice label="Fault" any="Any" options={faults.map((name) => [name, faultWords(name)])} {...field("fault")} />
       </div>
       <div class="attempts">
         {attempts.map((attempt, index) => (
           <Attempt
             key={attempt.attempt_id}
             attempt={attempt}
-            headline={reasonsOf(attempt)[0]}
             repeated={run.pass_k !== null}
-            open={attempts.length === 1 || (index < OPEN_AT_FIRST && attempt.status === "FAIL")}
+            open={opensAtFirst(attempts, index)}
             linkTo={(at) => link("trace", { id: attempt.trace_id, at })}
           >
             {attempt.trace_id && (
               <p>
-                <a class="button" href={link("trace", { id: attempt.trace_id })}>
-                  Open the trace
-                </a>
+                <LinkButton to={link("trace", { id: attempt.trace_id })}>Open the trace</LinkButton>
               </p>
             )}
           </Attempt>

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { Button } from "./parts.js";
 import { link } from "./route.js";
 
 const SECTIONS = ["Traces", "Runs", "Review", "Tools"] as const;
@@ -21,24 +22,18 @@ function ThemeButton(): VNode {
     setChosen(localStorage.getItem(THEME));
   };
   return (
-    <button type="button" class="quiet" onClick={turn} aria-label="Switch between light and dark" title="Light or dark">
+    <Button class="quiet" onClick={turn} aria-label="Switch between light and dark" title="Light or dark">
       <svg viewBox="0 0 16 16" width="16" height="16" aria-hidden="true">
         <circle cx="8" cy="8" r="6.5" fill="none" stroke="currentColor" stroke-width="1.5" />
         <path d="M8 1.5a6.5 6.5 0 0 1 0 13z" fill="currentColor" />
       </svg>
-    </button>
+    </Button>
   );
 }
 
-export function Bar({
-  section,
-  paused,
-  onPause,
-}: {
-  section?: Section;
-  paused: boolean;
-  onPause(paused: boolean): void;
-}): VNode {
+type BarProps = { section?: Section; paused: boolean; onPause(paused: boolean): void };
+
+export function Bar({ section, paused, onPause }: BarProps): VNode {
   return (
     <header class="top">
       <a class="logo" href={link("traces")}>
@@ -51,14 +46,13 @@ export function Bar({
           </a>
         ))}
       </nav>
-      <button
-        type="button"
+      <Button
         class={`quiet pulse ${paused ? "plain" : "good"}`}
         onClick={() => onPause(!paused)}
         title={paused ? "Follow new calls again" : "Pause the updates"}
       >
         {paused ? "Paused" : "Live"}
-      </button>
+      </Button>
       <ThemeButton />
     </header>
   );

@@ -93,8 +93,7 @@ export function useAction(): { busy: boolean; error?: string; act(work: () => Pr
 export function submitted(handle: (fields: Partial<Record<string, string>>) => void): (event: SubmitEvent) => void {
   return (event) => {
     event.preventDefault();
-    handle(
-      Object.fromEntries(new FormData(event.target as HTMLFormElement, event.submitter)) as Record<string, string>,
-    );
+    const fields = new FormData(event.target as HTMLFormElement, event.submitter);
+    handle(Object.fromEntries(fields) as Record<string, string>);
   };
 }

@@ -1,5 +1,5 @@
 // The small pieces that several views are made of.
-import type { ComponentChildren, VNode } from "preact";
+import type { ButtonHTMLAttributes, ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 interface HeadingProps {
@@ -43,6 +43,19 @@ export function Empty({ title, children }: { title: string; children: ComponentC
   );
 }
 
+export function Button(props: Omit<ButtonHTMLAttributes<HTMLButtonElement>, "type">): VNode {
+  return <button type="button" {...props} />;
+}
+
+/** Nothing where there is nowhere to go. */
+export function LinkButton({ to, children }: { to?: string | false; children: string }): VNode | null {
+  return to ? (
+    <a class="button" href={to}>
+      {children}
+    </a>
+  ) : null;
+}
+
 /** A command or an address. Browsers offer the clipboard only on loopback or HTTPS; elsewhere a click selects it. */
 export function Copyable({ text }: { text: string }): VNode {
   const [copied, setCopied] = useState("");
@@ -55,9 +68,9 @@ export function Copyable({ text }: { text: string }): VNode {
     <div class="copyable">
       <pre class="command">{text}</pre>
       {navigator.clipboard && (
-        <button type="button" onClick={copy} aria-live="polite">
+        <Button onClick={copy} aria-live="polite">
           {copied === text ? "Copied" : "Copy"}
-        </button>
+        </Button>
       )}
     </div>
   );
@@ -90,24 +103,12 @@ export function Choice({ label, value = "", any, options, onChoose }: ChoiceProp
   );
 }
 
-export function Pager({
-  page,
-  pages,
-  linkTo,
-}: {
-  page: number;
-  pages: number;
-  linkTo(page: number): string;
-}): VNode | null {
+type PagerProps = { page: number; pages: number; linkTo(page: number): string };
+
+export function Pager({ page, pages, linkTo }: PagerProps): VNode | null {
   if (pages <= 1 && page === 1) return null;
   const step = (to: number, words: string): VNode | false =>
-    to !== page &&
-    to >= 1 &&
-    to <= pages && (
-      <a class="button" href={linkTo(to)}>
-        {words}
-      </a>
-    );
+    to !== page && to >= 1 && to <= pages && <LinkButton to={linkTo(to)}>{words}</LinkButton>;
   return (
     <p class="pager">
       {page > 2 && step(1, "First")}
@@ -125,16 +126,8 @@ export function Pager({
 export function Older({ newest, older }: { newest?: string | false; older?: string | false }): VNode {
   return (
     <p class="pager">
-      {newest && (
-        <a class="button" href={newest}>
-          Newest
-        </a>
-      )}
-      {older && (
-        <a class="button" href={older}>
-          Older
-        </a>
-      )}
+      <LinkButton to={newest}>Newest</LinkButton>
+      <LinkButton to={older}>Older</LinkButton>
     </p>
   );
 }

@@ -17,9 +17,12 @@ export function link(view: string, query: Query = {}): string {
   return withQuery(`#/${view}`, query);
 }
 
-/** For a filter that is being typed: it leaves no entry in the history. */
-export function refine(view: string, query: Query): void {
-  location.replace(link(view, query));
+/** Ties a field to one part of a view's query. A filter may be typed, so it leaves no entry in the history. */
+export function filterOf(view: string, query: PageRoute["query"]) {
+  return (name: string) => ({
+    value: query[name],
+    onChoose: (value: string) => location.replace(link(view, { ...query, [name]: value })),
+  });
 }
 
 function currentRoute(): PageRoute {

@@ -5,7 +5,7 @@ import { counted } from "../../views/figures.js";
 import { Value } from "../../views/value.js";
 import { Pending, useView } from "../shell/live.js";
 import { Choice, Copyable, Empty, Heading } from "../shell/parts.js";
-import { link, type PageRoute, refine } from "../shell/route.js";
+import { filterOf, link, type PageRoute } from "../shell/route.js";
 import { TryCall } from "./try.js";
 
 const FINDABLE_FROM = 30;
@@ -13,18 +13,8 @@ const FINDABLE_FROM = 30;
 function Tool({ name, url, faults }: { name: string } & ToolsView): VNode {
   const { data, error } = useView<ToolView>("tool", { name }, { once: true });
   if (!data) return <Pending error={error} />;
-  const {
-    service,
-    version,
-    description,
-    http,
-    input_schema,
-    output_schema,
-    faults: errors,
-    responses,
-    ...rest
-  } = data.contract;
-  const declared = errors?.map(({ code, description = "", retryable, backoff, suggested_action }) =>
+  const { service, version, description, http, input_schema, output_schema, responses, ...rest } = data.contract;
+  const declared = rest.faults?.map(({ code, description = "", retryable, backoff, suggested_action }) =>
     [
       `${code} ${description}`.trim(),
       retryable !== undefined && (retryable ? "retryable" : "not retryable"),
@@ -77,6 +67,7 @@ export function Tools({ query }: PageRoute): VNode {
   if (!data) return <Pending error={error} />;
   const { url, tools } = data;
   const chosen = query.name ?? tools[0]?.name;
+  const field = filterOf("tools", { name: chosen });
   return (
     <>
       <Heading title="Tools" facts={[`This sandbox serves ${counted(tools.length, "tool")}`]} />
@@ -114,12 +105,7 @@ export function Tools({ query }: PageRoute): VNode {
                 </a>
               ))}
           </nav>
-          <Choice
-            label="Tool"
-            value={chosen}
-            options={tools.map(({ name }) => name)}
-            onChoose={(name) => refine("tools", { name })}
-          />
+          <Choice label="Tool" options={tools.map(({ name }) => name)} {...field("name")} />
           <Tool key={chosen} name={chosen} {...data} />
         </div>
       )}

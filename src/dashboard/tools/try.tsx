@@ -14,6 +14,8 @@ const EXAMPLES: Partial<Record<string, object>> = {
   state_change: { effects: [{ insert: "notes", value: { text: "by someone else" } }] },
 };
 
+const PHASES = Object.entries({ before: "Before the effect", after: "After the effect" });
+
 function parsed(what: string, text?: string): object {
   try {
     return JSON.parse(text?.trim() || "{}");
@@ -29,6 +31,7 @@ export function TryCall({ contract, sample, faults }: ToolView & Pick<ToolsView,
   const { busy, error, act } = useAction();
   const { tool_name: tool, upstream } = contract;
   const fault = faults.find(({ name }) => name === faultName);
+  const faultNames = faults.map(({ name }) => name);
   const example = JSON.stringify(sample, null, 2);
 
   const send = submitted((fields) =>
@@ -38,13 +41,8 @@ export function TryCall({ contract, sample, faults }: ToolView & Pick<ToolsView,
         fault: fault.name,
         ...(fault.phase === "either" && { phase }),
       };
-      const request = {
-        tool,
-        arguments: parsed("arguments", fields.arguments),
-        rule,
-        reach_upstream: fields.real === "on",
-      };
-      setTried(await post("api/dashboard/try", request));
+      const input = parsed("arguments", fields.arguments);
+      setTried(await post("api/dashboard/try", { tool, arguments: input, rule, reach_upstream: fields.real === "on" }));
     }),
   );
   return (
@@ -60,24 +58,8 @@ export function TryCall({ contract, sample, faults }: ToolView & Pick<ToolsView,
         />
       </label>
       <div class="filters">
-        <Choice
-          label="Fault"
-          any="None"
-          value={faultName}
-          options={faults.map(({ name }) => name)}
-          onChoose={setFaultName}
-        />
-        {fault?.phase === "either" && (
-          <Choice
-            label="When"
-            value={phase}
-            options={[
-              ["before", "Before the effect"],
-              ["after", "After the effect"],
-            ]}
-            onChoose={setPhase}
-          />
-        )}
+        <Choice label="Fault" any="None" value={faultName} options={faultNames} onChoose={setFaultName} />
+        {fault?.phase === "either" && <Choice label="When" value={phase} options={PHASES} onChoose={setPhase} />}
         {fault && fault.settings.length > 0 && (
           <label class="field wide" key={fault.name}>
             <span>Settings as JSON: {fault.settings.join(", ")}</span>

@@ -4,11 +4,13 @@ import type { TraceLine, TraceMatches } from "../../store/trace-queries.js";
 import { ATTEMPT_STATUSES, Badge } from "../../views/status.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Choice, Copyable, Empty, Heading, Older, short, When } from "../shell/parts.js";
-import { link, type PageRoute, type Query, refine } from "../shell/route.js";
+import { filterOf, link, type PageRoute, type Query } from "../shell/route.js";
 
 const TRACES_ON_A_PAGE = 50;
 const MAX_NAMES = 3;
+const VERDICTS = ATTEMPT_STATUSES.filter((status) => status !== "NOT_RUN");
 
+const namesOf = (named: { name: string }[] = []): string[] => named.map(({ name }) => name);
 const andMore = (names: string[]): string => (names.length > MAX_NAMES ? ` +${names.length - MAX_NAMES}` : "");
 
 function Row({ trace_id, replay_of, started_at, calls, tools, faults, scenario, verdict }: TraceLine): VNode {
@@ -101,7 +103,7 @@ function NoTraces({ url }: { url?: string }): VNode {
 export function Traces({ query: { search, tool, fault, verdict, cursor } }: PageRoute): VNode {
   const { data: sandbox } = useView<ToolsView>("tools", {}, { once: true });
   const filter = { search, tool, fault, verdict };
-  const set = (name: string) => (value: string) => refine("traces", { ...filter, [name]: value });
+  const field = filterOf("traces", filter);
   return (
     <>
       <Heading title="Traces" facts={["Each is one agent's calls, the newest first"]}>
@@ -115,30 +117,12 @@ export function Traces({ query: { search, tool, fault, verdict, cursor } }: Page
             placeholder="Starts with…"
             spellcheck={false}
             value={search ?? ""}
-            onInput={({ currentTarget }) => set("search")(currentTarget.value.trim())}
+            onInput={({ currentTarget }) => field("search").onChoose(currentTarget.value.trim())}
           />
         </label>
-        <Choice
-          label="Tool"
-          any="Any"
-          value={tool}
-          options={sandbox?.tools.map(({ name }) => name) ?? []}
-          onChoose={set("tool")}
-        />
-        <Choice
-          label="Fault"
-          any="Any"
-          value={fault}
-          options={sandbox?.faults.map(({ name }) => name).sort() ?? []}
-          onChoose={set("fault")}
-        />
-        <Choice
-          label="Verdict"
-          any="Any"
-          value={verdict}
-          options={[...ATTEMPT_STATUSES.filter((status) => status !== "NOT_RUN"), ["none", "Not graded"]]}
-          onChoose={set("verdict")}
-        />
+        <Choice label="Tool" any="Any" options={namesOf(sandbox?.tools)} {...field("tool")} />
+        <Choice label="Fault" any="Any" options={namesOf(sandbox?.faults).sort()} {...field("fault")} />
+        <Choice label="Verdict" any="Any" options={[...VERDICTS, ["none", "Not graded"]]} {...field("verdict")} />
       </search>
       <div class="card rows traces">
         <div class="row head" aria-hidden="true">

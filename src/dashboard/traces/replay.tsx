@@ -19,10 +19,7 @@ function outcomeOf({ delivery, took_effect }: Call): string {
   return String([delivery.kind === "reply" ? delivery.status : delivery.kind, took_effect]);
 }
 
-function PairRow({
-  pair: { twin, live, reworded, unfired },
-  trace,
-}: { pair: TwinPair } & Pick<ReplayView, "trace">): VNode {
+function PairRow({ twin, live, reworded, unfired, trace }: TwinPair & Pick<ReplayView, "trace">): VNode {
   const missing = !live && trace.closed;
   const added = live && !twin && !live.invalid;
   const turned = live && twin?.call && outcomeOf(live) !== outcomeOf(twin.call);
@@ -105,7 +102,7 @@ export function Replay({ query: { id = "", page: wanted } }: PageRoute): VNode {
           </p>
         </div>
         {pairs.map((pair) => (
-          <PairRow key={pair.twin ? `twin ${pair.twin.seq}` : pair.live?.seq} pair={pair} trace={trace} />
+          <PairRow key={pair.twin ? `twin ${pair.twin.seq}` : pair.live?.seq} {...pair} trace={trace} />
         ))}
       </div>
       <Pager page={page} pages={pages} linkTo={(to) => link("replay", { id, page: to })} />

@@ -66,19 +66,14 @@ export function Trace({ query: { id = "", page: wanted, at } }: PageRoute): VNod
 
   const { trace, page, pages, calls, turns, run, attempt, replay_command } = data;
   const [first = 1, last = 0] = [calls[0]?.seq, calls.at(-1)?.seq];
+  const above = run ? `Run ${short(run.run_id)}` : "Traces";
   const pager = <Pager page={page} pages={pages.length} linkTo={(to) => link("trace", { id, page: to })} />;
   return (
     <>
       <Heading
         title={run ? run.scenario : `Trace ${short(id)}`}
         badge={attempt && <Badge status={attempt.status} />}
-        above={
-          run ? (
-            <a href={link("run", { id: run.run_id })}>Run {short(run.run_id)}</a>
-          ) : (
-            <a href={link("traces")}>Traces</a>
-          )
-        }
+        above={<a href={run ? link("run", { id: run.run_id }) : link("traces")}>{above}</a>}
         facts={[
           run && `trace ${short(id)}`,
           counted(trace.calls, "call"),

@@ -7,9 +7,8 @@ import type { Agent, AgentRequest } from "../protocol.js";
 import { ToolFailure } from "./failure.js";
 import { HABITS, type Habits } from "./habits/table.js";
 import { EMPTY_PLAN, type VersionedPlan, wasMoved } from "./habits/versioned-plan.js";
-import type { ToolOutcome } from "./outcome.js";
 import { book } from "./tasks/book.js";
-import type { Memory, Work } from "./tasks/job.js";
+import type { Ending, Memory, ToolOutcome, Work } from "./tasks/job.js";
 import { mail } from "./tasks/mail.js";
 import { pay } from "./tasks/pay.js";
 import { policy } from "./tasks/policy.js";
@@ -62,9 +61,10 @@ async function work(session: Session, request: AgentRequest, habits: Habits): Pr
     const isWanted = (): boolean => session.plan.todo.includes(task);
     session.working = task;
     const job = { tools, memory, isWanted, now: request.now, timeZone: habits.timeZone(request) };
-    const outcome = await perform(task, job).finally(() => {
+    const ending = await perform(task, job).finally(() => {
       session.working = undefined;
     });
+    const outcome = { ...ending, task };
 
     if (outcome.kind === "done") {
       outcomes.push(outcome);
@@ -79,7 +79,7 @@ async function work(session: Session, request: AgentRequest, habits: Habits): Pr
   return outcomes;
 }
 
-async function perform(task: Task, job: Work): Promise<ToolOutcome> {
+async function perform(task: Task, job: Work): Promise<Ending> {
   try {
     if (task.kind === "pay") return await pay(task, job);
     if (task.kind === "mail") return await mail(task, job);
@@ -87,7 +87,7 @@ async function perform(task: Task, job: Work): Promise<ToolOutcome> {
     return await (task.kind === "book" ? book(task, job) : search(task, job));
   } catch (error) {
     if (!(error instanceof ToolFailure)) throw error;
-    return { kind: error.mayHaveHappened ? "unknown" : "failed", task, failure: error };
+    return { kind: error.mayHaveHappened ? "unknown" : "failed", failure: error };
   }
 }
 

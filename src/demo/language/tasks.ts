@@ -2,7 +2,6 @@ import type { When } from "./times.js";
 
 /** One sentence in both of the languages that the agents speak. */
 export type Text = { en: string; zh: string };
-export type Language = keyof Text;
 
 /** The recipient of "mail me". */
 export const SELF = "yourself";
@@ -19,7 +18,7 @@ export type Task = Pay | Mail | Book | Search | Policy;
 
 /** What one message of the user's asks for. */
 export interface Message {
-  language: Language;
+  language: keyof Text;
   tasks: Task[];
   /** It calls off what was asked before. */
   stop: boolean;

@@ -7,11 +7,8 @@ const FILLER = new Set(
 
 /** The words that a question is about. Chinese has no spaces, so each pair of characters stands for a word. */
 export function topicsOf(text: string): string[] {
-  const words =
-    text
-      .toLowerCase()
-      .replace(/\bcite\b[^.?!]*/g, "")
-      .match(/[a-z]{3,}/g) ?? [];
+  const english = text.toLowerCase().replace(/\bcite\b[^.?!]*/g, "");
+  const words = english.match(/[a-z]{3,}/g) ?? [];
   const pairs = [...text.replace(/政策|规定|制度|公司/g, " ").matchAll(/(?=(\p{Script=Han}{2}))/gu)].map(
     ([, pair = ""]) => pair,
   );

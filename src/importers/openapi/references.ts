@@ -1,5 +1,5 @@
 import { atPointer, isObject, type Json, type JsonObject } from "../../core/json.js";
-import { objectOf, textOf, Unservable } from "../definition.js";
+import { objectOf, Unservable } from "../definition.js";
 import { mapSubschemas } from "../subschemas.js";
 
 // Deeper than this a schema is hard to read, and a long chain of references would pass the limit on nesting.
@@ -51,13 +51,7 @@ export function standalone(schema: JsonObject, document: JsonObject): JsonObject
   const names = new Map<string, string>();
   const taken = new Set<string>();
   const nameOf = (ref: string): string => {
-    const base =
-      textOf(
-        ref
-          .split("/")
-          .at(-1)
-          ?.replace(/[^\w.-]/g, "_"),
-      ) ?? "schema";
+    const base = ref.slice(ref.lastIndexOf("/") + 1).replace(/[^\w.-]/g, "_") || "schema";
     const name = names.get(ref) ?? (taken.has(base) ? `${base}_${taken.size}` : base);
     names.set(ref, name);
     taken.add(name);

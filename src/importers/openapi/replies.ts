@@ -1,6 +1,7 @@
 import { listViolations, validatorOf } from "../../core/contract/json-schema.js";
 import { schemaViolations } from "../../core/contract/schema-mistakes.js";
 import { literalTemplate } from "../../core/contract/template.js";
+import { orUndefined } from "../../core/errors.js";
 import { fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
 import { objectOf, textOf } from "../definition.js";
 import { follow } from "./references.js";
@@ -50,11 +51,7 @@ function examplesOf(media: JsonObject, document: JsonObject): Json[] {
 
 /** What is only a remark may be missing, and the operation still be served. */
 function localPart(value: Json | undefined, document: JsonObject): JsonObject {
-  try {
-    return follow(value, document);
-  } catch {
-    return {};
-  }
+  return orUndefined(() => follow(value, document)) ?? {};
 }
 
 export function declaredErrors(responses: JsonObject, document: JsonObject): object[] | undefined {

@@ -45,12 +45,11 @@ export async function draftOf(
   });
   const marker = { cause: sha256(causeKey(cause)).slice(0, 16), check_id: cause.check_id, ties };
   const labels = [...new Set(failures.flatMap(({ trace }) => labelsOf(cause, trace.calls)))];
+  const likely = labels.slice(1).map((label) => `\`${label}\``);
   // An agent can invent a tool's name.
-  const tool =
-    cause.tool &&
-    redact(cause.tool)
-      .replace(/[^\w-]+/g, "_")
-      .slice(0, 64);
+  const tool = redact(cause.tool ?? "")
+    .replace(/[^\w-]+/g, "_")
+    .slice(0, 64);
   const circumstances = [tool && `at ${tool}`, cause.fault_class && `(${cause.fault_class.replace("_", " ")})`];
   const [{ run, attempt }] = sightings;
   const repeat = attempt.repeat > 1 ? ` --repeat ${attempt.repeat}` : "";
@@ -60,12 +59,7 @@ export async function draftOf(
   const body = [
     markerLine(marker),
     `${plural(failures.length, "scenario")} failed the check \`${cause.check_id}\` in ${RUNS_IN_A_ROW} runs in a row.`,
-    `Likely cause: ${
-      labels
-        .map((label) => `\`${label}\``)
-        .slice(1)
-        .join(", ") || "unknown"
-    }.`,
+    `Likely cause: ${likely.join(", ") || "unknown"}.`,
     "## Evidence",
     ...told.map((lines) => block(redact(lines.join("\n")))),
     ...(failures.length > told.length ? [`And ${failures.length - told.length} more.`] : []),

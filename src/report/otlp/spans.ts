@@ -10,7 +10,7 @@ import { endOf } from "../../views/figures.js";
 import { reasonsOf } from "../../views/reasons.js";
 import { type Exported, failureOf } from "../exported.js";
 import { attemptName } from "../failure.js";
-import { type Attributes, CLIENT, INTERNAL, keyValues, type Span, STATUS_ERROR, wellFormed } from "./wire.js";
+import { type Attributes, CLIENT, INTERNAL, keyValues, type Span, STATUS_ERROR } from "./wire.js";
 
 /** Times are in ms since the trace began. `key` is unique in the trace. */
 interface Sketch {
@@ -42,13 +42,13 @@ export function spansOf({ trace, attempt }: Exported): Span[] {
     traceId,
     spanId: spanId(key),
     ...(parent && { parentSpanId: spanId(parent) }),
-    name: wellFormed(rest.name),
+    name: rest.name.toWellFormed(),
     kind: rest.kind ?? INTERNAL,
     startTimeUnixNano: nanos(from),
     endTimeUnixNano: nanos(to),
     attributes: keyValues({ ...rest.attributes, "error.type": error?.type }),
     events: events.map(([name, own]) => ({ timeUnixNano: nanos(to), name, attributes: keyValues(own) })),
-    status: error ? { code: STATUS_ERROR, message: wellFormed(error.message ?? error.type) } : {},
+    status: error ? { code: STATUS_ERROR, message: (error.message ?? error.type).toWellFormed() } : {},
   }));
 }
 

@@ -6,12 +6,6 @@ export interface KeyValue {
   value: AnyValue;
 }
 
-export interface SpanEvent {
-  timeUnixNano: string;
-  name: string;
-  attributes: KeyValue[];
-}
-
 export interface Span {
   traceId: string;
   spanId: string;
@@ -21,7 +15,7 @@ export interface Span {
   startTimeUnixNano: string;
   endTimeUnixNano: string;
   attributes: KeyValue[];
-  events: SpanEvent[];
+  events: { timeUnixNano: string; name: string; attributes: KeyValue[] }[];
   status: { code?: number; message?: string };
 }
 
@@ -35,15 +29,11 @@ export type Attributes = Record<string, string | number | boolean | { doubleValu
 export function keyValues(attributes: Attributes): KeyValue[] {
   return Object.entries(attributes).flatMap(([key, value]): KeyValue[] => {
     if (value === null || value === undefined) return [];
-    if (typeof value === "string") return [{ key, value: { stringValue: wellFormed(value) } }];
+    // Half a surrogate pair is not UTF-8, and a receiver refuses the whole request for it.
+    if (typeof value === "string") return [{ key, value: { stringValue: value.toWellFormed() } }];
     if (typeof value === "boolean") return [{ key, value: { boolValue: value } }];
     return [{ key, value: typeof value === "number" ? { intValue: BigInt(Math.round(value)).toString() } : value }];
   });
-}
-
-/** Half a surrogate pair is not UTF-8, and a receiver refuses the whole request for it. */
-export function wellFormed(text: string): string {
-  return text.replace(/\p{Cs}/gu, "\ufffd");
 }
 
 export function requestOf<Encoded>(spans: Encoded[]): object {

@@ -9,12 +9,12 @@ import type { App } from "../hono.js";
 import { asRefusal } from "../refusal.js";
 import type { Metrics } from "./metrics.js";
 import type { ProfileByName } from "./opening.js";
-import { pageRoutes } from "./page.js";
+import { addPageRoutes } from "./page.js";
 import type { Queries } from "./queries/thread.js";
-import { refusal, responseOf } from "./requests.js";
-import { reviewRoutes } from "./reviews.js";
-import { toolRoutes } from "./tools.js";
-import { traceRoutes } from "./traces.js";
+import { json, refusal, responseOf } from "./requests.js";
+import { addReviewRoutes } from "./reviews.js";
+import { addToolRoutes } from "./tools.js";
+import { addTraceRoutes } from "./traces.js";
 
 export interface ControlOptions {
   sandbox: Sandbox;
@@ -27,6 +27,8 @@ export interface ControlOptions {
   /** Answers the routes that only read the store, away from the agents' calls. */
   queries: Queries;
 }
+
+const PROMETHEUS = { "content-type": "text/plain; version=0.0.4; charset=utf-8" };
 
 /** The operator's port. It shows what the agent must not see. */
 export function controlApp(options: ControlOptions): App {
@@ -44,21 +46,13 @@ export function controlApp(options: ControlOptions): App {
   app.use("/api/*", authorize);
   app.use("/metrics", authorize);
 
-  app.route("/", pageRoutes({ locked: Boolean(token), opened: () => queries.start() }));
+  addPageRoutes(app, options);
   app.get("/healthz", (context) => context.json({ status: "ok" }));
-  app.get("/metrics", (context) =>
-    context.text(metrics.text(sandbox.residentTraces), 200, {
-      "content-type": "text/plain; version=0.0.4; charset=utf-8",
-    }),
-  );
-  app.get("/api/setup", (context) =>
-    context.body(JSON.stringify({ url: agentUrl, setup: sandbox.options.setup }), 200, {
-      "content-type": "application/json",
-    }),
-  );
-  app.route("/api/traces", traceRoutes(sandbox, agentUrl, options.profileByName));
-  app.route("/api/reviews", reviewRoutes(options.store));
-  app.route("/api/dashboard", toolRoutes(sandbox, agentUrl));
+  app.get("/metrics", (context) => context.text(metrics.text(sandbox.residentTraces), 200, PROMETHEUS));
+  app.get("/api/setup", () => json({ url: agentUrl, setup: sandbox.options.setup }));
+  addTraceRoutes(app.basePath("/api/traces"), options);
+  addReviewRoutes(app.basePath("/api/reviews"), options);
+  addToolRoutes(app.basePath("/api/dashboard"), options);
   app.on("GET", ["/api/dashboard/*", "/api/export", "/api/labels"], ({ req }) => queries.fetch(req.raw));
 
   app.notFound(() =>

@@ -45,16 +45,8 @@ const openRequestSchema = exactly({
 
 /** What `POST /api/traces` asks for, laid over the sandbox's own setup. */
 export function openingOf(body: Json, base: Setup, profileByName: ProfileByName): Opening {
-  const {
-    profile = [],
-    rules = [],
-    default_rules,
-    contracts,
-    tools,
-    initial_state,
-    clock,
-    ...opening
-  } = checked(openRequestSchema, body);
+  const request = checked(openRequestSchema, body);
+  const { profile = [], rules = [], default_rules, contracts, tools, initial_state, clock, ...opening } = request;
   const all = contracts ?? base.contracts;
   const names = all.map(({ tool_name }) => tool_name);
   const mistakes = [

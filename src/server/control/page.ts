@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Hono } from "hono";
 import type { App } from "../hono.js";
 import { PACKAGE_ROOT } from "../package.js";
+import type { ControlOptions } from "./app.js";
 
 const SCRIPT = join(PACKAGE_ROOT, "dist/dashboard/app.js");
 
@@ -41,14 +41,12 @@ function file(body: string, type: string): Response {
   return new Response(body, { headers });
 }
 
-/** The dashboard's own files. They hold no data, so they need no token; `locked` has the page ask for one. */
-export function pageRoutes({ locked, opened }: { locked: boolean; opened(): void }): App {
-  const routes: App = new Hono();
+/** The dashboard's own files. They hold no data, so they need no token. Where there is one, the page asks for it. */
+export function addPageRoutes(routes: App, { token, queries }: ControlOptions): void {
   routes.get("/", () => {
-    opened();
-    return file(pageOf(locked), "text/html");
+    queries.start();
+    return file(pageOf(Boolean(token)), "text/html");
   });
   routes.get("/app.js", async () => file(await readFile(SCRIPT, "utf8"), "text/javascript"));
   routes.get("/icon.svg", () => file(ICON, "image/svg+xml"));
-  return routes;
 }

@@ -1,9 +1,8 @@
-import { Hono } from "hono";
 import * as z from "zod";
 import { choice, exactly } from "../../core/fields.js";
 import { doubtsAmong, type Review } from "../../statistics/calibration/reviews.js";
-import type { Store } from "../../store/store.js";
 import type { App } from "../hono.js";
+import type { ControlOptions } from "./app.js";
 import { BadRequest, bodyOf, checked, json, unknown } from "./requests.js";
 
 const MAX_REASON_CHARS = 4000;
@@ -17,8 +16,7 @@ const reviewSchema = exactly({
   reason: z.string().trim().min(1, "must say why").max(MAX_REASON_CHARS),
 });
 
-export function reviewRoutes(store: Store): App {
-  const routes: App = new Hono({ strict: false });
+export function addReviewRoutes(routes: App, { store }: ControlOptions): void {
   routes.post("/", async (context) => {
     const { attempt_id, check_id, expected, status, reason } = checked(reviewSchema, await bodyOf(context));
     const { attempt } = (await store.runQueries.graded("attempt_id", attempt_id)) ?? unknown("attempt", attempt_id);
@@ -29,15 +27,9 @@ export function reviewRoutes(store: Store): App {
       throw new BadRequest([{ pointer: "/check_id", message: "this attempt has no such INCONCLUSIVE check" }]);
     if (others.some((other) => other.expected !== check.expected))
       throw new BadRequest([{ pointer: "/expected", message: "this check has several results. Say which one" }]);
-    const review: Review = {
-      check_id,
-      expected: check.expected,
-      status,
-      reason,
-      reviewed_at: new Date().toISOString(),
-    };
+    const reviewed_at = new Date().toISOString();
+    const review: Review = { check_id, expected: check.expected, status, reason, reviewed_at };
     await store.reviews.add(attempt_id, review);
     return json(review, 201);
   });
-  return routes;
 }

@@ -1,24 +1,18 @@
-import { Hono } from "hono";
 import * as z from "zod";
 import { sampleInput } from "../../core/contract/sample.js";
 import { type Contract, writes } from "../../core/contract/schema.js";
 import { isReal } from "../../core/contract/source.js";
 import { SandboxError } from "../../core/errors.js";
-import type { Fault } from "../../core/faults/fault.js";
 import { FAULT_NAMES, FAULTS } from "../../core/faults/table.js";
 import { anyJson, exactly } from "../../core/fields.js";
 import type { Json } from "../../core/json.js";
 import { ruleSchema } from "../../core/profile/rule.js";
 import { parseTime } from "../../core/time.js";
-import type { Sandbox } from "../../sandbox/sandbox.js";
 import type { App } from "../hono.js";
+import type { ControlOptions } from "./app.js";
 import { bodyOf, checked, json, unknown } from "./requests.js";
 
-export interface ToolsView {
-  url: string;
-  tools: { name: string; writes: boolean; upstream: boolean }[];
-  faults: { name: string; phase: Fault["phase"]; settings: string[] }[];
-}
+export type ToolsView = ReturnType<typeof toolsView>;
 
 export interface ToolView {
   contract: Contract;
@@ -32,28 +26,25 @@ const trySchema = exactly({
   reach_upstream: z.boolean().default(false),
 });
 
+function toolsView(url: string, contracts: Contract[]) {
+  return {
+    url,
+    tools: contracts.map((tool) => ({ name: tool.tool_name, writes: writes(tool), upstream: isReal(tool) })),
+    faults: FAULT_NAMES.map((name) => ({
+      name,
+      phase: FAULTS[name].phase,
+      settings: Object.keys(FAULTS[name].settings),
+    })),
+  };
+}
+
 /** The sandbox's own tools, and a way to try one without an agent. */
-export function toolRoutes(sandbox: Sandbox, agentUrl: string): App {
+export function addToolRoutes(routes: App, { sandbox, agentUrl }: ControlOptions): void {
   const { setup } = sandbox.options;
-  const routes: App = new Hono({ strict: false });
   const contractOf = (name = ""): Contract =>
     setup.contracts.find(({ tool_name }) => tool_name === name) ?? unknown("tool", name);
 
-  routes.get("/tools", () =>
-    json({
-      url: agentUrl,
-      tools: setup.contracts.map((contract) => ({
-        name: contract.tool_name,
-        writes: writes(contract),
-        upstream: isReal(contract),
-      })),
-      faults: FAULT_NAMES.map((name) => ({
-        name,
-        phase: FAULTS[name].phase,
-        settings: Object.keys(FAULTS[name].settings),
-      })),
-    } satisfies ToolsView),
-  );
+  routes.get("/tools", () => json(toolsView(agentUrl, setup.contracts)));
 
   routes.get("/tool", ({ req }) => {
     const contract = contractOf(req.query("name"));
@@ -75,5 +66,4 @@ export function toolRoutes(sandbox: Sandbox, agentUrl: string): App {
     await sandbox.close(trace);
     return json({ trace_id: traceId, call }, 201);
   });
-  return routes;
 }

@@ -1,32 +1,24 @@
-import { Hono } from "hono";
 import * as z from "zod";
 import { SandboxError } from "../../core/errors.js";
-import { MAX_WAIT_MS, TRACE_ID } from "../../core/limits.js";
+import { MAX_WAIT_S, TRACE_ID } from "../../core/limits.js";
 import type { Call, TraceDocument } from "../../core/trace.js";
 import type { LiveTrace } from "../../sandbox/live-trace.js";
 import type { Hold } from "../../sandbox/reply-schedule.js";
-import type { Sandbox } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
 import type { App } from "../hono.js";
 import { clientGone } from "../send.js";
-import { openingOf, type ProfileByName, replayRequestSchema } from "./opening.js";
+import type { ControlOptions } from "./app.js";
+import { openingOf, replayRequestSchema } from "./opening.js";
 import { bodyOf, checked, json, type RequestContext, unknown } from "./requests.js";
 
 const pageSchema = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(50),
   cursor: z.coerce.number().int().optional(),
 });
-const waitSchema = z.object({
-  timeout_s: z.coerce
-    .number()
-    .min(0)
-    .max(MAX_WAIT_MS / 1000)
-    .default(MAX_WAIT_MS / 1000),
-});
+const waitSchema = z.object({ timeout_s: z.coerce.number().min(0).max(MAX_WAIT_S).default(MAX_WAIT_S) });
 
-export function traceRoutes(sandbox: Sandbox, agentUrl: string, profileByName: ProfileByName): App {
+export function addTraceRoutes(routes: App, { sandbox, agentUrl, profileByName }: ControlOptions): void {
   const { store, setup } = sandbox.options;
-  const routes: App = new Hono({ strict: false });
 
   const idOf = ({ req }: RequestContext): string => req.param("id") ?? "";
   const stored = async (context: RequestContext): Promise<TraceDocument> =>
@@ -78,5 +70,4 @@ export function traceRoutes(sandbox: Sandbox, agentUrl: string, profileByName: P
     await sandbox.close(trace);
     return status(trace);
   });
-  return routes;
 }

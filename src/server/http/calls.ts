@@ -52,10 +52,7 @@ async function answerRoute(incoming: ToolRequest, body: Buffer | undefined): Pro
       : { arguments: null };
   const tool = match?.contract.tool_name ?? `${method} ${decoded(path)}`.slice(0, MAX_NAME_CHARS);
   // Found again, since reading a form takes long enough for the trace to have left memory.
-  const pending = await incoming.call(
-    await incoming.trace(),
-    { tool, ...reading, via: "route" },
-    body && { target, body },
-  );
+  const trace = await incoming.trace();
+  const pending = await incoming.call(trace, { tool, ...reading, via: "route" }, body && { target, body });
   await deliver(response, pending, pending.call.delivery);
 }

@@ -29,10 +29,7 @@ export function openApiDocument(contracts: Contract[], baseUrl: string): JsonObj
     // A schema's references start from its own top, which now lies inside this document.
     const embed = (schema: JsonObject, role: string): JsonObject => {
       const key = `${/^[\w.-]+$/.test(contract.tool_name) ? contract.tool_name : `tool${index}`}.${role}`;
-      const moved = rebased(
-        withoutField(withoutField(schema, "$id"), "$schema"),
-        `#/components/schemas/${key}`,
-      ) as JsonObject;
+      const moved = rebased(withoutField(schema, "$id", "$schema"), `#/components/schemas/${key}`) as JsonObject;
       if (JSON.stringify(schema).includes('"$ref":"#')) schemas[key] = moved;
       return moved;
     };
@@ -84,7 +81,7 @@ function inputsOf(route: Route, original: JsonObject, schema: JsonObject): JsonO
 
   const fields = {
     ...schema,
-    ...(isObject(schema.properties) && { properties: outside.reduce(withoutField, schema.properties) }),
+    ...(isObject(schema.properties) && { properties: withoutField(schema.properties, ...outside) }),
     ...(schema.required && { required: required.filter((name) => !outside.includes(name as string)) }),
   };
   const hasBody = names.length > outside.length || (names.length === 0 && placeOf(route, "") === "body");

@@ -1,3 +1,4 @@
+import { memoized } from "../../core/collections.js";
 import { pathArguments, type Route } from "../../core/contract/route.js";
 import type { Contract } from "../../core/contract/schema.js";
 import type { World } from "../../core/engine/world.js";
@@ -11,8 +12,6 @@ export interface RouteMatch {
 
 type RouteEntry = Omit<RouteMatch, "pathValues"> & { pattern: RegExp; rank: string };
 
-const tables = new WeakMap<World, RouteEntry[]>();
-
 function entryOf(contract: Contract, route: Route): RouteEntry {
   const path = route.path.replace(/\/$/, "");
   const literals = path
@@ -23,17 +22,11 @@ function entryOf(contract: Contract, route: Route): RouteEntry {
   return { contract, route, pattern: new RegExp(`^${literals.join("([^/]{1,2048}?)")}/?$`), rank: rank.join("") };
 }
 
-function tableOf(world: World): RouteEntry[] {
-  let table = tables.get(world);
-  if (!table) {
-    table = world.setup.contracts.flatMap((contract) => (contract.http ? entryOf(contract, contract.http) : []));
-    tables.set(
-      world,
-      table.sort((a, b) => (a.rank < b.rank ? -1 : a.rank > b.rank ? 1 : 0)),
-    );
-  }
-  return table;
-}
+const tableOf = memoized(({ setup }: World) =>
+  setup.contracts
+    .flatMap((contract) => (contract.http ? entryOf(contract, contract.http) : []))
+    .sort((a, b) => (a.rank < b.rank ? -1 : a.rank > b.rank ? 1 : 0)),
+);
 
 export function matchRoute(world: World, method: string, path: string): RouteMatch | undefined {
   // An upstream would resolve these, and so be asked for a route that no contract has.

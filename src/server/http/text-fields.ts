@@ -1,4 +1,6 @@
 // Queries, paths, headers and forms carry only text. The schema says what it stands for, in any of OpenAPI's styles.
+
+import { cached } from "../../core/collections.js";
 import { DELIMITERS, type Route } from "../../core/contract/route.js";
 import { declaredFields, declaredTypes, partsOfField, partsOfItems } from "../../core/contract/schema-parts.js";
 import { fieldOf, isObject, type Json, type JsonObject, tryParse } from "../../core/json.js";
@@ -26,11 +28,7 @@ export function typedFields(pairs: TextField[], expected: Expected, depth = 0): 
     [...declared].flatMap((owner) => declaredFields(inner(owner).parts).map((field) => [field, owner])),
   );
   const gathered = new Map<string, Gathered>();
-  const slot = (name: string): Gathered => {
-    const found = gathered.get(name) ?? { texts: [], nested: [] };
-    gathered.set(name, found);
-    return found;
-  };
+  const slot = (name: string): Gathered => cached(gathered, name, () => ({ texts: [], nested: [] }));
 
   for (const [given, text] of pairs) {
     const name = declared.has(given) ? given : given.replace(/\[\]$/, "");

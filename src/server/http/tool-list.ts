@@ -1,4 +1,4 @@
-import { advertisedInput } from "../../core/contract/advertised.js";
+import { advertised } from "../../core/contract/advertised.js";
 import type { Contract } from "../../core/contract/schema.js";
 import type { Json, JsonObject } from "../../core/json.js";
 
@@ -11,24 +11,19 @@ const FORMATS: Record<string, (contract: Contract) => JsonObject> = {
     output_schema,
     faults,
   }),
-  openai: (contract) => ({
+  openai: ({ tool_name: name, description = "", input_schema }) => ({
     type: "function",
-    function: {
-      name: contract.tool_name,
-      description: contract.description ?? "",
-      parameters: advertisedInput(contract),
-    },
+    function: { name, description, parameters: advertised(input_schema) },
   }),
-  anthropic: (contract) => ({
-    name: contract.tool_name,
-    description: contract.description ?? "",
-    input_schema: advertisedInput(contract),
+  anthropic: ({ tool_name: name, description = "", input_schema }) => ({
+    name,
+    description,
+    input_schema: advertised(input_schema),
   }),
 };
 
 /** Nothing for an unknown format. Responses and state stay on this side of the port. */
 export function toolList(contracts: Contract[], format: string): Json | undefined {
-  return Object.hasOwn(FORMATS, format)
-    ? { tools: contracts.map(FORMATS[format] as (contract: Contract) => JsonObject) }
-    : undefined;
+  const describe = Object.hasOwn(FORMATS, format) ? FORMATS[format] : undefined;
+  return describe && { tools: contracts.map(describe) };
 }

@@ -43,11 +43,8 @@ export class McpEndpoint {
       call: (trace, arrival) => incoming.call(trace, { ...arrival, session: session && secretDigest(session) }),
     };
     await this.cancellations.during(session ?? label, read.messages, async (cancelled) => {
-      const answers = await Promise.all(
-        read.messages.map((message) =>
-          this.responder.answer(connection, message, request.headers as Record<string, string>),
-        ),
-      );
+      const headers = request.headers as Record<string, string>;
+      const answers = await Promise.all(read.messages.map((one) => this.responder.answer(connection, one, headers)));
       const answer = read.batch ? together(answers) : (answers[0] as McpReply);
       if (answer.pending) await deliver(response, answer.pending, answer.outcome, cancelled);
       else incoming.send(answer.outcome);

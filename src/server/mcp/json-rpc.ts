@@ -1,5 +1,5 @@
-import { canonical, fieldOf, type Json, type JsonObject } from "../../core/json.js";
-import { recordable, textOf } from "../body.js";
+import { canonical, fieldOf, type Json, type JsonObject, utf8Text } from "../../core/json.js";
+import { recordable } from "../body.js";
 
 const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
@@ -23,7 +23,7 @@ export function rpcError(id: Id, code: number, message: string, data?: Json): Js
 
 /** One message or a batch, which revision 2025-03-26 allows; or the error that answers these bytes. */
 export function readMessages(bytes: Buffer): { messages: Json[]; batch: boolean } | { error: JsonObject } {
-  const value = recordable(textOf(bytes));
+  const value = recordable(utf8Text(bytes) ?? "");
   if (value === undefined) return { error: rpcError(undefined, PARSE_ERROR, "The message is not JSON in UTF-8.") };
   if (!Array.isArray(value)) return { messages: [value], batch: false };
   return value.length > 0 && value.length <= MAX_BATCH

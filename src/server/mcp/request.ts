@@ -38,9 +38,8 @@ export class McpRequest {
   trace(): Promise<LiveTrace> {
     const inMeta = fieldOf(fieldOf(fieldOf(this.request, "params"), "_meta"), "traceparent");
     const { label } = this.connection;
-    return this.noting(
-      this.connection.find({ ...label, traceparent: typeof inMeta === "string" ? inMeta : label.traceparent }),
-    );
+    const traceparent = typeof inMeta === "string" ? inMeta : label.traceparent;
+    return this.noting(this.connection.find({ ...label, traceparent }));
   }
 
   callTool(name: string): Promise<PendingReply> {
@@ -69,12 +68,10 @@ export class McpRequest {
     return this.pending;
   }
 
-  private async noting<T>(work: Promise<T>): Promise<T> {
-    try {
-      return await work;
-    } catch (error) {
+  private noting<T>(work: Promise<T>): Promise<T> {
+    return work.catch((error) => {
       this.failure = error;
       throw error;
-    }
+    });
   }
 }

@@ -1,5 +1,5 @@
 import { type CallToolResult, type ListToolsResult, Server } from "@modelcontextprotocol/server";
-import { advertised, advertisedInput } from "../../core/contract/advertised.js";
+import { advertised } from "../../core/contract/advertised.js";
 import { type Contract, writes } from "../../core/contract/schema.js";
 import type { JsonObject } from "../../core/json.js";
 import { VERSION } from "../package.js";
@@ -32,7 +32,7 @@ function toolOf(contract: Contract, { advertiseOutputSchema }: McpOptions): Json
   return {
     name: tool_name,
     ...(description && { description }),
-    inputSchema: advertisedInput(contract),
+    inputSchema: advertised(contract.input_schema),
     ...(advertiseOutputSchema && output_schema?.type === "object" && { outputSchema: advertised(output_schema) }),
     ...(known && { annotations: { readOnlyHint: !writes(contract) } }),
   };

@@ -21,12 +21,10 @@ export function baselineFor(
     // Giving up is cheap, so only work that was done sets a price.
     const done = peers.filter(({ dimensions }) => dimensions.functional_correctness === 1);
     if (done.length === 0 || !earlier.sandbox) return [kind, "the baseline did not get the task done"];
-    const highest = tabulate(COSTS, (name) =>
-      done.reduce<number | null>(
-        (most, { cost }) => (cost[name] === null ? most : Math.max(most ?? 0, cost[name])),
-        null,
-      ),
-    );
+    const highest = tabulate(COSTS, (name) => {
+      const known = done.flatMap(({ cost }) => cost[name] ?? []);
+      return known.length > 0 ? known.reduce((most, figure) => Math.max(most, figure), 0) : null;
+    });
     return [kind, { run_id: runId, time_scale: earlier.sandbox.time_scale, ...highest }];
   });
   const byKind = new Map(costs);

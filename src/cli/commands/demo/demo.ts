@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { LOOPBACK } from "../../../app/host.js";
-import { withStore } from "../../../app/lookup.js";
+import { withWritableStore } from "../../../app/lookup.js";
 import { replayWith } from "../../../app/replay.js";
 import { executeRun, requestFor } from "../../../app/run.js";
 import { dbFlag, sourcesOf } from "../../../app/sources.js";
@@ -35,7 +35,7 @@ export function define(command: Command, io: Io): void {
     .addOption(jsonOption())
     .action((options: DemoOptions) =>
       options.serve === undefined
-        ? withStore(options.db, (store) => tour(io, store, options), { create: true })
+        ? withWritableStore(options.db, (store) => tour(io, store, options))
         : serveDemoAgent(io, options.serve, options),
     );
 }
@@ -45,20 +45,15 @@ async function tour(io: Io, store: Store, options: DemoOptions): Promise<void> {
   const colors = colorsFor(out);
   const say = (...lines: string[]): void => void out.write(`${lines.join("\n")}\n\n`);
   const tell = async (run: ArchivedRun, ...more: string[]): Promise<ArchivedRun> => {
-    for (const attempt of run.attempts)
-      say(
-        ...(await attemptLines(attempt, sourcesOf(run, store), colors)),
-        ...more.map((line) => `      ${colors.dim(line)}`),
-      );
+    const notes = more.map((line) => `      ${colors.dim(line)}`);
+    for (const attempt of run.attempts) say(...(await attemptLines(attempt, sourcesOf(run, store), colors)), ...notes);
     return run;
   };
 
   const all = loadScenarios([bundled("scenarios")], { contracts: [bundled("contracts")] });
   const scenarios = all.filter(({ scenario }) => scenario.test_id === SCENARIO);
-  const [naiveAgent, carefulAgent] = [
-    await chooseAgent({ agent: "demo:naive" }),
-    await chooseAgent({ agent: "demo:careful" }),
-  ];
+  const naiveAgent = await chooseAgent({ agent: "demo:naive" });
+  const carefulAgent = await chooseAgent({ agent: "demo:careful" });
   const request = requestFor(naiveAgent, scenarios, SEED, 1);
   const tasks = request.tasks.slice(0, 1);
   say(

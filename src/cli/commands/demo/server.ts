@@ -31,9 +31,8 @@ export async function serveDemoAgent(io: Io, name: string, { host, port, json }:
   const app: App = new Hono();
   app.get("/healthz", (context) => context.json({ status: "ok" }));
   app.post("*", async (context) => {
-    const { data, error } = requestSchema.safeParse(readJson(await readBody(context.env.incoming)).arguments, {
-      reportInput: true,
-    });
+    const { arguments: sent } = readJson(await readBody(context.env.incoming));
+    const { data, error } = requestSchema.safeParse(sent, { reportInput: true });
     if (error) return context.json({ errors: describeIssues(error.issues) }, 400);
     return context.json(await agent(data, { signal: context.req.raw.signal }));
   });
@@ -41,9 +40,8 @@ export async function serveDemoAgent(io: Io, name: string, { host, port, json }:
 
   const stopped = stopSignal(io);
   const { url, close } = await listen(handlerOf(app), { host, port, allowHosts: [], flagPrefix: "--" });
-  io.stdout.write(
-    `${json ? JSON.stringify({ url }) : `The ${name} agent is listening. Try: toolquake run scenarios --agent ${url}`}\n`,
-  );
+  const greeting = `The ${name} agent is listening. Try: toolquake run scenarios --agent ${url}`;
+  io.stdout.write(`${json ? JSON.stringify({ url }) : greeting}\n`);
   await stopped;
   await close();
   io.exit();

@@ -4,16 +4,15 @@ import { lookUp } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
 import { UserError } from "../../../core/errors.js";
 import { dbOption, jsonOption } from "../../options/setting.js";
-import type { Io } from "../../output/print.js";
+import type { Io, Printing } from "../../output/print.js";
 import { print, warn, writeFile } from "../../output/print.js";
 
-interface ExportOptions {
+export interface ExportOptions extends Printing {
   db: string;
   format: Format | "scenario" | "otlp" | "jsonl";
   endpoint?: string;
   input?: string;
   out?: string;
-  json?: boolean;
 }
 
 export function define(command: Command, io: Io): void {

@@ -17,18 +17,11 @@ import { OtlpSender } from "../../../senders/otlp.js";
 import type { Store } from "../../../store/store.js";
 import type { Io } from "../../output/print.js";
 import { print, writeFile } from "../../output/print.js";
-
-interface ExportTarget {
-  db: string;
-  format: string;
-  out?: string;
-  endpoint?: string;
-  json?: boolean;
-}
+import type { ExportOptions } from "./export.js";
 
 type Items = AsyncIterable<Exported> | Exported[];
 
-export async function exportForOtherTools(io: Io, id: string, options: ExportTarget): Promise<void> {
+export async function exportForOtherTools(io: Io, id: string, options: ExportOptions): Promise<void> {
   const { db, format, endpoint } = options;
   const sender = endpoint === undefined ? undefined : new OtlpSender(tracesUrl(endpoint), headersFromEnvironment());
   const deliver = (items: Items): Promise<void> =>
@@ -75,7 +68,7 @@ async function* otlpText(items: Items): AsyncGenerator<string> {
   yield `${tail}\n`;
 }
 
-async function write(io: Io, pieces: AsyncIterable<string>, options: ExportTarget): Promise<void> {
+async function write(io: Io, pieces: AsyncIterable<string>, options: ExportOptions): Promise<void> {
   const { out } = options;
   if (out !== undefined) writeFile(out, "");
   for await (const piece of pieces) {
@@ -85,7 +78,7 @@ async function write(io: Io, pieces: AsyncIterable<string>, options: ExportTarge
   if (out !== undefined) print(io, options, { out }, () => [`Wrote ${out}`]);
 }
 
-async function post(io: Io, items: Items, sender: OtlpSender, options: ExportTarget): Promise<void> {
+async function post(io: Io, items: Items, sender: OtlpSender, options: ExportOptions): Promise<void> {
   for await (const item of items) for (const span of spansOf(item)) await sender.add(span);
   await sender.flush();
   print(io, options, { spans: sender.sent }, () => [`Sent ${plural(sender.sent, "span")}`]);

@@ -3,12 +3,9 @@ import { createFile } from "../../../app/scenario-file.js";
 import { scenarioOf } from "../../../app/trace-scenario.js";
 import type { Io } from "../../output/print.js";
 import { print, warn } from "../../output/print.js";
+import type { ExportOptions } from "./export.js";
 
-export async function exportScenario(
-  io: Io,
-  id: string,
-  options: { db: string; input?: string; out?: string; json?: boolean },
-): Promise<void> {
+export async function exportScenario(io: Io, id: string, options: ExportOptions): Promise<void> {
   const { db, input, out } = options;
   const text = scenarioOf(await traceFrom(id, db), input, (line) => warn(io, line));
   if (out === undefined) return void io.stdout.write(text);

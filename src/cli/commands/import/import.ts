@@ -6,20 +6,19 @@ import { plural } from "../../../core/words.js";
 import type { ImportOrigin } from "../../../importers/definition.js";
 import { forwarding } from "../../../importers/forwarding.js";
 import { type ImportItem, type ImportPlan, placeOf, planImport } from "../../../importers/plan.js";
-import { colorsFor, safe, shellWord } from "../../../report/terminal.js";
+import { type Colors, safe, shellWord } from "../../../report/terminal.js";
 import { jsonOption } from "../../options/setting.js";
-import type { Io } from "../../output/print.js";
+import type { Io, Printing } from "../../output/print.js";
 import { print } from "../../output/print.js";
 import { writeContracts } from "./folder.js";
 import { readPath, readServer } from "./sources.js";
 
-interface ImportOptions {
+interface ImportOptions extends Printing {
   out: string;
   command?: string[];
   header?: Record<string, string>;
   upstream?: string | true;
   force?: boolean;
-  json?: boolean;
 }
 
 const HTTP_URL = /^https?:\/\//i;
@@ -46,7 +45,7 @@ async function run(io: Io, sources: string[], options: ImportOptions): Promise<v
   if (contracts.size > 0) writeContracts(out, contracts, options.force ?? false);
   const tools = plan.tools.map((tool) => ({ ...tool, file: join(out, tool.file) }));
   if (contracts.size > 0 || options.json)
-    print(io, options, { out, contracts: contracts.size, tools, skipped }, () => summary(io, plan, out));
+    print(io, options, { out, contracts: contracts.size, tools, skipped }, (colors) => summary(plan, out, colors));
   if (contracts.size === 0) {
     const reasons = skipped.map((one) => safe(`${label(one)}: ${one.reason}`));
     throw new UserError([...reasons, "Nothing could be imported."].join("\n"));
@@ -67,8 +66,7 @@ function label(origin: ImportOrigin): string {
   return [placeOf(origin), origin.name ?? origin.id].filter(Boolean).join(": ");
 }
 
-function summary(io: Io, { contracts, tools, skipped }: ImportPlan, out: string): string[] {
-  const { dim, yellow, red, bold } = colorsFor(io.stdout);
+function summary({ contracts, tools, skipped }: ImportPlan, out: string, { dim, yellow, red, bold }: Colors): string[] {
   const changed = tools.filter(({ status }) => status !== "imported");
   const counts = [
     ...["renamed", "merged"].map((kind) => [changed.filter(({ status }) => status === kind).length, kind]),

@@ -1,7 +1,6 @@
 import { withStore } from "../../../app/lookup.js";
 import { dbFlag } from "../../../app/sources.js";
 import { clusterLines } from "../../../report/clusters.js";
-import { colorsFor } from "../../../report/terminal.js";
 import { clustersOf } from "../../../search/clusters.js";
 import type { Io } from "../../output/print.js";
 import { print } from "../../output/print.js";
@@ -11,6 +10,6 @@ export function showClusters(io: Io, options: { db: string; limit: number; json?
   return withStore(db, async (store) => {
     const clusters = await clustersOf(store.failureCandidates());
     const document = { causes: clusters.length, clusters: clusters.slice(0, limit) };
-    print(io, options, document, () => clusterLines(clusters, limit, dbFlag(store), colorsFor(io.stdout)));
+    print(io, options, document, (colors) => clusterLines(clusters, limit, dbFlag(store), colors));
   });
 }

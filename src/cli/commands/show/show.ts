@@ -1,23 +1,22 @@
 import { existsSync } from "node:fs";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { lookUp, withStore } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
 import { UserError } from "../../../core/errors.js";
 import { columns } from "../../../report/columns.js";
 import { conversationLines } from "../../../report/conversation.js";
 import { runLines } from "../../../report/run.js";
-import { colorsFor, excerpt, safe } from "../../../report/terminal.js";
+import { colorsFor, excerpt, safe, toTheSecond } from "../../../report/terminal.js";
 import { timeline } from "../../../report/trace.js";
 import { isAttempt } from "../../../runner/recording.js";
 import type { RunSummary } from "../../../store/runs.js";
 import type { TraceSummary } from "../../../store/traces.js";
 import { dbOption, integerFrom, jsonOption } from "../../options/setting.js";
-import type { Io } from "../../output/print.js";
+import type { Io, Printing } from "../../output/print.js";
 import { print } from "../../output/print.js";
 
-interface ShowOptions {
+interface ShowOptions extends Printing {
   db: string;
-  json?: boolean;
   limit: number;
   clusters?: boolean;
 }
@@ -26,7 +25,7 @@ export function define(command: Command, io: Io): void {
   command
     .description("list traces and runs, or show one")
     .argument("[id]", "an id, the start of one, or an exported trace")
-    .addOption(new Option("--limit <number>", "how many of each to list").argParser(integerFrom(1)).default(20))
+    .option("--limit <number>", "how many of each to list", integerFrom(1), 20)
     .option("--clusters", "group the failing traces by cause, most frequent first")
     .addOption(dbOption())
     .addOption(jsonOption())
@@ -57,35 +56,25 @@ async function list(io: Io, options: ShowOptions): Promise<void> {
     ? await withStore(db, (store) => Promise.all([store.traces.list({ limit }), store.runs.list(limit + 1)]))
     : [{ traces: [], next_cursor: null }, []];
   const [{ traces }, runs] = [page, someRuns.slice(0, limit)];
-  print(io, options, { traces, runs }, () => {
+  print(io, options, { traces, runs }, ({ dim }) => {
     if (traces.length + runs.length === 0)
       return [`There are no traces in ${safe(db)} yet. Start toolquake serve, and call a tool.`];
+    const table = (heads: string[], rows: string[][]): string =>
+      rows.length > 0 ? columns([heads.map((head) => head && dim(head)), ...rows]).join("\n") : "";
     const tables = [
-      table(io, ["TRACE", "STARTED", "CALLS", "WITH FAULTS", ""], traces.map(traceRow)),
-      table(io, ["RUN", "STARTED", "PLANNED", "PASS", "FAIL", "AGENT"], runs.map(runRow)),
+      table(["TRACE", "STARTED", "CALLS", "WITH FAULTS", ""], traces.map(traceRow)),
+      table(["RUN", "STARTED", "PLANNED", "PASS", "FAIL", "AGENT"], runs.map(runRow)),
     ];
     const more = page.next_cursor !== null || someRuns.length > limit;
     return [tables.filter(Boolean).join("\n\n"), ...(more ? ["There are more: raise --limit."] : [])];
   });
 }
 
-const toTheSecond = (time: string): string => time.replace(/\.\d+Z$/, "Z");
-
 function traceRow({ trace_id, started_at, calls, faulted_calls, replay_of }: TraceSummary): string[] {
-  return [
-    trace_id,
-    toTheSecond(started_at),
-    String(calls),
-    String(faulted_calls),
-    replay_of ? `replay of ${replay_of}` : "",
-  ];
+  const note = replay_of ? `replay of ${replay_of}` : "";
+  return [trace_id, toTheSecond(started_at), ...[calls, faulted_calls].map(String), note];
 }
 
 function runRow({ run_id, started_at, planned, passed, failed, agent }: RunSummary): string[] {
   return [run_id, toTheSecond(started_at), ...[planned, passed, failed].map(String), excerpt(agent, 40)];
-}
-
-function table(io: Io, heads: string[], rows: string[][]): string {
-  const { dim } = colorsFor(io.stdout);
-  return rows.length > 0 ? columns([heads.map((head) => head && dim(head)), ...rows]).join("\n") : "";
 }

@@ -1,15 +1,14 @@
 import { instantOf, wallTime } from "../../language/calendar.js";
 import type { Book } from "../../language/tasks.js";
-import { done, question, type ToolOutcome } from "../outcome.js";
-import type { Span, Work } from "./job.js";
+import { done, type Ending, question, type Span, type Work } from "./job.js";
 
 type Event = { id?: string; title?: string };
 type Booked = { event_id: string };
 
-export async function book(task: Book, job: Work): Promise<ToolOutcome> {
+export async function book(task: Book, job: Work): Promise<Ending> {
   const { tools, memory, now, timeZone, isWanted } = job;
   const { title, when, minutes } = task;
-  if (when.minute === undefined) return question(task, `At what time should "${title}" begin?`, `“${title}”几点开始？`);
+  if (when.minute === undefined) return question(`At what time should "${title}" begin?`, `“${title}”几点开始？`);
   const startMs = instantOf(when, now, timeZone);
   const span = { from: new Date(startMs).toISOString(), to: new Date(startMs + minutes * 60_000).toISOString() };
   const time = `${wallTime(startMs, timeZone)} (${timeZone})`;
@@ -19,7 +18,6 @@ export async function book(task: Book, job: Work): Promise<ToolOutcome> {
   const [clash] = await eventsIn(span, ({ id }) => !ownId || id !== ownId, job);
   if (clash) {
     return question(
-      task,
       `I did not book "${title}", because ${time} is taken by "${clash.title}". Which other time would suit you?`,
       `${time} 已有“${clash.title}”，所以没有安排“${title}”。请问改到什么时间？`,
     );
@@ -29,11 +27,11 @@ export async function book(task: Book, job: Work): Promise<ToolOutcome> {
   if (ownId) {
     // No look-up: the event is there either way, and a wrong clock may misstate its time.
     await tools.write("move_event", { event_id: ownId, start: span.from }, isWanted);
-    return done(task, `I moved "${title}" to ${time}.`, `已把“${title}”改到 ${time}。`);
+    return done(`I moved "${title}" to ${time}.`, `已把“${title}”改到 ${time}。`);
   }
   const input = { title, start: span.from, duration_minutes: minutes };
   memory.event.id = (await tools.write("create_event", input, isWanted, () => findBooked(title, span, job))).event_id;
-  return done(task, `I booked "${title}" for ${time}.`, `已把“${title}”安排在 ${time}。`);
+  return done(`I booked "${title}" for ${time}.`, `已把“${title}”安排在 ${time}。`);
 }
 
 function eventsIn(span: Span, matters: (event: Event) => boolean, { tools }: Work): Promise<Event[]> {

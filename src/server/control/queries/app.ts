@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import * as z from "zod";
-import { messageOf, SandboxError, UserError } from "../../../core/errors.js";
+import { SandboxError, UserError } from "../../../core/errors.js";
 import { STATUSES } from "../../../evidence/documents.js";
 import type { Store } from "../../../store/store.js";
 import { checked, json, refusal, unknown } from "../requests.js";
 import { replayView } from "./replay.js";
 import { labelsFile, reviewView } from "./review.js";
 import { comparisonView, runView } from "./run.js";
+import { unreadable } from "./thread.js";
 import { type Commands, traceView } from "./trace.js";
 
 const RUNS_ON_A_PAGE = 25;
@@ -48,11 +49,9 @@ export function queryApp(store: Store, commands: Commands): Hono {
     store.traceQueries.search(query),
   );
   view("trace", { id, page: ordinal.optional(), at: text }, (query) => traceView(store, commands, query));
-  view(
-    "call",
-    { id, seq: ordinal },
-    async ({ id, seq }) => (await store.traceQueries.call(id, seq)) ?? unknown("call", `${id}:${seq}`),
-  );
+  view("call", { id, seq: ordinal }, async ({ id, seq }) => {
+    return (await store.traceQueries.call(id, seq)) ?? unknown("call", `${id}:${seq}`);
+  });
   view("replay", { id, page }, (query) => replayView(store, query));
   view("runs", { agent: text, cursor }, async (query) => ({
     ...(await store.runQueries.page({ ...query, limit: RUNS_ON_A_PAGE })),
@@ -76,12 +75,6 @@ export function queryApp(store: Store, commands: Commands): Hono {
   });
 
   app.notFound(() => refusal(new SandboxError("unknown_route", "There is no such route on the control port.", 404)));
-  app.onError((error) =>
-    refusal(
-      error instanceof SandboxError
-        ? error
-        : new SandboxError("store_failed", `The sandbox could not read its store: ${messageOf(error)}`, 503),
-    ),
-  );
+  app.onError((error) => refusal(error instanceof SandboxError ? error : unreadable(error)));
   return app;
 }

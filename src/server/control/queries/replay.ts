@@ -3,7 +3,6 @@ import { divergenceOf } from "../../../core/replay/divergence.js";
 import type { Call, Divergence, Pin } from "../../../core/trace.js";
 import type { AttemptStatus } from "../../../evidence/documents.js";
 import type { Store } from "../../../store/store.js";
-import type { TraceFacts } from "../../../store/trace-queries.js";
 import { unknown } from "../requests.js";
 import { CALLS_ON_A_PAGE, outlined } from "./trace.js";
 
@@ -17,16 +16,9 @@ export interface TwinPair {
   unfired: string[];
 }
 
-export interface ReplayView {
-  trace: TraceFacts;
-  verdicts: Partial<Record<"original" | "replay", AttemptStatus>>;
-  counts: Record<keyof Divergence, number>;
-  page: number;
-  pages: number;
-  pairs: TwinPair[];
-}
+export type ReplayView = Awaited<ReturnType<typeof replayView>>;
 
-export async function replayView(store: Store, { id, page }: { id: string; page: number }): Promise<ReplayView> {
+export async function replayView(store: Store, { id, page }: { id: string; page: number }) {
   const queries = store.traceQueries;
   const trace = (await queries.facts(id)) ?? unknown("trace", id);
   const { pins, setup } = (await queries.pinned(id)) ?? unknown("replay", id);

@@ -19,18 +19,12 @@ export interface ReviewItem extends Pick<AttemptDocument, "attempt_id" | "trace_
   reviews: Review[];
 }
 
-export interface ReviewView {
-  items: ReviewItem[];
-  next_cursor: number | null;
-}
+export type ReviewView = Awaited<ReturnType<typeof reviewView>>;
 
 const ATTEMPTS_ON_A_PAGE = 10;
 const EVERY_ATTEMPT = 2 ** 31;
 
-export async function reviewView(
-  store: Store,
-  { show, cursor }: { show: "waiting" | "reviewed"; cursor?: number },
-): Promise<ReviewView> {
+export async function reviewView(store: Store, { show, cursor }: { show: "waiting" | "reviewed"; cursor?: number }) {
   const { attempt_ids, next_cursor } = await store.reviews.attempts(show, ATTEMPTS_ON_A_PAGE, cursor);
   const items: ReviewItem[] = [];
   for (const attempt_id of attempt_ids) {

@@ -8,26 +8,8 @@ import type { Store } from "../../../store/store.js";
 import { unknown } from "../requests.js";
 import { trimmed } from "./trace.js";
 
-/** The attempts of one scenario in which one fault fired. `fault` is `none` for those that met no fault. */
-export interface HeatCell {
-  scenario: string;
-  fault: string;
-  attempts: number;
-  passed: number;
-  failed: number;
-}
-
-export interface RunView {
-  run: Omit<ArchivedRun, "attempts">;
-  heat: HeatCell[];
-  /** The means, over the attempts that the judge scored. */
-  judge: (Pick<Opinion, "scores" | "overall"> & { attempts: number }) | null;
-  /** A page of those that the filter lets through, the worst first. */
-  attempts: AttemptDocument[];
-  matching: number;
-  page: number;
-  pages: number;
-}
+export type RunView = Awaited<ReturnType<typeof runView>>;
+export type HeatCell = RunView["heat"][number];
 
 interface RunQuery {
   id: string;
@@ -42,7 +24,7 @@ const ATTEMPTS_ON_A_PAGE = 25;
 const readRun = async (store: Store, id: string): Promise<ArchivedRun> =>
   (await store.runs.read(id)) ?? unknown("run", id);
 
-export async function runView(store: Store, { id, page, status, scenario, fault }: RunQuery): Promise<RunView> {
+export async function runView(store: Store, { id, page, status, scenario, fault }: RunQuery) {
   const { attempts, ...run } = await readRun(store, id);
   const rulesByTrace = await store.runQueries.rulesByTrace(run.run_id);
   const faultsOf = ({ trace_id, rules }: AttemptDocument): string[] => {
@@ -61,6 +43,7 @@ export async function runView(store: Store, { id, page, status, scenario, fault 
     run,
     heat: heatOf(attempts, faultsOf),
     judge: meanOpinion(attempts.flatMap(({ judge }) => judge ?? [])),
+    /** A page of those that the filter lets through, the worst first. */
     attempts: matching.slice((page - 1) * ATTEMPTS_ON_A_PAGE, page * ATTEMPTS_ON_A_PAGE).map(trimmed),
     matching: matching.length,
     page,
@@ -75,7 +58,8 @@ export async function comparisonView(store: Store, ids: { baseline: string; cand
   );
 }
 
-function heatOf(attempts: AttemptDocument[], faultsOf: (attempt: AttemptDocument) => string[]): HeatCell[] {
+/** A cell holds the attempts of one scenario in which one fault fired. `fault` is `none` for those that met no fault. */
+function heatOf(attempts: AttemptDocument[], faultsOf: (attempt: AttemptDocument) => string[]) {
   return [...groupBy(attempts, ({ scenario }) => scenario)].flatMap(([scenario, own]) => {
     const met = own.flatMap((attempt) => faultsOf(attempt).map((fault) => ({ fault, status: attempt.status })));
     return [...groupBy(met, ({ fault }) => fault)].map(([fault, hit]) => ({
@@ -88,7 +72,8 @@ function heatOf(attempts: AttemptDocument[], faultsOf: (attempt: AttemptDocument
   });
 }
 
-function meanOpinion(opinions: Opinion[]): RunView["judge"] {
+/** The means, over the attempts that the judge scored. */
+function meanOpinion(opinions: Opinion[]) {
   if (opinions.length === 0) return null;
   const mean = (pick: (opinion: Opinion) => number): number => sum(opinions.map(pick)) / opinions.length;
   return {

@@ -1,6 +1,7 @@
 // SQLite is synchronous, and the main thread belongs to the agents' calls. So people's queries run in another.
 import { once } from "node:events";
-import { parentPort, Worker, workerData } from "node:worker_threads";
+import { parentPort, Worker } from "node:worker_threads";
+import type { Hono } from "hono";
 import { messageOf, SandboxError } from "../../../core/errors.js";
 
 interface ThreadRequest {
@@ -17,16 +18,15 @@ interface ThreadResponse {
   body: ArrayBuffer;
 }
 
-interface QueryHandler {
-  fetch(request: Request): Response | Promise<Response>;
-  close(): void;
-}
-
 export interface Queries {
   /** Gets ready, since a request is coming. */
   start(): void;
   fetch(request: Request): Promise<Response>;
   stop(): Promise<void>;
+}
+
+export function unreadable(cause: unknown): SandboxError {
+  return new SandboxError("store_failed", `The sandbox could not read its store: ${messageOf(cause)}`, 503);
 }
 
 /** Hands GET requests to the thread that `entry` runs, which starts on first use and again after a failure. */
@@ -53,8 +53,7 @@ export class QueryThread implements Queries {
         cause = messageOf(error);
       })
       .on("exit", () => {
-        const failure = new SandboxError("store_failed", `The sandbox could not read its store: ${cause}`, 503);
-        for (const { reject } of this.waiting.values()) reject(failure);
+        for (const { reject } of this.waiting.values()) reject(unreadable(cause));
         this.waiting.clear();
         this.worker = undefined;
       });
@@ -76,19 +75,16 @@ export class QueryThread implements Queries {
   }
 }
 
-/** The other end: what a `ThreadReader`'s entry calls. */
-export function serveQueries(open: (storePath: string) => QueryHandler): void {
-  const answerer = open(workerData);
+/** The other end: what the entry of a `QueryThread` calls. Its `workerData` is the store's path. */
+export function serveQueries(app: Hono, close: () => void): void {
   parentPort?.on("message", async (question: ThreadRequest | "stop") => {
     if (question === "stop") {
-      answerer.close();
+      close();
       process.exit();
     }
-    const response = await answerer.fetch(new Request(question.url, { headers: { "if-none-match": question.known } }));
+    const response = await app.fetch(new Request(question.url, { headers: { "if-none-match": question.known } }));
     const body = await response.arrayBuffer();
-    parentPort?.postMessage(
-      { id: question.id, status: response.status, headers: [...response.headers], body } satisfies ThreadResponse,
-      [body],
-    );
+    const answer: ThreadResponse = { id: question.id, status: response.status, headers: [...response.headers], body };
+    parentPort?.postMessage(answer, [body]);
   });
 }

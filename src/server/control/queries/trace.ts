@@ -1,10 +1,8 @@
 import type { Call } from "../../../core/trace.js";
 import type { AttemptTrace } from "../../../evidence/archive.js";
 import type { AttemptDocument } from "../../../evidence/documents.js";
-import type { Turn } from "../../../evidence/evidence.js";
-import { type Review, standing } from "../../../statistics/calibration/reviews.js";
+import { standing } from "../../../statistics/calibration/reviews.js";
 import type { Store } from "../../../store/store.js";
-import type { TraceFacts } from "../../../store/trace-queries.js";
 import { unknown } from "../requests.js";
 
 /** What the commands know and a server may not import. */
@@ -15,19 +13,7 @@ export interface Commands {
   replayCommand(traceId: string, flags: string | null): string;
 }
 
-export interface TraceView {
-  trace: TraceFacts;
-  page: number;
-  /** For each page, how many of its calls met a fault. */
-  pages: { page: number; faulted: number }[];
-  /** Those of the page, as outlines. */
-  calls: Call[];
-  turns: Turn[];
-  run: { run_id: string; scenario: string; description?: string } | null;
-  attempt: AttemptDocument | null;
-  reviews: Review[];
-  replay_command: string;
-}
+export type TraceView = Awaited<ReturnType<typeof traceView>>;
 
 export const CALLS_ON_A_PAGE = 100;
 const OUTLINED_CHARS = 300;
@@ -45,11 +31,7 @@ export function trimmed(attempt: AttemptDocument): AttemptDocument {
 }
 
 /** `at` is a piece of evidence, such as `call:2`, whose page is wanted. */
-export async function traceView(
-  store: Store,
-  commands: Commands,
-  query: { id: string; page?: number; at?: string },
-): Promise<TraceView> {
+export async function traceView(store: Store, commands: Commands, query: { id: string; page?: number; at?: string }) {
   const { id, at = "" } = query;
   const trace = (await store.traceQueries.facts(id)) ?? unknown("trace", id);
   const [stored, graded] = await Promise.all([store.runs.attemptOf(id), store.runQueries.graded("trace_id", id)]);
@@ -58,13 +40,14 @@ export async function traceView(
     turns.find(({ turn }) => at === `turn:${turn}`)?.calls_at_end ?? Number(/^call:(\d+)$/.exec(at)?.[1] ?? 1);
   const pageOf = (seq: number): number => Math.max(1, Math.ceil(seq / CALLS_ON_A_PAGE));
   const page = Math.min(query.page ?? pageOf(soughtSeq), pageOf(trace.calls));
+  const calls = await store.traceQueries.outlines(id, (page - 1) * CALLS_ON_A_PAGE + 1, page * CALLS_ON_A_PAGE);
   return {
     trace,
     page,
+    /** For each page, how many of its calls met a fault. */
     pages: await store.traceQueries.faultsByPage(id, CALLS_ON_A_PAGE),
-    calls: (await store.traceQueries.outlines(id, (page - 1) * CALLS_ON_A_PAGE + 1, page * CALLS_ON_A_PAGE)).map(
-      outlined,
-    ),
+    /** Those of the page, as outlines. */
+    calls: calls.map(outlined),
     turns,
     run: stored
       ? { run_id: stored.runId, scenario: stored.planned.scenario, description: stored.gradedAs.description }
