@@ -1,6 +1,5 @@
 import type { Contract } from "../core/contract/schema.js";
-import type { AnswerSource } from "../core/contract/source.js";
-import { sourceOf } from "../core/contract/source.js";
+import { type AnswerSource, sourceOf } from "../core/contract/source.js";
 import type { Answer, Answerer, Client, Question } from "../core/engine/answerer.js";
 import { SandboxError } from "../core/errors.js";
 import { deeperThan, sameJson } from "../core/json.js";

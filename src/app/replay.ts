@@ -3,8 +3,7 @@ import { divergenceLines } from "../report/trace.js";
 import { planReplay } from "../runner/plan.js";
 import { keepRecording } from "../runner/recording.js";
 import type { Store } from "../store/store.js";
-import type { NamedAgent, RunSettings } from "./run.js";
-import { executeRun } from "./run.js";
+import { executeRun, type NamedAgent, type RunSettings } from "./run.js";
 
 /** A replay with an agent is a run of one attempt. `divergence` tells how its calls differed from the recorded ones. */
 export async function replayWith(

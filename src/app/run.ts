@@ -6,17 +6,13 @@ import type { AgentDriver } from "../runner/agents/agent.js";
 import type { AttemptContext } from "../runner/attempt.js";
 import { ControlClient, ControlError } from "../runner/control.js";
 import { setupFor } from "../runner/opening.js";
-import type { Runnable, Task } from "../runner/plan.js";
-import { planRun } from "../runner/plan.js";
-import type { RunObserver } from "../runner/run.js";
-import { runPlans } from "../runner/run.js";
+import { planRun, type Runnable, type Task } from "../runner/plan.js";
+import { type RunObserver, runPlans } from "../runner/run.js";
 import type { Observer } from "../sandbox/sandbox.js";
 import type { Shard } from "../store/shards.js";
 import type { Store } from "../store/store.js";
-import type { GradingOptions } from "./grader.js";
-import { graderFor } from "./grader.js";
-import type { HostOptions, SandboxParts } from "./host.js";
-import { hostSandbox } from "./host.js";
+import { type GradingOptions, graderFor } from "./grader.js";
+import { type HostOptions, hostSandbox, type SandboxParts } from "./host.js";
 import { SandboxLog } from "./sandbox-log.js";
 
 export interface NamedAgent extends Pick<RunFacts, "replay_flags"> {

@@ -3,8 +3,7 @@ import { isFolder } from "../config/files.js";
 import type { Contract } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import type { TraceDocument } from "../core/trace.js";
-import type { AttemptContext } from "../runner/attempt.js";
-import { runAttempt } from "../runner/attempt.js";
+import { type AttemptContext, runAttempt } from "../runner/attempt.js";
 import { randomHex } from "../runner/ids.js";
 import { MisroutedCalls } from "../runner/misrouted.js";
 import { setupFor } from "../runner/opening.js";
@@ -16,13 +15,11 @@ import { explore } from "../search/explore.js";
 import { planKey } from "../search/plan.js";
 import { shrink, targetIn } from "../search/shrink.js";
 import { mockedContracts } from "../search/stand-ins.js";
-import type { RunAttempt } from "../search/trials.js";
-import { HANG, Halt } from "../search/trials.js";
+import { HANG, Halt, type RunAttempt } from "../search/trials.js";
 import type { Store } from "../store/store.js";
 import { keepFinding } from "./keep-finding.js";
 import { withWritableStore } from "./lookup.js";
-import type { NamedAgent, RunSettings } from "./run.js";
-import { withSandbox } from "./run.js";
+import { type NamedAgent, type RunSettings, withSandbox } from "./run.js";
 import { evidenceOf, withoutPeople } from "./trace-scenario.js";
 
 export interface SearchSettings extends RunSettings {

@@ -4,8 +4,7 @@ import { bundled } from "../config/files.js";
 import { UserError } from "../core/errors.js";
 import { safeLines } from "../report/terminal.js";
 import { readVariables } from "./options/setting.js";
-import type { Io } from "./output/print.js";
-import { EXIT, warn } from "./output/print.js";
+import { EXIT, type Io, warn } from "./output/print.js";
 
 type CommandLoader = () => Promise<{ define(command: Command, io: Io): void }>;
 

@@ -6,8 +6,7 @@ import { defaultContractPaths, isStateFile, loadState, loadToolset } from "./con
 import { dataFilesAt, isFolder } from "./files.js";
 import { Problems } from "./problems.js";
 import { loadProfile } from "./profiles.js";
-import type { ScenarioOptions } from "./scenarios.js";
-import { loadScenarios } from "./scenarios.js";
+import { loadScenarios, type ScenarioOptions } from "./scenarios.js";
 import { loadSetup } from "./setup.js";
 import { readSources } from "./source.js";
 import { loadTraceFile } from "./trace-file.js";

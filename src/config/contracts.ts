@@ -6,10 +6,8 @@ import { UserError } from "../core/errors.js";
 import { jsonObject } from "../core/fields.js";
 import { fieldOf, type JsonObject } from "../core/json.js";
 import { bundled, dataName, findDataFile, isFolder } from "./files.js";
-import type { Input } from "./inline.js";
-import { inlineSource } from "./inline.js";
-import type { Item } from "./items.js";
-import { filesAmong, inlineItems, itemsIn } from "./items.js";
+import { type Input, inlineSource } from "./inline.js";
+import { filesAmong, type Item, inlineItems, itemsIn } from "./items.js";
 import { mapAll, Problems } from "./problems.js";
 import { readSource } from "./source.js";
 

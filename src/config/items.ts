@@ -2,11 +2,9 @@ import { resolve } from "node:path";
 import { UserError } from "../core/errors.js";
 import type { Path } from "../core/issues.js";
 import { dataFilesAt } from "./files.js";
-import type { Input } from "./inline.js";
-import { inlineSource } from "./inline.js";
+import { type Input, inlineSource } from "./inline.js";
 import type { Problems } from "./problems.js";
-import type { Source } from "./source.js";
-import { readSources } from "./source.js";
+import { readSources, type Source } from "./source.js";
 
 /** One contract or scenario. */
 export interface Item {

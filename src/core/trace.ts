@@ -1,7 +1,6 @@
 // The record of a trace. These shapes are stored and exported, so they only ever gain optional fields.
 import type { Contract } from "./contract/schema.js";
-import type { AnswerSource } from "./contract/source.js";
-import { sourceOf } from "./contract/source.js";
+import { type AnswerSource, sourceOf } from "./contract/source.js";
 import type { Json, JsonObject } from "./json.js";
 import type { FiredFault, Rule } from "./profile/rule.js";
 import type { CallRequest, Delivery } from "./wire.js";

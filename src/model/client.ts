@@ -2,8 +2,7 @@ import { messageOf } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { ModelReply } from "../core/model-reply.js";
 import { withRetries } from "../network/retry.js";
-import type { Endpoint } from "./endpoint.js";
-import { contentOf, post } from "./endpoint.js";
+import { contentOf, type Endpoint, post } from "./endpoint.js";
 
 const MAX_BAD_REPLIES = 3;
 /** A model that hangs must not cost every attempt of a run its three time-outs. */

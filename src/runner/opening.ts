@@ -1,6 +1,5 @@
 import type { Contract } from "../core/contract/schema.js";
-import type { AnswerSource } from "../core/contract/source.js";
-import { SOURCES, sourceOf } from "../core/contract/source.js";
+import { type AnswerSource, SOURCES, sourceOf } from "../core/contract/source.js";
 import { DEFAULT_CLOCK } from "../core/engine/world.js";
 import { sameJson } from "../core/json.js";
 import { selectorProblem } from "../core/profile/selector.js";

@@ -1,8 +1,7 @@
 import { BUILT_IN_TOOLS, OAUTH_TOKEN } from "../core/contract/schema.js";
 import { secretDigest } from "../core/draws.js";
 import type { Answerer, Client } from "../core/engine/answerer.js";
-import type { Waiting } from "../core/engine/engine.js";
-import { Engine } from "../core/engine/engine.js";
+import { Engine, type Waiting } from "../core/engine/engine.js";
 import type { World } from "../core/engine/world.js";
 import { asSandboxError, messageOf, SandboxError } from "../core/errors.js";
 import { fieldOf } from "../core/json.js";

@@ -17,8 +17,7 @@ import { inputVariantsSchema, interruptSchema, rulesSchema } from "../core/profi
 import { mergeRules, type Rule } from "../core/profile/rule.js";
 import type { Named } from "../core/profile/selector.js";
 import { acceptanceSchema } from "./acceptance.js";
-import type { Configurable } from "./check-settings.js";
-import { checkSettingsSchema } from "./check-settings.js";
+import { type Configurable, checkSettingsSchema } from "./check-settings.js";
 import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema } from "./expectations.js";
 import { REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
 

@@ -1,7 +1,6 @@
 import { aTenthOf } from "../core/faults/fault.js";
 import { FAULTS } from "../core/faults/table.js";
-import type { JsonObject } from "../core/json.js";
-import { withoutField } from "../core/json.js";
+import { type JsonObject, withoutField } from "../core/json.js";
 import type { FaultSpec } from "../core/profile/rule.js";
 
 const OPTIONAL = ["scope", "layer"];

@@ -2,8 +2,7 @@ import { groupBy } from "../core/collections.js";
 import { FAULTS } from "../core/faults/table.js";
 import { canonical, type JsonObject } from "../core/json.js";
 import type { Interrupt } from "../core/profile/profile.js";
-import type { FaultSpec } from "../core/profile/rule.js";
-import { ruleSchema, settingsOf } from "../core/profile/rule.js";
+import { type FaultSpec, ruleSchema, settingsOf } from "../core/profile/rule.js";
 import type { Scenario } from "../scenario/scenario.js";
 
 export interface PinnedFault extends FaultSpec {

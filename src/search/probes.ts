@@ -2,13 +2,11 @@
 
 import { classOf } from "../checks/cause.js";
 import { groupBy, memoized } from "../core/collections.js";
-import type { Tool } from "../core/contract/tool.js";
-import { compileTool } from "../core/contract/tool.js";
+import { compileTool, type Tool } from "../core/contract/tool.js";
 import type { Probe } from "../core/faults/fault.js";
 import { FAULT_NAMES, FAULTS } from "../core/faults/table.js";
 import { sameJson } from "../core/json.js";
-import type { FaultSpec } from "../core/profile/rule.js";
-import { ruleSchema } from "../core/profile/rule.js";
+import { type FaultSpec, ruleSchema } from "../core/profile/rule.js";
 import { succeeded } from "../core/trace.js";
 import { specOf } from "./plan.js";
 import type { RecordedCall } from "./recording.js";

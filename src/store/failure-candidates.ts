@@ -1,6 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Setup, TraceDocument, TraceHead } from "../core/trace.js";
-import { TRACE_FORMAT } from "../core/trace.js";
+import { type Setup, TRACE_FORMAT, type TraceDocument, type TraceHead } from "../core/trace.js";
 import type { CheckResult, Verdict } from "../evidence/documents.js";
 import { readCalls } from "./call-row.js";
 import type { Database } from "./database.js";

@@ -1,6 +1,5 @@
 import type { Review } from "../statistics/calibration/reviews.js";
-import type { Database } from "./database.js";
-import { nextCursor } from "./database.js";
+import { type Database, nextCursor } from "./database.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface AttemptIds {

@@ -3,8 +3,7 @@ import type { Rule } from "../core/profile/rule.js";
 import type { RunFacts } from "../evidence/archive.js";
 import { type AttemptDocument, type Counts, STATUSES } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
-import type { Database } from "./database.js";
-import { nextCursor } from "./database.js";
+import { type Database, nextCursor } from "./database.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface RunLine extends Omit<RunFacts, "replay_flags"> {

@@ -2,8 +2,7 @@ import { SOURCE_NAMES } from "../core/contract/source.js";
 import type { Call, Setup, TraceHead } from "../core/trace.js";
 import type { AttemptStatus } from "../evidence/documents.js";
 import { readCalls, TRACE_KEY } from "./call-row.js";
-import type { Database } from "./database.js";
-import { nextCursor } from "./database.js";
+import { type Database, nextCursor } from "./database.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface TraceFilter {

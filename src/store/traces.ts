@@ -1,8 +1,7 @@
 import { traceDocument } from "../core/replay/document.js";
 import type { Call, TraceDocument, TraceHead } from "../core/trace.js";
 import { readCalls, rowOf, TRACE_KEY } from "./call-row.js";
-import type { Database } from "./database.js";
-import { nextCursor } from "./database.js";
+import { type Database, nextCursor } from "./database.js";
 import type { GroupCommit } from "./group-commit.js";
 
 export interface TraceSummary extends Pick<TraceHead, "trace_id" | "seed" | "replay_of" | "started_at"> {

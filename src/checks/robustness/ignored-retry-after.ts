@@ -1,8 +1,13 @@
 import { exactDuration } from "../../core/words.js";
-import type { Exchange } from "../../evidence/facts/exchanges.js";
-import { actionsOf, wasSlow } from "../../evidence/facts/exchanges.js";
-import type { Retry } from "../../evidence/facts/retries.js";
-import { follows, honoursRetryAfter, MAYBE_UNSEEN, retriesOf, surest } from "../../evidence/facts/retries.js";
+import { actionsOf, type Exchange, wasSlow } from "../../evidence/facts/exchanges.js";
+import {
+  follows,
+  honoursRetryAfter,
+  MAYBE_UNSEEN,
+  type Retry,
+  retriesOf,
+  surest,
+} from "../../evidence/facts/retries.js";
 import { defineCheck } from "../check.js";
 import { callList, expecting } from "../findings.js";
 

@@ -4,11 +4,9 @@ import { loadCalibration } from "../../config/calibration.js";
 import { bundled } from "../../config/files.js";
 import { calibrationLines } from "../../report/calibration.js";
 import { evidenceOf, type LabelResult, labelResultsOf, summarizeLabels } from "../../statistics/calibration/measure.js";
-import type { GradingFlags } from "../options/grading.js";
-import { addCheckOptions, settingsFrom } from "../options/grading.js";
+import { addCheckOptions, type GradingFlags, settingsFrom } from "../options/grading.js";
 import { jsonOption, numberFrom } from "../options/setting.js";
-import type { Io, Printing } from "../output/print.js";
-import { EXIT, print } from "../output/print.js";
+import { EXIT, type Io, type Printing, print } from "../output/print.js";
 
 interface CalibrateOptions extends GradingFlags, Printing {
   minOverall: number;

@@ -4,8 +4,7 @@ import { plural } from "../../core/words.js";
 import { safe } from "../../report/terminal.js";
 import { checksOption, settingsFrom } from "../options/grading.js";
 import { jsonOption, repeated } from "../options/setting.js";
-import type { Io, Printing } from "../output/print.js";
-import { EXIT, print, warn } from "../output/print.js";
+import { EXIT, type Io, type Printing, print, warn } from "../output/print.js";
 
 type CheckFlags = Printing & { contracts?: string[]; profile?: string[]; checks?: string };
 

@@ -12,14 +12,12 @@ import { comparisonLines } from "../../report/comparison.js";
 import { newSeed } from "../../runner/ids.js";
 import { compareRuns } from "../../statistics/comparison/compare.js";
 import type { Store } from "../../store/store.js";
-import type { RunningFlags } from "../options/agent.js";
-import { addAgentOptions, chooseAgent } from "../options/agent.js";
+import { addAgentOptions, chooseAgent, type RunningFlags } from "../options/agent.js";
 import { settingsFrom } from "../options/grading.js";
 import { addPlanOptions, type PlanOptions } from "../options/plan.js";
 import { addHostOptions, addSetupOptions } from "../options/sandbox.js";
 import { dbOption, jsonOption, repeated } from "../options/setting.js";
-import type { Io, Printing } from "../output/print.js";
-import { EXIT, print } from "../output/print.js";
+import { EXIT, type Io, type Printing, print } from "../output/print.js";
 import { runProgress, withProgress } from "../output/progress.js";
 
 interface CompareOptions extends RunningFlags, SetupFiles, PlanOptions, Printing {

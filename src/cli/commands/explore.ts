@@ -13,11 +13,9 @@ import type { Exploration } from "../../search/documents.js";
 import { chooseAgent } from "../options/agent.js";
 import { settingsFrom } from "../options/grading.js";
 import { addSetupOptions } from "../options/sandbox.js";
-import type { SearchFlags } from "../options/search.js";
-import { addSearchOptions } from "../options/search.js";
+import { addSearchOptions, type SearchFlags } from "../options/search.js";
 import { setting } from "../options/setting.js";
-import type { Io } from "../output/print.js";
-import { EXIT, print } from "../output/print.js";
+import { EXIT, type Io, print } from "../output/print.js";
 import { searchProgress, withProgress } from "../output/progress.js";
 
 type ExploreOptions = SearchFlags & SetupFiles & { testId?: string };

@@ -7,11 +7,9 @@ import { UserError } from "../../core/errors.js";
 import { plural } from "../../core/words.js";
 import { shortId } from "../../report/terminal.js";
 import { regrade } from "../../runner/regrade.js";
-import type { GradingFlags } from "../options/grading.js";
-import { addGradingOptions, settingsFrom } from "../options/grading.js";
+import { addGradingOptions, type GradingFlags, settingsFrom } from "../options/grading.js";
 import { repeated } from "../options/setting.js";
-import type { Io } from "../output/print.js";
-import { warn } from "../output/print.js";
+import { type Io, warn } from "../output/print.js";
 import { addReportOptions, type ReportOptions, reportRun } from "../output/reports.js";
 
 interface GradeOptions extends ReportOptions, GradingFlags {

@@ -5,8 +5,7 @@ import { bundled, dataFilesAt, readText } from "../../config/files.js";
 import { UserError } from "../../core/errors.js";
 import { safe, shellWord } from "../../report/terminal.js";
 import { jsonOption } from "../options/setting.js";
-import type { Io, Printing } from "../output/print.js";
-import { print, writeFile } from "../output/print.js";
+import { type Io, type Printing, print, writeFile } from "../output/print.js";
 
 /** The starter's files name their schemas. These lie in a hidden folder, so that no command takes them for data. */
 const COPIES = { "docs/starter": ".", "dist/schemas": ".schemas" };

@@ -15,8 +15,7 @@ import { RUNS_IN_A_ROW, streaksOf } from "../../statistics/streaks.js";
 import type { Store } from "../../store/store.js";
 import { addGitHubOptions, chooseGitHub, type GitHubOptions } from "../options/github.js";
 import { dbOption, jsonOption } from "../options/setting.js";
-import type { Io, Printing } from "../output/print.js";
-import { print, writeFile } from "../output/print.js";
+import { type Io, type Printing, print, writeFile } from "../output/print.js";
 
 interface IssuesOptions extends GitHubOptions, Printing {
   db: string;

@@ -4,8 +4,7 @@ import { UserError } from "../../core/errors.js";
 import { plural } from "../../core/words.js";
 import type { Pruning } from "../../store/prune.js";
 import { dbOption, integerFrom, jsonOption, numberFrom } from "../options/setting.js";
-import type { Io, Printing } from "../output/print.js";
-import { print } from "../output/print.js";
+import { type Io, type Printing, print } from "../output/print.js";
 
 interface PruneOptions extends Printing, Pick<Pruning, "keep" | "dryRun"> {
   db: string;

@@ -7,11 +7,9 @@ import { loadProfile } from "../../config/profiles.js";
 import { shrinkLines } from "../../report/finding.js";
 import { chooseAgent } from "../options/agent.js";
 import { settingsFrom } from "../options/grading.js";
-import type { SearchFlags } from "../options/search.js";
-import { addSearchOptions } from "../options/search.js";
+import { addSearchOptions, type SearchFlags } from "../options/search.js";
 import { repeated } from "../options/setting.js";
-import type { Io } from "../output/print.js";
-import { EXIT, print, warn } from "../output/print.js";
+import { EXIT, type Io, print, warn } from "../output/print.js";
 import { searchProgress, withProgress } from "../output/progress.js";
 
 type ShrinkFlags = SearchFlags & { input?: string; check?: string; contracts?: string[]; profile?: string[] };

@@ -1,7 +1,6 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { type Command, Option } from "commander";
-import type { HostOptions } from "../../app/host.js";
-import { LOOPBACK } from "../../app/host.js";
+import { type HostOptions, LOOPBACK } from "../../app/host.js";
 import type { NamedAgent } from "../../app/run.js";
 import { UserError } from "../../core/errors.js";
 import { suggestion } from "../../core/nearest.js";
@@ -10,8 +9,7 @@ import { commandAgent } from "../../runner/agents/command.js";
 import { type AgentFunction, functionAgent } from "../../runner/agents/function.js";
 import { urlAgent } from "../../runner/agents/url.js";
 import { DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S } from "../../runner/deadline.js";
-import type { GradingFlags } from "./grading.js";
-import { addGradingOptions, gradingFlags } from "./grading.js";
+import { addGradingOptions, type GradingFlags, gradingFlags } from "./grading.js";
 import { httpUrl } from "./sandbox.js";
 import { numberFrom, repeated, setting } from "./setting.js";
 

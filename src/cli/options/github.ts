@@ -1,8 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../../core/errors.js";
 import { GitHub } from "../../senders/github.js";
-import type { Io } from "../output/print.js";
-import { warn } from "../output/print.js";
+import { type Io, warn } from "../output/print.js";
 import { setting } from "./setting.js";
 
 export interface GitHubOptions {

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { MAX_ATTEMPTS } from "../../runner/plan.js";
-import type { RunningFlags } from "./agent.js";
-import { addAgentOptions } from "./agent.js";
+import { addAgentOptions, type RunningFlags } from "./agent.js";
 import { addHostOptions } from "./sandbox.js";
 import { dbOption, integerFrom, jsonOption } from "./setting.js";
 

@@ -3,8 +3,7 @@ import type { Call } from "../../core/trace.js";
 import { deliveryWord, storyOf } from "../../report/call.js";
 import { colorsFor, excerpt, safe, shortId } from "../../report/terminal.js";
 import type { Observer } from "../../sandbox/sandbox.js";
-import type { Io } from "./print.js";
-import { warn } from "./print.js";
+import { type Io, warn } from "./print.js";
 
 export interface Log extends Observer {
   /** Writes what is still waiting, unless nobody reads it. */

@@ -7,8 +7,7 @@ import { runLines } from "../../report/run.js";
 import { colorsFor, safe } from "../../report/terminal.js";
 import type { Store } from "../../store/store.js";
 import { dbOption, jsonOption } from "../options/setting.js";
-import type { Io } from "./print.js";
-import { EXIT, writeFile } from "./print.js";
+import { EXIT, type Io, writeFile } from "./print.js";
 
 export interface ReportOptions {
   db: string;

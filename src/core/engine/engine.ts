@@ -1,6 +1,5 @@
 import { BUILT_IN_TOOLS, OAUTH_TOKEN, writes } from "../contract/schema.js";
-import type { AnswerSource } from "../contract/source.js";
-import { SOURCES } from "../contract/source.js";
+import { type AnswerSource, SOURCES } from "../contract/source.js";
 import { asSandboxError, SandboxError } from "../errors.js";
 import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";

@@ -1,7 +1,6 @@
 import type { Tool } from "../contract/tool.js";
 import { withoutUnknownFields } from "../contract/unknown-fields.js";
-import type { Result, Warning } from "../trace.js";
-import { originOf } from "../trace.js";
+import { originOf, type Result, type Warning } from "../trace.js";
 
 const MAX_UNKNOWN_FIELDS = 20;
 

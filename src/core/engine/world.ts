@@ -1,8 +1,7 @@
 import { collectionOf } from "../contract/effect.js";
 import { compileExpression, type Expression } from "../contract/expression.js";
 import { BUILT_IN_TOOLS, type Contract } from "../contract/schema.js";
-import type { AnswerSource } from "../contract/source.js";
-import { isReal, sourceOf } from "../contract/source.js";
+import { type AnswerSource, isReal, sourceOf } from "../contract/source.js";
 import { compileTool, type Tool } from "../contract/tool.js";
 import { type Bits, bitsOf, keyed } from "../draws.js";
 import { FAULTS } from "../faults/table.js";

@@ -1,6 +1,5 @@
 import type { FiredFault } from "../profile/rule.js";
-import type { Call, Pin } from "../trace.js";
-import { originOf } from "../trace.js";
+import { type Call, originOf, type Pin } from "../trace.js";
 
 /** The faults that began at this call. An ongoing one is left to its condition, which runs live. */
 export function ownFaults(call: Call): FiredFault[] {

@@ -1,5 +1,4 @@
-import type { Json, JsonObject } from "../../core/json.js";
-import { asText } from "../../core/json.js";
+import { asText, type Json, type JsonObject } from "../../core/json.js";
 import { listOf, objectOf, Unservable } from "../definition.js";
 import { follow } from "./references.js";
 import { JSON_MEDIA } from "./schemas.js";

@@ -3,8 +3,7 @@ import { BUILT_IN_TOOLS } from "../../core/contract/schema.js";
 import type { SandboxError } from "../../core/errors.js";
 import { fieldOf, isObject, type Json, type JsonObject, sameJson, tryParse } from "../../core/json.js";
 import { errorBody, jsonReply, textReply } from "../../core/replies.js";
-import type { Call, Result } from "../../core/trace.js";
-import { originOf } from "../../core/trace.js";
+import { type Call, originOf, type Result } from "../../core/trace.js";
 import type { Delivery, Outcome, Reply } from "../../core/wire.js";
 import { type Id, INTERNAL_ERROR, INVALID_PARAMS, rpcError } from "./json-rpc.js";
 

@@ -12,8 +12,7 @@ import { colorsFor, shortId } from "../../../report/terminal.js";
 import type { Store } from "../../../store/store.js";
 import { chooseAgent } from "../../options/agent.js";
 import { dbOption, integerFrom, jsonOption } from "../../options/setting.js";
-import type { Io } from "../../output/print.js";
-import { EXIT, print } from "../../output/print.js";
+import { EXIT, type Io, print } from "../../output/print.js";
 import { stormAndShrink } from "./search.js";
 import { type DemoServerOptions, serveDemoAgent } from "./server.js";
 

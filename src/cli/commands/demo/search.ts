@@ -1,6 +1,5 @@
 import { dirname, join } from "node:path";
-import type { RunRequest } from "../../../app/run.js";
-import { executeRun, requestFor } from "../../../app/run.js";
+import { executeRun, type RunRequest, requestFor } from "../../../app/run.js";
 import { shrinkTrace } from "../../../app/search.js";
 import { dbFlag, sourcesOf } from "../../../app/sources.js";
 import { failedChecks } from "../../../checks/cause.js";

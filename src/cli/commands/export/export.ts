@@ -4,8 +4,7 @@ import { lookUp } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
 import { UserError } from "../../../core/errors.js";
 import { dbOption, jsonOption } from "../../options/setting.js";
-import type { Io, Printing } from "../../output/print.js";
-import { print, warn, writeFile } from "../../output/print.js";
+import { type Io, type Printing, print, warn, writeFile } from "../../output/print.js";
 
 export interface ExportOptions extends Printing {
   db: string;

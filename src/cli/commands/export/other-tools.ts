@@ -15,8 +15,7 @@ import { requestOf } from "../../../report/otlp/wire.js";
 import { isAttempt } from "../../../runner/recording.js";
 import { OtlpSender } from "../../../senders/otlp.js";
 import type { Store } from "../../../store/store.js";
-import type { Io } from "../../output/print.js";
-import { print, writeFile } from "../../output/print.js";
+import { type Io, print, writeFile } from "../../output/print.js";
 import type { ExportOptions } from "./export.js";
 
 type Items = AsyncIterable<Exported> | Exported[];

@@ -8,8 +8,7 @@ import { forwarding } from "../../../importers/forwarding.js";
 import { type ImportItem, type ImportPlan, placeOf, planImport } from "../../../importers/plan.js";
 import { type Colors, safe, shellWord } from "../../../report/terminal.js";
 import { jsonOption } from "../../options/setting.js";
-import type { Io, Printing } from "../../output/print.js";
-import { print } from "../../output/print.js";
+import { type Io, type Printing, print } from "../../output/print.js";
 import { writeContracts } from "./folder.js";
 import { readPath, readServer } from "./sources.js";
 

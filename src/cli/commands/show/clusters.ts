@@ -2,8 +2,7 @@ import { withStore } from "../../../app/lookup.js";
 import { dbFlag } from "../../../app/sources.js";
 import { clusterLines } from "../../../report/clusters.js";
 import { clustersOf } from "../../../search/clusters.js";
-import type { Io } from "../../output/print.js";
-import { print } from "../../output/print.js";
+import { type Io, print } from "../../output/print.js";
 
 export function showClusters(io: Io, options: { db: string; limit: number; json?: boolean }): Promise<void> {
   const { db, limit } = options;

@@ -12,8 +12,7 @@ import { isAttempt } from "../../../runner/recording.js";
 import type { RunSummary } from "../../../store/runs.js";
 import type { TraceSummary } from "../../../store/traces.js";
 import { dbOption, integerFrom, jsonOption } from "../../options/setting.js";
-import type { Io, Printing } from "../../output/print.js";
-import { print } from "../../output/print.js";
+import { type Io, type Printing, print } from "../../output/print.js";
 
 interface ShowOptions extends Printing {
   db: string;
