@@ -5,9 +5,6 @@ export type { Evidence } from "./evidence/evidence.js";
 export { runScenarios } from "./library/run.js";
 export { startSandbox } from "./library/sandbox.js";
 export type {
-  Agent,
-  AgentReply,
-  AgentRequest,
   Check,
   Finding,
   RunOptions,
@@ -18,3 +15,4 @@ export type {
   Trace,
   TraceOptions,
 } from "./library/types.js";
+export type { Agent, AgentReply, AgentRequest } from "./runner/agents/protocol.js";

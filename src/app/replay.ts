@@ -13,11 +13,8 @@ export async function replayWith(
   settings?: RunSettings,
 ): Promise<{ run: ArchivedRun; divergence: string[] }> {
   const task = planReplay({ ...trace, trace_id: await keepRecording(store, trace) });
-  const run = await executeRun(
-    { agent, tasks: [task], seed: trace.seed, setup: trace.setup, local: false },
-    store,
-    settings,
-  );
+  const request = { agent, tasks: [task], seed: trace.seed, setup: trace.setup, local: false };
+  const run = await executeRun(request, store, settings);
   const [attempt] = run.attempts;
   const replayed =
     attempt?.trace_id && attempt.checks.length > 0 ? await store.traces.read(attempt.trace_id) : undefined;

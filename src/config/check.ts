@@ -33,10 +33,7 @@ function kindOf(file: string): Kind {
 }
 
 /** Reads every file as the command that uses it would. Without paths, the three usual folders. */
-export function checkFiles(
-  given: string[],
-  options: Pick<ScenarioOptions, "contracts" | "profile" | "checks"> = {},
-): CheckReport {
+export function checkFiles(given: string[], options: ScenarioOptions = {}): CheckReport {
   const paths = given.length > 0 ? given : Object.keys(FOLDERS).filter(isFolder);
   const files = paths
     .flatMap((path) => dataFilesAt(path))

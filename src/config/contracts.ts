@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { tabulate } from "../core/collections.js";
 import { type Clash, clashesIn } from "../core/contract/clashes.js";
 import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
@@ -40,14 +41,10 @@ interface Placed {
 }
 
 function contractsOf(items: Item[]): Placed[] {
-  return mapAll(items, ({ source, path }) => ({
-    contract: source.check(contractSchema, path),
-    at: {
-      start: source.where(path),
-      tool_name: source.where([...path, "tool_name"]),
-      http: source.where([...path, "http"]),
-    },
-  }));
+  return mapAll(items, ({ source, path }) => {
+    const keys = tabulate(["tool_name", "http"], (key) => source.where([...path, key]));
+    return { contract: source.check(contractSchema, path), at: { start: source.where(path), ...keys } };
+  });
 }
 
 export function loadToolset(inputs: readonly Input[] = defaultContractPaths()): Toolset {

@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { finished } from "node:stream/promises";
 import { clip } from "../core/words.js";
 import type { ProgramRun } from "../evidence/examination.js";
@@ -14,12 +15,10 @@ type Watched = Omit<ProgramRun, "image">;
 export async function watch(running: Running, timeoutS: number, stop?: AbortSignal): Promise<Watched> {
   const startedMs = performance.now();
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
-  let [bytes, timer, onStop] = [0, undefined as NodeJS.Timeout | undefined, (): void => {}];
+  let [bytes, timer, onStop] = [0, undefined as NodeJS.Timeout | undefined, undefined as Disposable | undefined];
   const { ending, exit_code } = await new Promise<Pick<Watched, "ending" | "exit_code">>((resolve, reject) => {
     timer = setTimeout(resolve, timeoutS * 1000, { ending: "timed_out", exit_code: null });
-    onStop = () => reject(new Error("the run was stopped"));
-    stop?.addEventListener("abort", onStop);
-    if (stop?.aborted) onStop();
+    onStop = stop && addAbortListener(stop, () => reject(new Error("the run was stopped")));
     const drained = (["stdout", "stderr"] as const).map((name) => {
       running[name].on("data", (chunk: Buffer) => {
         bytes += chunk.length;
@@ -36,7 +35,7 @@ export async function watch(running: Running, timeoutS: number, stop?: AbortSign
     }, reject);
   }).finally(() => {
     clearTimeout(timer);
-    stop?.removeEventListener("abort", onStop);
+    onStop?.[Symbol.dispose]();
   });
   const kept = (chunks: Buffer[]): string => clip(Buffer.concat(chunks).toString(), KEPT_CHARS);
   return {

@@ -1,7 +1,7 @@
 import pc from "picocolors";
 import * as z from "zod";
 import { customChecks } from "../app/custom-checks.js";
-import { withStore } from "../app/lookup.js";
+import { withWritableStore } from "../app/lookup.js";
 import { executeRun, requestFor } from "../app/run.js";
 import { selectScenarios } from "../app/selection.js";
 import { sourcesOf } from "../app/sources.js";
@@ -12,13 +12,14 @@ import { MAX_WAIT_MS } from "../core/limits.js";
 import type { ArchivedRun } from "../evidence/archive.js";
 import { runLines } from "../report/run.js";
 import { functionAgent } from "../runner/agents/function.js";
+import type { Agent } from "../runner/agents/protocol.js";
 import { MAX_TIMEOUT_S } from "../runner/deadline.js";
 import { newSeed } from "../runner/ids.js";
 import { MAX_CONCURRENCY } from "../runner/plan.js";
 import { SETS } from "../scenario/scenario.js";
 import type { Store } from "../store/store.js";
 import { pathOrValue, SETUP_OPTIONS } from "./options.js";
-import type { Agent, RunOptions, RunResult } from "./types.js";
+import type { RunOptions, RunResult } from "./types.js";
 
 const optionsSchema = exactly({
   ...SETUP_OPTIONS,
@@ -55,9 +56,7 @@ export async function runScenarios(options: RunOptions): Promise<RunResult> {
   const scenarios = selectScenarios(loadScenarios(given.scenarios, settings), given);
   const agent = { driver: functionAgent(given.agent), label: "a function", replay_flags: null };
   const request = requestFor(agent, scenarios, given.seed ?? newSeed(), given.repeat);
-  return withStore(given.db, async (store) => resultOf(await executeRun(request, store, settings), store), {
-    create: true,
-  });
+  return withWritableStore(given.db, async (store) => resultOf(await executeRun(request, store, settings), store));
 }
 
 async function resultOf(run: ArchivedRun, store: Store): Promise<RunResult> {

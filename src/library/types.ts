@@ -3,6 +3,7 @@
 import type { TraceDocument } from "../core/trace.js";
 import type { ArchivedRun, AttemptTrace } from "../evidence/archive.js";
 import type { Evidence } from "../evidence/evidence.js";
+import type { Agent } from "../runner/agents/protocol.js";
 import type { Dimension, ScenarioSet } from "../scenario/scenario.js";
 
 /** Named as the command's flags are. Paths are relative to the working folder. */
@@ -68,33 +69,6 @@ export interface Sandbox extends SandboxClient, AsyncDisposable {
   /** Drops every connection, hangs among them. It may be called again. */
   stop(): Promise<void>;
 }
-
-/** All that an agent is told. The runner's own type would make a program need Node's types. */
-export interface AgentRequest {
-  input: string;
-  session_id: string;
-  trace_id: string;
-  sandbox_url: string;
-  now: string;
-  timezone: string;
-  history: { role: "user" | "assistant"; content: string }[];
-}
-
-/** The answer, alone or with what the agent reports of itself. */
-export type AgentReply =
-  | string
-  | {
-      output: string;
-      usage?: { input_tokens?: number; output_tokens?: number };
-      actions?: unknown;
-      state?: unknown;
-      contexts?: unknown;
-      files?: unknown;
-      version?: string;
-    };
-
-/** Answers one turn. The signal tells that the turn is over. A throw is graded as a crash. */
-export type Agent = (request: AgentRequest, turn: { signal: AbortSignal }) => AgentReply | Promise<AgentReply>;
 
 export interface Finding {
   status: "PASS" | "FAIL" | "INCONCLUSIVE";

@@ -1,12 +1,7 @@
 import { plural } from "../core/words.js";
 import { CHANGES, type Shift } from "../statistics/comparison/change.js";
-import {
-  COSTS,
-  type Comparison,
-  type ScenarioChange,
-  type Standing,
-  type Totals,
-} from "../statistics/comparison/compare.js";
+import type { Comparison, ScenarioChange, Standing, Totals } from "../statistics/comparison/compare.js";
+import { COSTS } from "../statistics/comparison/compare.js";
 import { duration } from "../views/figures.js";
 import { columns } from "./columns.js";
 import { type Colors, excerpt, safe, shortId } from "./terminal.js";

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.js";
 import type { Interrupt } from "../core/profile/profile.js";
 import type { Turn, TurnFailure } from "../evidence/evidence.js";
-import { type AgentDriver, type AgentRequest, BadReply, type Message, type TurnReply } from "./agents/agent.js";
+import { type AgentDriver, BadReply, type TurnReply } from "./agents/agent.js";
+import type { AgentRequest } from "./agents/protocol.js";
 import { Blocked } from "./blocked.js";
 import type { ControlClient } from "./control.js";
 import type { Task } from "./plan.js";
@@ -23,7 +24,7 @@ export interface ConversationContext {
 export class Conversation {
   /** Those that have ended, in the order in which they began. */
   readonly turns: Turn[] = [];
-  private readonly history: Message[] = [];
+  private readonly history: AgentRequest["history"] = [];
   private begun = 0;
   private interruption?: Promise<void>;
 

@@ -50,15 +50,9 @@ export function planRun(runnables: Runnable[], runSeed: string, repeat: number):
 export function planReplay({ trace_id, seed, attempt, scenario, turns }: AttemptTrace): Task {
   const interruption = turns.find(({ kind }) => kind === "interrupt");
   const drawn = interruptOf(scenario, seed);
+  const { variant, baseline } = attempt;
   return {
-    planned: {
-      attempt_id: randomHex(),
-      scenario: scenario.test_id,
-      repeat: 1,
-      variant: attempt.variant,
-      seed,
-      baseline: attempt.baseline,
-    },
+    planned: { attempt_id: randomHex(), scenario: scenario.test_id, repeat: 1, variant, seed, baseline },
     scenario,
     input: turns[0]?.input ?? scenario.user_input,
     interrupt: interruption && scenario.interrupt ? { ...scenario.interrupt, input: interruption.input } : drawn,

@@ -58,9 +58,8 @@ export async function runPlans(
     }
   };
   // Where the store fails, the other workers must still end their agents before the caller closes it.
-  const workers = await Promise.allSettled(
-    Array.from({ length: Math.min(first.plan.concurrency, queue.length) }, work),
-  );
+  const count = Math.min(first.plan.concurrency, queue.length);
+  const workers = await Promise.allSettled(Array.from({ length: count }, work));
   for (const worker of workers) if (worker.status === "rejected") throw worker.reason;
   return Promise.all(runs.map(({ gradingId }) => store.runs.read(gradingId) as Promise<ArchivedRun>));
 }

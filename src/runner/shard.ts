@@ -4,12 +4,9 @@ import type { ShardPlan } from "../store/shards.js";
 import type { Runnable, Task } from "./plan.js";
 
 export function shardPlan(runnables: Runnable[], seed: string, repeat: number, shards: number): ShardPlan {
-  const digests = runnables.map(({ scenario, contracts }) => [
-    scenario.test_id,
-    contracts ? sha256(JSON.stringify(contracts)) : null,
-  ]);
-  const scenarios = runnables.map(({ scenario }) => scenario);
-  return { shards, seed, repeat, scenarios, contracts: Object.fromEntries(digests) };
+  const digestOf = ({ contracts }: Runnable): string | null => (contracts ? sha256(JSON.stringify(contracts)) : null);
+  const contracts = Object.fromEntries(runnables.map((one) => [one.scenario.test_id, digestOf(one)]));
+  return { shards, seed, repeat, scenarios: runnables.map(({ scenario }) => scenario), contracts };
 }
 
 /** Dealt out like cards, so that the repeats of a slow scenario are spread too. */

@@ -7,18 +7,8 @@ import { mockedContracts } from "./stand-ins.js";
 import { EXPECTATIONS, without } from "./task.js";
 import { HANG } from "./trials.js";
 
-const REPLACED = [
-  "test_id",
-  "description",
-  "set",
-  "tools",
-  "user_input",
-  "interrupt",
-  "input_variants",
-  "faults",
-  "clock",
-  "initial_state",
-];
+const HEAD = ["test_id", "description", "set"];
+const REPLACED = [...HEAD, "tools", "user_input", "interrupt", "input_variants", "faults", "clock", "initial_state"];
 
 export interface RegressionHead {
   test_id: string;

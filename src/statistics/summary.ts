@@ -1,12 +1,6 @@
 import { groupBy, sum, tabulate } from "../core/collections.js";
-import {
-  type AttemptDocument,
-  type Rates,
-  RUN_FORMAT,
-  type RunDocument,
-  type RunHead,
-  STATUSES,
-} from "../evidence/documents.js";
+import type { AttemptDocument, Rates, RunDocument, RunHead } from "../evidence/documents.js";
+import { RUN_FORMAT, STATUSES } from "../evidence/documents.js";
 import { DIMENSIONS } from "../scenario/scenario.js";
 import { share, spreadOf, wilsonInterval } from "./rates.js";
 

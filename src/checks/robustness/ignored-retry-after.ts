@@ -1,13 +1,7 @@
 import { exactDuration } from "../../core/words.js";
 import { actionsOf, type Exchange, wasSlow } from "../../evidence/facts/exchanges.js";
-import {
-  follows,
-  honoursRetryAfter,
-  MAYBE_UNSEEN,
-  type Retry,
-  retriesOf,
-  surest,
-} from "../../evidence/facts/retries.js";
+import type { Retry } from "../../evidence/facts/retries.js";
+import { follows, honoursRetryAfter, MAYBE_UNSEEN, retriesOf, surest } from "../../evidence/facts/retries.js";
 import { defineCheck } from "../check.js";
 import { callList, expecting } from "../findings.js";
 

@@ -6,12 +6,13 @@ import { UserError } from "../../core/errors.js";
 import { suggestion } from "../../core/nearest.js";
 import { shellWord } from "../../report/terminal.js";
 import { commandAgent } from "../../runner/agents/command.js";
-import { type AgentFunction, functionAgent } from "../../runner/agents/function.js";
+import { functionAgent } from "../../runner/agents/function.js";
+import type { Agent } from "../../runner/agents/protocol.js";
 import { urlAgent } from "../../runner/agents/url.js";
 import { DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S } from "../../runner/deadline.js";
 import { addGradingOptions, type GradingFlags, gradingFlags } from "./grading.js";
 import { httpUrl } from "./sandbox.js";
-import { numberFrom, repeated, setting } from "./setting.js";
+import { flag, numberFrom, repeated, setting } from "./setting.js";
 
 export interface RunningFlags extends GradingFlags, HostOptions {
   agent?: string;
@@ -37,7 +38,7 @@ export function addAgentOptions(command: Command, timeout = TIMEOUT): Command {
   return addGradingOptions(command);
 }
 
-export async function demoAgent(name: string): Promise<AgentFunction> {
+export async function demoAgent(name: string): Promise<Agent> {
   const { DEMO_AGENTS } = await import("../../demo/agents.js");
   const [, create] = Object.entries(DEMO_AGENTS).find(([known]) => known === name) ?? [];
   if (!create) throw new UserError(`unknown demo agent "${name}". ${suggestion(name, Object.keys(DEMO_AGENTS))}`);
@@ -50,21 +51,14 @@ export async function chooseAgent(options: RunningFlags): Promise<NamedAgent & {
 }
 
 /** `flags` reach the same agent again, and hold no credential. */
-async function driverFor({
-  agent,
-  agentCmd,
-  agentHeader = [],
-}: RunningFlags): Promise<Omit<NamedAgent, "replay_flags"> & { flags: string[] }> {
+async function driverFor(options: RunningFlags): Promise<Omit<NamedAgent, "replay_flags"> & { flags: string[] }> {
+  const { agent, agentCmd, agentHeader = [] } = options;
   if (agentCmd?.trim())
     return { driver: commandAgent(agentCmd), label: agentCmd, flags: ["--agent-cmd", exactWord(agentCmd)] };
   if (!agent)
     throw new UserError("name the agent, with --agent URL or --agent-cmd COMMAND. To try it out: --agent demo:careful");
-  if (agent.startsWith("demo:"))
-    return {
-      driver: functionAgent(await demoAgent(agent.slice("demo:".length))),
-      label: agent,
-      flags: ["--agent", agent],
-    };
+  const demo = agent.startsWith("demo:") && (await demoAgent(agent.slice("demo:".length)));
+  if (demo) return { driver: functionAgent(demo), label: agent, flags: ["--agent", agent] };
 
   const url = /^https?:\/\//i.test(agent) && URL.canParse(agent) ? new URL(agent) : undefined;
   if (!url)
@@ -106,26 +100,15 @@ function exactWord(text: string): string {
 }
 
 /** What decided how the agent reached its tools, and how long it had. */
-function replayFlags({
-  sandbox,
-  bind,
-  timeoutS,
-  host,
-  port,
-  publicUrl,
-  allowHost = [],
-  timeScale,
-  mcpOutputSchema,
-}: RunningFlags): string[] {
-  const flag = (name: string, value?: string | number, usual?: string | number): string[] =>
-    value === undefined || value === usual ? [] : [name, shellWord(String(value))];
+function replayFlags(flags: RunningFlags): string[] {
+  const { sandbox, bind, timeoutS, host, port, publicUrl, allowHost = [], timeScale, mcpOutputSchema } = flags;
   const own = [
     ...flag("--host", host, LOOPBACK),
     ...flag("--port", port, 0),
     ...flag("--public-url", publicUrl),
     ...allowHost.flatMap((name) => flag("--allow-host", name)),
     ...flag("--time-scale", timeScale, 1),
-    ...(mcpOutputSchema ? ["--mcp-output-schema"] : []),
+    ...flag("--mcp-output-schema", mcpOutputSchema),
   ];
   const binding = bind === undefined || bind === "*" ? flag("--bind", bind) : ["--bind", `"${variableFor("api_key")}"`];
   return [...(sandbox ? [...flag("--sandbox", sandbox), ...binding] : own), ...flag("--timeout-s", timeoutS)];

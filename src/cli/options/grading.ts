@@ -4,8 +4,7 @@ import type { GradingOptions } from "../../app/grader.js";
 import type { Check } from "../../checks/check.js";
 import { MAX_WAIT_MS } from "../../core/limits.js";
 import { DEFAULT_MODEL_TIMEOUT_S } from "../../model/settings.js";
-import { shellWord } from "../../report/terminal.js";
-import { numberFrom, setting } from "./setting.js";
+import { flag, numberFrom, setting } from "./setting.js";
 
 export interface GradingFlags extends Omit<GradingOptions, "checks"> {
   /** A module. */
@@ -47,13 +46,12 @@ export async function settingsFrom<Flags extends GradingFlags>(
 /** For a printed command that grades the attempt in the same way. A query may hold a key, so it is left out. */
 export function gradingFlags(flags: GradingFlags): string[] {
   const { checks, judgeUrl, judgeModel, judgeTimeoutS, execImage, allowHostExec } = flags;
-  const flag = (name: string, value?: string | number): string[] => (value ? [name, shellWord(String(value))] : []);
   return [
     ...flag("--checks", checks),
     ...(judgeUrl?.includes("?") ? ["--judge-url", `"\${TOOLQUAKE_JUDGE_URL:?}"`] : flag("--judge-url", judgeUrl)),
     ...flag("--judge-model", judgeModel),
     ...flag("--judge-timeout-s", judgeTimeoutS),
     ...flag("--exec-image", execImage),
-    ...(allowHostExec ? ["--allow-host-exec"] : []),
+    ...flag("--allow-host-exec", allowHostExec),
   ];
 }

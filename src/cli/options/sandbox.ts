@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, type Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_IDLE_S, LOOPBACK } from "../../app/host.js";
 import { formatTime, parseTime } from "../../core/time.js";
 import { integerFrom, numberFrom, repeated, setting } from "./setting.js";
@@ -17,7 +17,7 @@ export function httpUrl(text: string): string {
 
 /** The files of a sandbox. They fill a `SetupFiles`. */
 export function addSetupOptions(command: Command): Command {
-  return addAll(command, [
+  return [
     setting(
       "--contracts <path>",
       "contract files or folders; repeatable (default: ./contracts, else the bundled ones)",
@@ -25,13 +25,13 @@ export function addSetupOptions(command: Command): Command {
     setting("--profile <name|file>", "the faults to inject; repeatable (default: none)").argParser(repeated),
     setting("--state <file>", "starting data, replacing state.yaml key by key"),
     setting("--clock <time>", "when each trace's own clock starts").argParser(time),
-  ]);
+  ].reduce((all, option) => all.addOption(option), command);
 }
 
 /** How a sandbox is reached and paced. They fill a `HostOptions`. */
 export function addHostOptions(command: Command, ports: { port: number; controlPort: number }): Command {
   const port = integerFrom(0, 65_535);
-  return addAll(command, [
+  return [
     setting("--host <address>", "the address of the agent's port").default(LOOPBACK),
     setting("--port <number>", "the agent's port; 0 picks a free one").argParser(port).default(ports.port),
     setting("--public-url <url>", "where agents reach that port, if not there").argParser(httpUrl),
@@ -47,10 +47,5 @@ export function addHostOptions(command: Command, ports: { port: number; controlP
       .argParser(numberFrom(0, 1000))
       .default(1),
     setting("--mcp-output-schema", "advertise outputSchema over MCP"),
-  ]);
-}
-
-function addAll(command: Command, options: Option[]): Command {
-  for (const option of options) command.addOption(option);
-  return command;
+  ].reduce((all, option) => all.addOption(option), command);
 }

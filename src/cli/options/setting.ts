@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { shellWord } from "../../report/terminal.js";
 import { DEFAULT_DB } from "../../store/folders.js";
 
 /** An option that a `TOOLQUAKE_…` variable can also set. */
@@ -22,14 +23,8 @@ export function readVariables(command: Command): void {
     const name = option.attributeName();
     if (text === undefined || command.getOptionValueSource(name) !== "env") continue;
     if (option.isBoolean()) command.setOptionValue(name, !/^(0|false|no|off)$/i.test(text));
-    if (option.parseArg === repeated)
-      command.setOptionValue(
-        name,
-        text
-          .split(",")
-          .map((item) => item.trim())
-          .filter(Boolean),
-      );
+    const items = text.split(",").map((item) => item.trim());
+    if (option.parseArg === repeated) command.setOptionValue(name, items.filter(Boolean));
   }
 }
 
@@ -52,4 +47,10 @@ export function integerFrom(least: number, most?: number): (text: string) => num
     if (!Number.isInteger(value)) throw new InvalidArgumentError("Give a whole number.");
     return value;
   };
+}
+
+/** For a printed command. Nothing where the value is the usual one. */
+export function flag(name: string, value?: string | number | boolean, usual?: typeof value): string[] {
+  if (value === undefined || value === false || value === usual) return [];
+  return value === true ? [name] : [name, shellWord(String(value))];
 }

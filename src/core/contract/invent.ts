@@ -124,7 +124,8 @@ export class Invention {
     for (const name of new Set([...declared, ...required])) {
       const hopeless = (this.commission.misses.get(pointerTo(place.pointer, name)) ?? 0) > 4;
       const wanted = this.isRich(place) && !hopeless && fields.size + required.size < most && random() < share;
-      if (required.has(name) || (wanted && !shape.field(name).some(isWriteOnly))) add(name, !required.has(name));
+      const writeOnly = (): boolean => shape.field(name).some((schema) => fieldOf(schema, "writeOnly") === true);
+      if (required.has(name) || (wanted && !writeOnly())) add(name, !required.has(name));
     }
     for (const rules of [...shape.all("dependentRequired"), ...shape.all("dependencies")]) {
       for (const name of fields.keys()) {
@@ -177,10 +178,6 @@ export class Invention {
     }
     return items;
   }
-}
-
-function isWriteOnly(schema: Json): boolean {
-  return fieldOf(schema, "writeOnly") === true;
 }
 
 /** Something rather than null at first; once deep, a branch that ends the nesting. */

@@ -4,7 +4,7 @@ import type { Comparison, ScenarioStanding } from "../../statistics/comparison/c
 import { duration } from "../../views/figures.js";
 import { Figures } from "../../views/overview.js";
 import { Pending, Problem, useView } from "../shell/live.js";
-import { Choice, Empty, Heading, short } from "../shell/parts.js";
+import { Choice, ColumnNames, Empty, Heading, short } from "../shell/parts.js";
 import { filterOf, link, type PageRoute } from "../shell/route.js";
 import { type RunsView, scenariosOf } from "./list.js";
 
@@ -75,12 +75,7 @@ function Result({ baseline, candidate }: { baseline: string; candidate: string }
         ))}
       </h2>
       <div class="card rows changes">
-        <div class="row head" aria-hidden="true">
-          <span>Scenario</span>
-          <span>Change</span>
-          <span>Baseline</span>
-          <span>Candidate</span>
-        </div>
+        <ColumnNames names={["Scenario", "Change", "Baseline", "Candidate"]} />
         <ul>
           {data.scenarios.map(({ scenario, change, reason, ...sides }) => (
             <li key={scenario} class="row">

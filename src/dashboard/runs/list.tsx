@@ -3,7 +3,7 @@ import type { RunLine, RunPage } from "../../store/run-queries.js";
 import { percent } from "../../views/figures.js";
 import { Bar, Tally } from "../../views/overview.js";
 import { Pending, Problem, useView } from "../shell/live.js";
-import { Choice, Copyable, Empty, Heading, LinkButton, Older, short, When } from "../shell/parts.js";
+import { Choice, ColumnNames, Copyable, Empty, Heading, LinkButton, Older, short, When } from "../shell/parts.js";
 import { filterOf, link, type PageRoute } from "../shell/route.js";
 import { passRateOf, Trend } from "./trend.js";
 
@@ -59,13 +59,7 @@ export function Runs({ query: { agent, cursor } }: PageRoute): VNode {
         </Empty>
       ) : (
         <div class="card rows runs">
-          <div class="row head" aria-hidden="true">
-            <span>Run</span>
-            <span>Agent</span>
-            <span>Attempts</span>
-            <span>Pass rate</span>
-            <span class="when">Started</span>
-          </div>
+          <ColumnNames names={["Run", "Agent", "Attempts", "Pass rate", "Started"]} />
           <ul>
             {runs.map((run) => (
               <Row key={run.run_id} {...run} />

@@ -122,6 +122,17 @@ export function Pager({ page, pages, linkTo }: PagerProps): VNode | null {
   );
 }
 
+const COLUMN_CLASSES: Record<string, string> = { Calls: "count", Started: "when" };
+
+export function ColumnNames({ names }: { names: string[] }): VNode {
+  const cell = (name: string): VNode => <span class={COLUMN_CLASSES[name]}>{name}</span>;
+  return (
+    <div class="row head" aria-hidden="true">
+      {names.map(cell)}
+    </div>
+  );
+}
+
 /** For a list that is paged by a cursor. */
 export function Older({ newest, older }: { newest?: string | false; older?: string | false }): VNode {
   return (

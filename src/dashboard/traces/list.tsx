@@ -3,7 +3,7 @@ import type { ToolsView } from "../../server/control/tools.js";
 import type { TraceLine, TraceMatches } from "../../store/trace-queries.js";
 import { ATTEMPT_STATUSES, Badge } from "../../views/status.js";
 import { Pending, Problem, useView } from "../shell/live.js";
-import { Choice, Copyable, Empty, Heading, Older, short, When } from "../shell/parts.js";
+import { Choice, ColumnNames, Copyable, Empty, Heading, Older, short, When } from "../shell/parts.js";
 import { filterOf, link, type PageRoute, type Query } from "../shell/route.js";
 
 const TRACES_ON_A_PAGE = 50;
@@ -125,14 +125,7 @@ export function Traces({ query: { search, tool, fault, verdict, cursor } }: Page
         <Choice label="Verdict" any="Any" options={[...VERDICTS, ["none", "Not graded"]]} {...field("verdict")} />
       </search>
       <div class="card rows traces">
-        <div class="row head" aria-hidden="true">
-          <span>Trace</span>
-          <span>Verdict</span>
-          <span class="count">Calls</span>
-          <span>Tools</span>
-          <span>Faults</span>
-          <span class="when">Started</span>
-        </div>
+        <ColumnNames names={["Trace", "Verdict", "Calls", "Tools", "Faults", "Started"]} />
         <Rows filter={filter} cursor={cursor} room={TRACES_ON_A_PAGE} url={sandbox?.url} />
       </div>
     </>

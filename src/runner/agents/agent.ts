@@ -1,23 +1,7 @@
 import { MAX_BODY_BYTES } from "../../core/limits.js";
 import type { AgentAnswer, Turn } from "../../evidence/evidence.js";
 import type { REPORTED } from "../../scenario/scenario.js";
-
-export interface Message {
-  role: "user" | "assistant";
-  content: string;
-}
-
-/** All that an agent is told. Nothing here names the scenario, its faults or its expectations. */
-export interface AgentRequest {
-  input: string;
-  session_id: string;
-  trace_id: string;
-  sandbox_url: string;
-  now: string;
-  timezone: string;
-  /** What was said before `input`. */
-  history: Message[];
-}
+import type { AgentRequest } from "./protocol.js";
 
 export type Reported = Pick<Turn, (typeof REPORTED)[number]>;
 

@@ -1,13 +1,10 @@
 import { MAX_BODY_BYTES } from "../../core/limits.js";
-import { type AgentDriver, type AgentRequest, BadReply, type Reported } from "./agent.js";
+import { type AgentDriver, BadReply } from "./agent.js";
+import type { Agent } from "./protocol.js";
 import { readReply } from "./reply.js";
 
-export type AgentReply = string | ({ output: string } & Partial<Record<keyof Reported, unknown>>);
-
-export type AgentFunction = (request: AgentRequest, turn: { signal: AbortSignal }) => AgentReply | Promise<AgentReply>;
-
 /** An agent in this process. Its reply goes through JSON, so that what is graded now is what the archive will hold. */
-export function functionAgent(answer: AgentFunction): AgentDriver {
+export function functionAgent(answer: Agent): AgentDriver {
   return async (request, { signal, onByte }) => {
     const reply = await answer(structuredClone(request), { signal });
     onByte();

@@ -49,11 +49,9 @@ export function openingOf(body: Json, base: Setup, profileByName: ProfileByName)
   const { profile = [], rules = [], default_rules, contracts, tools, initial_state, clock, ...opening } = request;
   const all = contracts ?? base.contracts;
   const names = all.map(({ tool_name }) => tool_name);
+  const clashes = clashesIn(contracts ?? []);
   const mistakes = [
-    ...clashesIn(contracts ?? []).map(({ index, key, message }) => ({
-      pointer: `/contracts/${index}/${key}`,
-      message,
-    })),
+    ...clashes.map(({ index, key, message }) => ({ pointer: `/contracts/${index}/${key}`, message })),
     ...(tools ?? []).flatMap((tool) =>
       names.includes(tool) ? [] : { pointer: "/tools", message: `unknown tool "${tool}". ${suggestion(tool, names)}` },
     ),

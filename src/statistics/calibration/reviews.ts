@@ -30,10 +30,8 @@ export function labelsOf(
   const settled = (own: Review[], open: CheckResult[]): Review["status"] | undefined =>
     own.some(({ status }) => status === "FAIL") ? "FAIL" : open.length === 0 ? "PASS" : undefined;
   const labels = [...groupBy(newest, ({ check_id }) => check_id)].flatMap(([id, own]) => {
-    const label = settled(
-      own,
-      unsettled.filter(({ check_id }) => check_id === id),
-    );
+    const open = unsettled.filter(({ check_id }) => check_id === id);
+    const label = settled(own, open);
     return label ? [[id, label] as const] : [];
   });
   return {

@@ -44,8 +44,8 @@ export function decide(before: Attempts, after: Attempts, differences: SetupDiff
     const high: Sample = { passed: countOf(better, "PASS"), of: better.length };
     const low: Sample = { passed: worse.length - countOf(worse, "FAIL"), of: worse.length };
     const chance = chanceOfGap(high, low);
-    if (chance <= CHANCE_ALLOWED)
-      return { change, reason: `too wide a gap for chance (two-sided ${pValue(2 * chance)})` };
+    const pValue = 2 * chance < 0.001 ? "p < 0.001" : `p = ${(2 * chance).toFixed(3)}`;
+    if (chance <= CHANCE_ALLOWED) return { change, reason: `too wide a gap for chance (two-sided ${pValue})` };
     if (high.passed === high.of && low.passed === 0 && !differs("seeds"))
       return { change, reason: `every attempt turned, of only ${plural(Math.min(high.of, low.of), "pair")}` };
   }
@@ -63,8 +63,4 @@ function countOf(attempts: Attempts, wanted: "PASS" | "FAIL"): number {
 
 function outcomesOf(attempts: Attempts): string {
   return String(attempts.map((attempt) => drawsOf(attempt) + attempt.status).sort());
-}
-
-function pValue(chance: number): string {
-  return chance < 0.001 ? "p < 0.001" : `p = ${chance.toFixed(3)}`;
 }

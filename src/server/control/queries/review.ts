@@ -1,11 +1,8 @@
 import { SandboxError } from "../../../core/errors.js";
 import type { AttemptDocument, CheckResult } from "../../../evidence/documents.js";
 import type { Turn } from "../../../evidence/evidence.js";
-import {
-  CALIBRATION_FORMAT,
-  type CalibrationCase,
-  type CalibrationFile,
-} from "../../../statistics/calibration/file.js";
+import type { CalibrationCase, CalibrationFile } from "../../../statistics/calibration/file.js";
+import { CALIBRATION_FORMAT } from "../../../statistics/calibration/file.js";
 import { doubtsAmong, labelsOf, type Review, standing } from "../../../statistics/calibration/reviews.js";
 import type { Store } from "../../../store/store.js";
 import type { Commands } from "./trace.js";
