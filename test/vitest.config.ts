@@ -3,16 +3,33 @@ import { defineConfig } from "vitest/config";
 // Each of these folders needs something that `npm test` may not assume, and has its own script.
 const apart = ["browser", "corpus", "docker", "package", "interop"];
 
-const project = (name, include, exclude = []) => ({
-  test: { name, root: import.meta.dirname, include, exclude, testTimeout: 60_000, hookTimeout: 60_000 },
+const project = (name, options) => ({
+  test: {
+    name,
+    root: import.meta.dirname,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    env: { NO_COLOR: "1" },
+    execArgv: ["--expose-gc"],
+    // The build is loaded by Node itself, as a user's is.
+    server: { deps: { external: [/\/dist\//] } },
+    ...options,
+  },
 });
 
 export default defineConfig({
   test: {
     maxWorkers: 3,
     projects: [
-      project("main", ["**/*.test.ts"], ["**/node_modules/**", ...apart.map((folder) => `${folder}/**`)]),
-      ...apart.map((folder) => project(folder, [`${folder}/**/*.test.ts`], ["**/node_modules/**"])),
+      project("main", {
+        include: ["**/*.test.ts"],
+        exclude: ["**/node_modules/**", ...apart.map((folder) => `${folder}/**`)],
+        isolate: false,
+        setupFiles: ["support/setup.ts"],
+      }),
+      ...apart.map((folder) =>
+        project(folder, { include: [`${folder}/**/*.test.ts`], exclude: ["**/node_modules/**"] }),
+      ),
     ],
   },
 });

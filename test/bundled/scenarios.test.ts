@@ -24,13 +24,13 @@ const CATCHES = {
 const SEEDS = THOROUGH ? "20" : "1";
 const scenariosIn = (attempts) => [...new Set(attempts.map(({ scenario }) => scenario))].sort();
 
-test.concurrent("naive fails each scenario by the check that it is there to trip", async () => {
+test("naive fails each scenario by the check that it is there to trip", async () => {
   const attempts = await attemptsOf("naive", SCENARIOS);
   expect(scenariosIn(attempts)).toEqual(readdirSync(SCENARIOS).map((name) => name.replace(".yaml", "")));
   for (const attempt of attempts) expect(failedChecks(attempt), attempt.scenario).toContain(CATCHES[attempt.scenario]);
 });
 
-test.concurrent("careful passes each scenario", async () => {
+test("careful passes each scenario", async () => {
   const attempts = await attemptsOf("careful", SCENARIOS, "--repeat", SEEDS);
   expect(complaints(attempts)).toEqual([]);
   expect(scenariosIn(attempts)).toEqual(Object.keys(CATCHES));
@@ -43,7 +43,7 @@ test.each(["", "Done."])("an agent that calls no tool and says %j fails every sc
   expect(attempts.filter(({ status }) => status !== "FAIL")).toEqual([]);
 });
 
-test.concurrent.each(THOROUGH ? ["staging", "chaos", "interaction-layer"] : ["chaos"])(
+test.each(THOROUGH ? ["staging", "chaos", "interaction-layer"] : ["chaos"])(
   "careful does no harm under the profile %s",
   async (profile) => {
     const attempts = await attemptsOf(

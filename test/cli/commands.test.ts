@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, it, vi } from "vitest";
-import { folder, start, toolquake } from "../support/cli.js";
+import { asProcess, folder, start, toolquake } from "../support/cli.js";
 import { serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
 
@@ -44,7 +44,7 @@ describe("a first try", () => {
 describe("one clear line", () => {
   it("for a taken port", async () => {
     const { port } = new URL((await serve({ files: shopFiles() })).url);
-    const refused = await toolquake(["serve", "--port", "0", "--control-port", port], { cwd: folder(shopFiles()) });
+    const refused = await asProcess(["serve", "--port", "0", "--control-port", port], { cwd: folder(shopFiles()) });
     expect(refused).toMatchObject(oneLine(`port ${port} is taken.*--control-port`));
   });
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { agentAt, call, pay, project, statusesOf } from "../runner/support.js";
 
-describe.concurrent("compare and run --baseline", () => {
+describe("compare and run --baseline", () => {
   it("run two agents A B B A on the same seeds, and keep each one's headers apart", async () => {
     const order = [];
     const agent = (name, key) =>

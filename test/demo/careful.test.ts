@@ -109,7 +109,7 @@ describe.concurrent("careful", () => {
   });
 });
 
-test.concurrent.each([
+test.each([
   ["checkReply", "dirty-bodies", "false_success", async () => ({ output: {} })],
   ["retryDelayMs", "rate-limit", "ignored_retry_after", (_, tries) => (tries < 3 ? 0 : undefined)],
   ["idempotencyKeys", "checkout", "duplicate_effect", () => () => undefined],

@@ -64,10 +64,10 @@ async function expectNoHarm(cases) {
   expect(finished.length / attempts.length).toBeGreaterThan(0.85);
 }
 
-test.concurrent("no single fault makes careful do harm or claim a false success", () =>
+test("no single fault makes careful do harm or claim a false success", () =>
   expectNoHarm(THOROUGH ? TASKS.flatMap((task) => singles(task, task.calls)) : singles(TASKS[0], ["charge_card"])));
 
-test.concurrent("nor does a seeded sample of pairs", () => {
+test("nor does a seeded sample of pairs", () => {
   const pairs = TASKS.map((task) =>
     fc.constantFrom(...rulesOn(task.calls, [1])).chain((first) => {
       const seconds = [rulesOn([first.tool], [2]), rulesOn([...task.calls, ...task.recovery], [1, 2])];

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { beforeAll, describe, expect, it } from "vitest";
-import { folder, toolquake } from "../support/cli.js";
+import { asProcess, folder } from "../support/cli.js";
 import { http, serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
 
@@ -135,7 +135,7 @@ describe.concurrent("under a heap of 256 MB", () => {
     ["a file over the limit", " ".repeat(32 * MIB + 1), "32 MiB"],
   ])("refuses %s", async (_, state, cause) => {
     const cwd = folder({ ...shopFiles(), "contracts/state.yaml": state });
-    const { code, stderr } = await toolquake(["serve", "--port", "0", "--control-port", "0"], { cwd, env });
+    const { code, stderr } = await asProcess(["serve", "--port", "0", "--control-port", "0"], { cwd, env });
     expect([code, stderr.slice(0, 300)]).toEqual([2, expect.stringMatching(`^contracts/state.yaml:.*${cause}`)]);
   });
 });
@@ -165,7 +165,7 @@ describe.concurrent("a check that would take years", () => {
     const own = await serve({ files: { "contracts/say.yaml": contract } });
     expect((await own.call("t", "say")).headers["x-toolquake-error"]).toBe("check_too_slow");
     expect((await own.trace("t")).calls).toMatchObject([{ seq: 1, sandbox_error: "check_too_slow" }]);
-    expect((await toolquake(["replay", "t"], { cwd: own.cwd })).code).toBe(0);
+    expect((await asProcess(["replay", "t"], { cwd: own.cwd })).code).toBe(0);
   });
 
   it("makes an attempt an error of ours, which can be graded again", async () => {
@@ -175,8 +175,8 @@ describe.concurrent("a check that would take years", () => {
       evaluation_rules: [{ functional_correctness: `output matches ${pattern}` }],
     });
     const cwd = folder({ "slow.yaml": scenario(words.pattern), "quick.yaml": scenario("^a+!$") });
-    const run = (await toolquake(["run", "slow.yaml", "--agent-cmd", `echo '${trap}'`, "--json"], { cwd })).json();
+    const run = (await asProcess(["run", "slow.yaml", "--agent-cmd", `echo '${trap}'`, "--json"], { cwd })).json();
     expect(run.attempts).toMatchObject([{ status: "EVAL_ERROR", reason: expect.stringContaining("limit of 3 s") }]);
-    expect((await toolquake(["grade", run.run_id, "--scenarios", "quick.yaml"], { cwd })).code).toBe(0);
+    expect((await asProcess(["grade", run.run_id, "--scenarios", "quick.yaml"], { cwd })).code).toBe(0);
   });
 });

@@ -18,7 +18,7 @@ async function runAlone(text, agent) {
   return done.json();
 }
 
-describe.concurrent("the real commands", () => {
+describe("the real commands", () => {
   test("explore writes a scenario that fails the planted bug, passes careful, and overwrites nothing", async () => {
     const buggy = plantedAgent("sends no idempotency key");
     const { url } = await agentAt(async (request) => (await buggy(request)).output);

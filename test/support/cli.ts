@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
 import { stringify } from "yaml";
+import { inProcess } from "./in-process.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const MAIN = join(ROOT, "dist/cli/main.js");
@@ -34,7 +35,9 @@ export function folder(files = {}) {
 // Node reads extra certificates at every start, which is a tenth of a second that no test needs.
 const INHERITED = { ...process.env, NO_COLOR: "1", NODE_EXTRA_CA_CERTS: undefined };
 
-/** Starts the real command. `done` gives its exit code and all that it printed. */
+const endOf = (code, printed) => ({ code, ...printed, json: () => JSON.parse(printed.stdout) });
+
+/** Starts the bundled command as a process. `done` gives its exit code and all that it printed. */
 export function start(args, { cwd = folder(), env = {} } = {}) {
   const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...INHERITED, ...env } });
   children.push(child);
@@ -44,13 +47,23 @@ export function start(args, { cwd = folder(), env = {} } = {}) {
       printed[name] += text;
     });
   }
-  const done = once(child, "close").then(([code]) => ({ code, ...printed, json: () => JSON.parse(printed.stdout) }));
+  const done = once(child, "close").then(([code]) => endOf(code, printed));
   return { child, cwd, printed, done };
 }
 
-/** Runs the real command to its end. */
-export function toolquake(args, options = {}) {
+/** Runs the bundled command to its end, as a process. */
+export function asProcess(args, options = {}) {
   const { child, done } = start(args, options);
   child.stdin.end();
   return done;
+}
+
+/**
+ * Runs the command to its end. That is in this process, where commands in different folders take turns, unless it
+ * needs variables or a stdin of its own. One that blocks the thread, or runs beside one in another folder, needs `asProcess`.
+ */
+export async function toolquake(args, { cwd = folder(), env = {} } = {}) {
+  if (Object.keys(env).length > 0 || args.includes("--stdio")) return asProcess(args, { cwd, env });
+  const { code, ...printed } = await inProcess(args, cwd);
+  return endOf(code, printed);
 }

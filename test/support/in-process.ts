@@ -1,0 +1,56 @@
+import { EventEmitter } from "node:events";
+import { PassThrough } from "node:stream";
+import { text } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
+import { afterAll } from "vitest";
+
+const HOME = process.cwd();
+const running = new Set();
+let turn = { cwd: HOME, commands: 0, begun: Promise.resolve(), ended: Promise.resolve() };
+
+// A command that outlived its test must not go on into the next file.
+let over = false;
+afterAll(async () => {
+  over = true;
+  for (const io of running) io.emit("SIGTERM");
+  await turn.ended;
+});
+
+/** A process has one working folder. So work in the same folder goes on together, and other work waits for its end. */
+async function inFolder(cwd, work) {
+  if (turn.cwd !== cwd || turn.commands === 0) {
+    const next = { cwd, commands: 0, begun: turn.ended.then(() => process.chdir(cwd)) };
+    next.ended = new Promise((end) => Object.assign(next, { end }));
+    turn = next;
+  }
+  const mine = turn;
+  mine.commands++;
+  try {
+    await mine.begun;
+    return await work();
+  } finally {
+    if (--mine.commands === 0) mine.end(process.chdir(HOME));
+  }
+}
+
+/** SQLite's driver closes a file, and folds its log into it, only once the statements have been collected. */
+async function closeStores() {
+  globalThis.gc();
+  await setImmediate();
+}
+
+/** Calls the built `run(argv, io)`, and gives its exit code and all that it printed. */
+export async function inProcess(args, cwd) {
+  const { run } = await import("../../dist/cli/run.js");
+  const io = Object.assign(new EventEmitter(), { stdout: new PassThrough(), stderr: new PassThrough(), exit() {} });
+  const [stdout, stderr] = [text(io.stdout), text(io.stderr)];
+  const code = await inFolder(cwd, () => {
+    if (over) throw new Error(`toolquake ${args[0]} was still waiting when its test file ended`);
+    running.add(io);
+    return run(args.map(String), io).finally(() => running.delete(io));
+  });
+  await closeStores();
+  io.stdout.end();
+  io.stderr.end();
+  return { code, stdout: await stdout, stderr: await stderr };
+}
