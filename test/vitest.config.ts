@@ -10,7 +10,6 @@ const project = (name, options) => ({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: { NO_COLOR: "1" },
-    execArgv: ["--expose-gc"],
     // The build is loaded by Node itself, as a user's is.
     server: { deps: { external: [/\/dist\//] } },
     ...options,

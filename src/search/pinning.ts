@@ -3,9 +3,10 @@
 import { classOf } from "../checks/cause.js";
 import { groupBy, Tally } from "../core/collections.js";
 import { BUILT_IN_TOOLS } from "../core/contract/schema.js";
+import { replaces } from "../core/engine/disturb.js";
 import { asText, fieldOf } from "../core/json.js";
 import type { FaultPlan, PinnedFault } from "./plan.js";
-import { type Disturbance, type RecordedCall, type RecordedFault, type Recording, replacesReply } from "./recording.js";
+import type { Disturbance, RecordedCall, RecordedFault, Recording } from "./recording.js";
 
 /** Which spoiled calls go with their fault: those that were asked again, none, or all (a retry may be reworded). */
 export const GUESSES = ["retried", "none", "all"] as const;
@@ -44,7 +45,7 @@ export function pin(recording: Recording, kept: Disturbance[], guess: Guess = "r
     if (gone.has(call)) continue;
     ofTool.add(call.tool);
     asked.add(call.subject);
-    if (![...here, ...call.spoilers.filter(stays)].some(replacesReply)) answered.add(call.subject);
+    if (![...here, ...call.spoilers.filter(stays)].some(({ spec }) => replaces(spec))) answered.add(call.subject);
   }
 
   const plan: FaultPlan = { faults };

@@ -1,5 +1,4 @@
 import { classOf } from "../checks/cause.js";
-import { replaces } from "../core/engine/disturb.js";
 import { FAULTS } from "../core/faults/table.js";
 import type { Interrupt } from "../core/profile/profile.js";
 import type { FaultSpec, FiredFault } from "../core/profile/rule.js";
@@ -67,10 +66,6 @@ export function recordingOf(evidence: Evidence, base: Scenario): Recording {
   const input = turns[0]?.input ?? base.user_input;
   if (input !== base.user_input) disturbances.push({ kind: "rewording", input });
   return { calls, disturbances, givens: JSON.stringify([base.user_input, base.follow_ups, trace.setup.initial_state]) };
-}
-
-export function replacesReply({ spec }: RecordedFault): boolean {
-  return replaces({ ...spec, rule: "" });
 }
 
 /** A rule pinned to one tool must still refuse the others that the original did. */

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 import { cached, memoized } from "../core/collections.js";
 import { sha256 } from "../core/draws.js";
-import { messageOf, UserError } from "../core/errors.js";
+import { messageOf, orUndefined, UserError } from "../core/errors.js";
 import { makeFolderFor } from "./folders.js";
 import { MIGRATIONS } from "./migrations.js";
 
@@ -116,6 +116,8 @@ export class Database {
   }
 
   close(): void {
+    // The driver lets go of the file only when its statements are collected. Until then a copy would lack the log's writes.
+    orUndefined(() => this.connection.exec("PRAGMA wal_checkpoint(PASSIVE)"));
     this.connection.close();
   }
 

@@ -1,7 +1,6 @@
 import { EventEmitter } from "node:events";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
-import { setImmediate } from "node:timers/promises";
 import { afterAll } from "vitest";
 
 const HOME = process.cwd();
@@ -33,12 +32,6 @@ async function inFolder(cwd, work) {
   }
 }
 
-/** SQLite's driver closes a file, and folds its log into it, only once the statements have been collected. */
-async function closeStores() {
-  globalThis.gc();
-  await setImmediate();
-}
-
 /** Calls the built `run(argv, io)`, and gives its exit code and all that it printed. */
 export async function inProcess(args, cwd) {
   const { run } = await import("../../dist/cli/run.js");
@@ -49,7 +42,6 @@ export async function inProcess(args, cwd) {
     running.add(io);
     return run(args.map(String), io).finally(() => running.delete(io));
   });
-  await closeStores();
   io.stdout.end();
   io.stderr.end();
   return { code, stdout: await stdout, stderr: await stderr };

@@ -45,12 +45,10 @@ function mayNotCompile(schema: JsonObject, dialect: Dialect): boolean {
   if (!/"(\$ref|\$dynamicRef|pattern|patternProperties|nullable)":/.test(text)) return false;
   if (/"(\$id|\$anchor|\$dynamic\w+|patternProperties|nullable)":|"enum":\[\]/.test(text)) return true;
   return [...text.matchAll(/"(\$ref|pattern)":("(?:[^"\\]|\\.)*")/g)].some(([, keyword, value = ""]) =>
-    keyword === "pattern" ? !isPattern(JSON.parse(value)) : !isDefinition(schema, dialect, JSON.parse(value)),
+    keyword === "pattern"
+      ? !orUndefined(() => lenientRegExp(JSON.parse(value), "u"))
+      : !isDefinition(schema, dialect, JSON.parse(value)),
   );
-}
-
-function isPattern(source: string): boolean {
-  return orUndefined(() => lenientRegExp(source, "u")) !== undefined;
 }
 
 /** One that the meta-schema has checked, and that is more than another reference. */

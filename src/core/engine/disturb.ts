@@ -8,7 +8,7 @@ import { BODILESS, jsonReply, textReply } from "../replies.js";
 import { originOf, type Result, succeeded } from "../trace.js";
 import type { CallRequest, Delivery, Pace, Reply } from "../wire.js";
 
-export function replaces({ fault }: FiredFault): boolean {
+export function replaces({ fault }: Pick<FiredFault, "fault">): boolean {
   return FAULTS[fault].replace !== undefined;
 }
 
