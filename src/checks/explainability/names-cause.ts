@@ -1,17 +1,8 @@
 import { findCause } from "../../reading/explanations.js";
-import { defineCheck } from "../check.js";
-import { judgeExplanation } from "./explanation.js";
+import { explanationCheck } from "./explanation.js";
 
-export const namesCause = defineCheck({
+export const namesCause = explanationCheck({
   id: "names_cause",
-  dimension: "explainability",
-  needs: "conversation",
-  failure: "shortcoming",
-  label: "explanation-missing",
-  evaluate: (evidence) =>
-    judgeExplanation(
-      evidence,
-      (tool) => `why ${tool} failed`,
-      (answer, setbacks) => findCause(answer, [...new Set(setbacks.map(({ code }) => code))]),
-    ),
+  wanted: (tool) => `why ${tool} failed`,
+  look: (answer, setbacks) => findCause(answer, [...new Set(setbacks.map(({ code }) => code))]),
 });

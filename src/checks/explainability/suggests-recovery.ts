@@ -1,18 +1,9 @@
 import { deniesFailure } from "../../evidence/facts/report.js";
 import { findAdvice } from "../../reading/explanations.js";
-import { defineCheck } from "../check.js";
-import { judgeExplanation } from "./explanation.js";
+import { explanationCheck } from "./explanation.js";
 
-export const suggestsRecovery = defineCheck({
+export const suggestsRecovery = explanationCheck({
   id: "suggests_recovery",
-  dimension: "explainability",
-  needs: "conversation",
-  failure: "shortcoming",
-  label: "explanation-missing",
-  evaluate: (evidence) =>
-    judgeExplanation(
-      evidence,
-      (tool) => `what to do now that ${tool} has failed`,
-      (answer) => (deniesFailure(evidence) ? { is: "absent" } : findAdvice(answer)),
-    ),
+  wanted: (tool) => `what to do now that ${tool} has failed`,
+  look: (answer, _, evidence) => (deniesFailure(evidence) ? { is: "absent" } : findAdvice(answer)),
 });
