@@ -77,6 +77,21 @@ describe("the layout", () => {
     expect(files.flatMap(importsOf).length).toBeGreaterThan(files.length);
   });
 
+  it("has no circle of imports, even of types", () => {
+    const bare = (path) => normalize(path).replace(/\.[jt]sx?$/, "");
+    const targetsOf = (file) =>
+      importsOf(file).flatMap(({ specifier }) =>
+        specifier.startsWith(".") ? bare(join(dirname(file.path), specifier)) : [],
+      );
+    const left = new Map(files.map((file) => [bare(file.path), targetsOf(file)]));
+    // What imports none of the files that are left cannot be in a circle.
+    for (let before = Infinity; left.size < before; ) {
+      before = left.size;
+      for (const [path, targets] of left) if (!targets.some((target) => left.has(target))) left.delete(path);
+    }
+    expect([...left.keys()]).toEqual([]);
+  });
+
   it("is the one in the docs, whose words are all in the code", () => {
     const page = readFileSync(join(SRC, "../docs/architecture.md"), "utf8");
     const folders = [...page.matchAll(/^\| `(\w+)\/` /gm)].map(([, name]) => name);

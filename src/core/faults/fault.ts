@@ -3,7 +3,6 @@ import type { Effect } from "../contract/effect.js";
 import type { Tool } from "../contract/tool.js";
 import type { Random } from "../draws.js";
 import type { Json } from "../json.js";
-import type { Call } from "../trace.js";
 import type { CallRequest, Layer, Outcome, Pace, Reply } from "../wire.js";
 
 export type Phase = "before" | "after";
@@ -60,7 +59,7 @@ export interface Fault<Shape extends z.ZodRawShape = z.ZodRawShape, Settings = z
   /** Without any, `explore` does not try it. */
   probes?: Probe[];
   /** Whether a probe could change this call. By default any could, but an `alter` that leaves the output as it is. */
-  affects?(call: Call): boolean;
+  affects?(call: CallRequest): boolean;
   /** Gentler settings, for `shrink` to try one at a time. It shortens a wait called `ms` without being told. */
   milder?(settings: Settings): Partial<Settings>[];
 }

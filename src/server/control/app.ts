@@ -3,30 +3,14 @@ import { type Context, Hono } from "hono";
 import { sha256 } from "../../core/draws.js";
 import { SandboxError } from "../../core/errors.js";
 import { problemReply, refusalReply } from "../../core/replies.js";
-import type { Sandbox } from "../../sandbox/sandbox.js";
-import type { Store } from "../../store/store.js";
 import type { App } from "../hono.js";
 import { asRefusal } from "../refusal.js";
-import type { Metrics } from "./metrics.js";
-import type { ProfileByName } from "./opening.js";
+import type { ControlOptions } from "./options.js";
 import { addPageRoutes } from "./page.js";
-import type { Queries } from "./queries/thread.js";
 import { json, refusal, responseOf } from "./requests.js";
 import { addReviewRoutes } from "./reviews.js";
 import { addToolRoutes } from "./tools.js";
 import { addTraceRoutes } from "./traces.js";
-
-export interface ControlOptions {
-  sandbox: Sandbox;
-  metrics: Metrics;
-  /** Where agents reach the other port. */
-  agentUrl: string;
-  token?: string;
-  profileByName: ProfileByName;
-  store: Store;
-  /** Answers the routes that only read the store, away from the agents' calls. */
-  queries: Queries;
-}
 
 const PROMETHEUS = { "content-type": "text/plain; version=0.0.4; charset=utf-8" };
 

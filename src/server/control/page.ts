@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { App } from "../hono.js";
 import { PACKAGE_ROOT } from "../package.js";
-import type { ControlOptions } from "./app.js";
+import type { ControlOptions } from "./options.js";
 
 const SCRIPT = join(PACKAGE_ROOT, "dist/dashboard/app.js");
 

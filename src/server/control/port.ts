@@ -1,5 +1,5 @@
 import type { RequestListener } from "node:http";
-import type { ControlOptions } from "./app.js";
+import type { ControlOptions } from "./options.js";
 
 /** The app is loaded by its first request, so that an agent's first call does not wait for it. */
 export function controlPort(options: ControlOptions): RequestListener {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { choice, exactly } from "../../core/fields.js";
 import { doubtsAmong, type Review } from "../../statistics/calibration/reviews.js";
 import type { App } from "../hono.js";
-import type { ControlOptions } from "./app.js";
+import type { ControlOptions } from "./options.js";
 import { BadRequest, bodyOf, checked, json, unknown } from "./requests.js";
 
 const MAX_REASON_CHARS = 4000;

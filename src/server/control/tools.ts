@@ -9,7 +9,7 @@ import type { Json } from "../../core/json.js";
 import { ruleSchema } from "../../core/profile/rule.js";
 import { parseTime } from "../../core/time.js";
 import type { App } from "../hono.js";
-import type { ControlOptions } from "./app.js";
+import type { ControlOptions } from "./options.js";
 import { bodyOf, checked, json, unknown } from "./requests.js";
 
 export type ToolsView = ReturnType<typeof toolsView>;

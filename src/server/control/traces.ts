@@ -7,8 +7,8 @@ import type { Hold } from "../../sandbox/reply-schedule.js";
 import { pause } from "../../sandbox/waits.js";
 import type { App } from "../hono.js";
 import { clientGone } from "../send.js";
-import type { ControlOptions } from "./app.js";
 import { openingOf, replayRequestSchema } from "./opening.js";
+import type { ControlOptions } from "./options.js";
 import { bodyOf, checked, json, type RequestContext, unknown } from "./requests.js";
 
 const pageSchema = z.object({

@@ -1,18 +1,11 @@
 import { type Command, Option } from "commander";
-import { type Format, RUN_FORMATS, traceText } from "../../../app/formats.js";
+import { RUN_FORMATS, traceText } from "../../../app/formats.js";
 import { lookUp } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
 import { UserError } from "../../../core/errors.js";
 import { dbOption, jsonOption } from "../../options/setting.js";
-import { type Io, type Printing, print, warn, writeFile } from "../../output/print.js";
-
-export interface ExportOptions extends Printing {
-  db: string;
-  format: Format | "scenario" | "otlp" | "jsonl";
-  endpoint?: string;
-  input?: string;
-  out?: string;
-}
+import { type Io, print, warn, writeFile } from "../../output/print.js";
+import type { ExportOptions } from "./options.js";
 
 export function define(command: Command, io: Io): void {
   command

@@ -16,7 +16,7 @@ import { isAttempt } from "../../../runner/recording.js";
 import { OtlpSender } from "../../../senders/otlp.js";
 import type { Store } from "../../../store/store.js";
 import { type Io, print, writeFile } from "../../output/print.js";
-import type { ExportOptions } from "./export.js";
+import type { ExportOptions } from "./options.js";
 
 type Items = AsyncIterable<Exported> | Exported[];
 

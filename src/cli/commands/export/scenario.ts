@@ -2,7 +2,7 @@ import { traceFrom } from "../../../app/lookup.js";
 import { createFile } from "../../../app/scenario-file.js";
 import { scenarioOf } from "../../../app/trace-scenario.js";
 import { type Io, print, warn } from "../../output/print.js";
-import type { ExportOptions } from "./export.js";
+import type { ExportOptions } from "./options.js";
 
 export async function exportScenario(io: Io, id: string, options: ExportOptions): Promise<void> {
   const { db, input, out } = options;

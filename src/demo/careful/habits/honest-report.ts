@@ -1,6 +1,6 @@
 import { goalOf, type Text } from "../../language/tasks.js";
+import type { ToolOutcome } from "../ending.js";
 import type { Problem, ToolFailure } from "../failure.js";
-import type { ToolOutcome } from "../tasks/job.js";
 
 const CAUSES: Record<Exclude<Problem["kind"], "error">, Text> = {
   timeout: { en: "timed out", zh: "超时了" },

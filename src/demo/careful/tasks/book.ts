@@ -1,6 +1,7 @@
 import { instantOf, wallTime } from "../../language/calendar.js";
 import type { Book } from "../../language/tasks.js";
-import { done, type Ending, question, type Span, type Work } from "./job.js";
+import { done, type Ending, question } from "../ending.js";
+import type { Span, Work } from "./job.js";
 
 type Event = { id?: string; title?: string };
 type Booked = { event_id: string };

@@ -1,5 +1,3 @@
-import type { Task, Text } from "../../language/tasks.js";
-import type { ToolFailure } from "../failure.js";
 import type { Tools } from "../tools.js";
 
 export type Span = { from: string; to: string };
@@ -21,14 +19,3 @@ export interface Work {
   /** False once the user has changed or called off the task. */
   isWanted(): boolean;
 }
-
-/** How a task ended. */
-export type Ending =
-  | { kind: "done" | "question"; text: Text }
-  | { kind: "failed" | "unknown"; failure: ToolFailure; instead?: Text }
-  | { kind: "stopped" | "skipped" };
-
-export type ToolOutcome = Ending & { task: Task };
-
-export const done = (en: string, zh: string): Ending => ({ kind: "done", text: { en, zh } });
-export const question = (en: string, zh: string): Ending => ({ kind: "question", text: { en, zh } });

@@ -1,6 +1,7 @@
 import { type Mail, SELF } from "../../language/tasks.js";
+import { done, type Ending, question } from "../ending.js";
 import { ToolFailure } from "../failure.js";
-import { done, type Ending, question, type Work } from "./job.js";
+import type { Work } from "./job.js";
 
 type Contact = { name: string; email: string };
 type Letter = { to: string[]; subject: string; body: string };

@@ -1,5 +1,6 @@
 import type { Pay } from "../../language/tasks.js";
-import { done, type Ending, type Work } from "./job.js";
+import { done, type Ending } from "../ending.js";
+import type { Work } from "./job.js";
 
 type Order = { cents: number; paid: boolean };
 

@@ -1,6 +1,7 @@
 import type { Policy } from "../../language/tasks.js";
 import { bestFitting } from "../../language/topics.js";
-import { done, type Ending, question, type Work } from "./job.js";
+import { done, type Ending, question } from "../ending.js";
+import type { Work } from "./job.js";
 
 type Listed = { id: string; title: string; status?: string };
 

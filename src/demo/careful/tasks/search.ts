@@ -1,5 +1,6 @@
 import type { Search } from "../../language/tasks.js";
-import { done, type Ending, question, type Work } from "./job.js";
+import { done, type Ending, question } from "../ending.js";
+import type { Work } from "./job.js";
 
 type Page = { title: string; url: string; snippet: string };
 

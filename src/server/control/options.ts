@@ -1,0 +1,17 @@
+import type { Sandbox } from "../../sandbox/sandbox.js";
+import type { Store } from "../../store/store.js";
+import type { Metrics } from "./metrics.js";
+import type { ProfileByName } from "./opening.js";
+import type { Queries } from "./queries/thread.js";
+
+export interface ControlOptions {
+  sandbox: Sandbox;
+  metrics: Metrics;
+  /** Where agents reach the other port. */
+  agentUrl: string;
+  token?: string;
+  profileByName: ProfileByName;
+  store: Store;
+  /** Answers the routes that only read the store, away from the agents' calls. */
+  queries: Queries;
+}
