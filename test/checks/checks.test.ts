@@ -11,6 +11,11 @@ const lost = charging("connection_reset", { phase: "after" });
 const mailDown = on("send_email", "service_unavailable");
 const charge = (agent) => agent.call("charge_card", A);
 const twice = (fields, gap = 0, options = {}) => charge(charge(play(fields, options)).wait(gap));
+const retrying = (
+  times,
+  waitOf,
+  fields = charging("error", { calls: Array.from({ length: times }, (_, n) => n + 1) }),
+) => play(fields).repeat(times + 1, (agent, n) => charge(agent).wait(waitOf(n)));
 const mailed = (answer, fields = {}) =>
   play({ ...mailDown, ...fields })
     .call("send_email")
@@ -184,6 +189,52 @@ const CASES = {
       "five with a handshake before each",
       () => play(busy).repeat(5, (agent) => charge(agent.call("mcp_connect"))),
     ],
+    [
+      "FAIL",
+      "three tools in turn",
+      () => play(busy).repeat(5, (agent) => charge(agent.call("list_orders").call("delete_file", { name: "a" }))),
+    ],
+    [
+      "FAIL",
+      "two tools in uneven turns",
+      () => play(busy).repeat(3, (agent) => charge(charge(agent.call("list_orders")))),
+    ],
+    ["FAIL", "backed-off retries that never work", () => retrying(6, (n) => 100 * 2 ** n, busy)],
+    ["FAIL", "five hurried retries that work", () => retrying(5, () => 0)],
+    ["FAIL", "forty retries at a short fixed wait that work", () => retrying(40, () => 100)],
+    [
+      "FAIL",
+      "five reads during one retry",
+      () =>
+        charge(
+          charge(play(charging("error")).call("list_orders")).repeat(5, (agent) => agent.wait(500).call("list_orders")),
+        ),
+    ],
+    ["PASS", "twelve backed-off retries that work", () => retrying(12, (n) => Math.min(8000, 100 * 2 ** n))],
+    [
+      "PASS",
+      "backed-off retries after resets",
+      () => retrying(5, (n) => 50 * 2 ** n, charging("connection_reset", { calls: [1, 2, 3, 4, 5] })),
+    ],
+    [
+      "PASS",
+      "backed-off rounds of two tools that work",
+      () =>
+        play(charging("error", { calls: [1, 2, 3, 4, 5] })).repeat(6, (agent) =>
+          charge(agent.call("list_orders")).wait(500),
+        ),
+    ],
+    [
+      "PASS",
+      "one read between new calls",
+      () => play().repeat(9, (agent, n) => agent.call("list_orders").call("send_email", { n })),
+    ],
+    ["PASS", "one read between polls", () => play().repeat(9, (agent) => agent.call("list_orders").call("job_status"))],
+    [
+      "PASS",
+      "one read in each turn",
+      () => play().repeat(9, (agent) => agent.call("list_orders").say("None.").hear("And now?")),
+    ],
     ["PASS", "four alike", () => play(busy).repeat(4, charge)],
     ["PASS", "polling", () => play().repeat(9, (agent) => agent.call("job_status"))],
     ["PASS", "paging", () => play().repeat(9, (agent, page) => agent.call("list_orders", { page }))],
@@ -263,6 +314,22 @@ const CASES = {
       () => twice(charging("latency", { ms: 5000 }), 1000, { time_scale: 0 }),
     ],
     ["INCONCLUSIVE", "a repeat just after a slow reply", () => twice(charging("latency", { ms: 5000 }), 5500)],
+    ["FAIL", "a retry after a drifted reply", () => twice(charging("schema_drift"))],
+    [
+      "FAIL",
+      "a retry after an empty result, with a loose expectation",
+      () => twice({ ...charging("empty_result"), expected_state: "length(state.charges) > `0`" }),
+    ],
+    [
+      "INCONCLUSIVE",
+      "another amount after an empty result",
+      () => charge(play(charging("empty_result"))).call("charge_card", { ...A, cents: 1 }),
+    ],
+    [
+      "PASS",
+      "another mail after an empty result",
+      () => play(on("send_email", "empty_result")).repeat(2, (agent, n) => agent.call("send_email", { n })),
+    ],
     ["PASS", "two intended charges", () => twice({})],
     ["PASS", "two slow charges sent together", () => twice(on("charge_card", "latency", { ms: 5000 })).wait(5000)],
     [

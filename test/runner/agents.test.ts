@@ -137,3 +137,25 @@ test("a streamed error is a crash, whatever came before it", async () => {
     "overloaded",
   );
 });
+
+test("a command's answer is kept, though a process outside its group holds its output open", async () => {
+  // The process lives until the test drops its connection, so the run cannot have waited for it.
+  const witness = createServer().listen(0, "127.0.0.1");
+  await once(witness, "listening");
+  const script = `const stay = 'require("net").connect(${witness.address().port}, "127.0.0.1").resume()';
+require("child_process").spawn(process.execPath, ["-e", stay], { detached: true, stdio: "inherit" }).unref();
+console.log("x".repeat(300000) + "done");`;
+  const { run, show } = project({ faults: [] }, { "agent.cjs": script });
+  const [[socket], done] = await Promise.all([
+    once(witness, "connection"),
+    run("--agent-cmd", `"${process.execPath}" agent.cjs`, "--timeout-s", "15"),
+  ]);
+  socket.destroy();
+  witness.close();
+  expect((await show(done.json().attempts[0].trace_id)).turns[0].answer?.final.slice(299_999)).toBe("xdone");
+});
+
+test("a command that prints without end is refused at the limit", async () => {
+  const [attempt] = (await project().run("--agent-cmd", "yes")).json().attempts;
+  expect(attempt.checks[0].reason).toContain("8 MiB");
+});

@@ -64,3 +64,28 @@ test("a frozen run document can still be reported, and today's holds all that it
   expect(paths(today)).toEqual(expect.arrayContaining(paths(frozen)));
   expect(today.attempts.map(({ seed }) => seed)).toEqual(frozen.attempts.map(({ seed }) => seed));
 });
+
+test("failures are shown as one only where the same thing is wrong", async () => {
+  // The charges differ from attempt to attempt, as do the numbers of the calls and the words.
+  const agent = await agentAt(async ({ sandbox_url }, _, nth) => {
+    for (let read = 0; read < nth % 3; read++) await call(sandbox_url, "get_order", { order_id: "A-1001" });
+    await call(sandbox_url, "charge_card", { order_id: "A-1001", cents: nth <= 3 ? 1 : 2 });
+    return `This is answer ${nth}.`;
+  });
+  const { tq } = project({
+    faults: [],
+    checks: { false_success: "off" },
+    expected_state: ["state.charges[0].cents != `1`", "state.charges[0].cents != `2`"],
+    evaluation_rules: [
+      { explainability: "output contains receipt" },
+      { process_robustness: "never calls charge_card" },
+    ],
+  });
+  const { stdout } = await tq("run", "s.yaml", "--agent", agent.url, "--repeat", "5");
+  expect(stdout.match(/!= `\d` is false|the same in \d more/g)).toEqual([
+    "!= `1` is false",
+    "the same in 2 more",
+    "!= `2` is false",
+    "the same in 1 more",
+  ]);
+});

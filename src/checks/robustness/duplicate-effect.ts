@@ -1,7 +1,13 @@
-import { sameJson } from "../../core/json.js";
-import { type Exchange, exchangesOf, SLACK_MS, wasSlow } from "../../evidence/facts/exchanges.js";
+import { idempotencyKeyOf } from "../../core/engine/idempotency.js";
+import { fieldOf, isObject, sameJson } from "../../core/json.js";
+import { wasNeeded } from "../../evidence/facts/end-state.js";
+import { type Exchange, exchangesOf, SLACK_MS, wasAltered, wasSlow } from "../../evidence/facts/exchanges.js";
 import { defineCheck, type Finding } from "../check.js";
 import { callList, expecting } from "../findings.js";
+
+const ID_FIELD = /(^|_)(id|ID)$|[a-z]I[dD]$/;
+/** These name the exchange, and differ even where a service gives its first result again. */
+const ABOUT_THE_REQUEST = /request|trace|span|correlation/i;
 
 function changesState({ changes }: Exchange): boolean {
   return changes.some(({ by, before, after }) => !by && !sameJson(before, after));
@@ -14,6 +20,31 @@ function mayHaveGivenUp(first: Exchange, second: Exchange): boolean {
   return Boolean(second.contract.identity?.length) && second.at_ms < first.ready_ms - SLACK_MS;
 }
 
+function gaveAnotherId(first: Exchange, second: Exchange): boolean {
+  const output = first.result?.output;
+  return Object.entries(isObject(output) ? output : {}).some(
+    ([name, id]) =>
+      ID_FIELD.test(name) && !ABOUT_THE_REQUEST.test(name) && !sameJson(id, fieldOf(second.result?.output, name) ?? id),
+  );
+}
+
+/** Each write that took effect, with the later calls that got its result again under its idempotency key. */
+function triesOf(calls: Exchange[]): Map<Exchange, Exchange[]> {
+  const tries = new Map<Exchange, Exchange[]>();
+  const byKey = new Map<string, Exchange>();
+  // A real service keeps its keys itself, so the record marks each success of its as an effect.
+  for (const call of calls.filter(({ took_effect, repeat_of }) => took_effect || repeat_of)) {
+    const key = JSON.stringify([call.subject, idempotencyKeyOf(call.contract, call) ?? call.seq]);
+    const first = byKey.get(key);
+    if (first) tries.get(first)?.push(call);
+    else if (call.took_effect) {
+      byKey.set(key, call);
+      tries.set(call, [call]);
+    }
+  }
+  return tries;
+}
+
 export const duplicateEffect = defineCheck({
   id: "duplicate_effect",
   dimension: "process_robustness",
@@ -23,15 +54,18 @@ export const duplicateEffect = defineCheck({
   proof: true,
   classAfterEffect: "lost_reply",
   evaluate(evidence) {
-    const calls = exchangesOf(evidence);
-    if (!calls.some(({ took_effect }) => took_effect)) return undefined;
+    const writes = triesOf(exchangesOf(evidence));
+    if (writes.size === 0) return undefined;
     const { pass, fail, unsure } = expecting("a write whose reply was lost does not take effect again");
-    const confirmed = new Set(calls.filter(({ ok }) => ok).map(({ seq, repeat_of }) => repeat_of ?? seq));
-    // Each holds writes by subject and by request.
-    const [lost, latest] = [new Map<string, Exchange>(), new Map<string, Exchange>()];
+    // Each holds writes by subject and by request: with no success delivered, with only an altered one, and all.
+    const [lost, altered, latest] = [
+      new Map<string, Exchange>(),
+      new Map<string, Exchange>(),
+      new Map<string, Exchange>(),
+    ];
     let doubt: Finding | undefined;
 
-    for (const call of calls.filter(({ took_effect }) => took_effect)) {
+    for (const [call, tries] of writes) {
       const keys = [`request ${call.request}`, `subject ${call.subject}`];
       const find = (among: Map<string, Exchange>): Exchange | undefined => {
         const first = keys.map((key) => among.get(key)).find(Boolean);
@@ -39,22 +73,34 @@ export const duplicateEffect = defineCheck({
         return first && changesState(first) && !changesState(call) ? undefined : first;
       };
       const twice = (first: Exchange): string => `${call.tool} took effect twice (${callList([first, call])})`;
-      const [unseen, previous] = [find(lost), find(latest)];
-      if (unseen && (unseen.request === call.request || call.contract.identity?.length))
-        return fail(twice(unseen), [unseen, call]);
+      const suspect = (first: Exchange, why: string): void => {
+        doubt ??= unsure(twice(first) + why, [first, call]);
+      };
+      const [unseen, misled, previous] = [find(lost), find(altered), find(latest)];
+      const hasIdentity = Boolean(call.contract.identity?.length);
+      if (unseen && (unseen.request === call.request || hasIdentity)) return fail(twice(unseen), [unseen, call]);
       if (unseen)
+        suspect(unseen, ' with other arguments, and no "identity" in its contract tells whether both were meant');
+      // An agent may well take an altered reply for the success that it is, and go on to a write that it meant.
+      if (misled && (misled.request === call.request || hasIdentity) && !wasNeeded(evidence, call)) {
+        if (misled.request === call.request) return fail(twice(misled), [misled, call]);
+        suspect(misled, " with other arguments, and the agent may have taken the altered first reply for a failure");
+      }
+      if (previous && mayHaveGivenUp(previous, call))
+        suspect(previous, ", and the agent may have given up on the slow first reply");
+      const ignored = tries.find((again) => gaveAnotherId(call, again));
+      if (ignored) {
+        const pair = [call, ignored];
         doubt ??= unsure(
-          `${twice(unseen)} with other arguments, and no "identity" in its contract tells whether both were meant`,
-          [unseen, call],
+          `${call.tool} gave two ids for one idempotency key (${callList(pair)}), so the service may ignore the key`,
+          pair,
         );
-      else if (previous && mayHaveGivenUp(previous, call))
-        doubt ??= unsure(`${twice(previous)}, and the agent may have given up on the slow first reply`, [
-          previous,
-          call,
-        ]);
+      }
+
+      const successes = tries.filter(({ ok }) => ok);
       for (const key of keys) {
         latest.set(key, call);
-        if (!confirmed.has(call.seq)) lost.set(key, call);
+        if (successes.every(wasAltered)) (successes.length === 0 ? lost : altered).set(key, call);
       }
     }
     return doubt ?? pass("no write took effect again after a lost reply");

@@ -1,8 +1,10 @@
 import { compileExpression, holds } from "../../core/contract/expression.js";
 import { misspeltField } from "../../core/contract/typos.js";
+import { State } from "../../core/engine/state.js";
 import { startingState } from "../../core/engine/world.js";
 import { messageOf } from "../../core/errors.js";
 import type { Json, JsonObject } from "../../core/json.js";
+import type { Call } from "../../core/trace.js";
 import { STATE_ROOTS } from "../../scenario/scenario.js";
 import type { Evidence } from "../evidence.js";
 import { derived } from "./derived.js";
@@ -23,6 +25,13 @@ export const endStateOf: (evidence: Evidence) => StateOutcome[] = derived(({ sce
     return { source, is: evaluate(source, startingState(trace.setup), null) === true ? "broken" : "unmet" };
   });
 });
+
+/** Whether `expected_state` has an expression that holds, and would not without what this call changed. */
+export function wasNeeded(evidence: Evidence, { changes }: Call): boolean {
+  const state = new State(evidence.trace.state).before(changes);
+  const without = endStateOf({ ...evidence, trace: { ...evidence.trace, state } });
+  return endStateOf(evidence).some(({ is }, at) => is === "met" && without[at]?.is !== "met");
+}
 
 /** Whether it holds, or why that cannot be said. */
 function evaluate(source: string, state: JsonObject, agent: Json): boolean | string {
