@@ -6,6 +6,7 @@ import { costFigures, dimensionFigures, percent, rateFigures } from "../views/fi
 import { decidingChecks } from "../views/reasons.js";
 import { columns } from "./columns.js";
 import { attemptLines, type Sources, statusWord } from "./failure.js";
+import { gistOf } from "./gist.js";
 import { judgeLines } from "./judge.js";
 import { type Colors, excerpt, safe, shortId } from "./terminal.js";
 
@@ -25,10 +26,7 @@ export async function runLines(run: ArchivedRun, sources: Sources, colors: Color
 async function troubleLines({ attempts }: ArchivedRun, sources: Sources, colors: Colors): Promise<string[]> {
   const troubled = attempts.filter(({ status }) => status !== "PASS" && status !== "NOT_RUN");
   const alike = groupBy(troubled, (attempt) =>
-    JSON.stringify([
-      attempt.status,
-      attempt.reason ?? [attempt.scenario, decidingChecks(attempt).map(({ check_id }) => check_id)],
-    ]),
+    JSON.stringify([attempt.status, attempt.reason ?? [attempt.scenario, decidingChecks(attempt).map(gistOf)]]),
   );
   const lines: string[] = [];
   for (const [first, ...others] of alike.values()) {

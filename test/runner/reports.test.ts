@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { gistOf } from "../../src/report/gist.js";
 import { junitReport } from "../../src/report/junit.js";
 import { folder, ROOT, toolquake } from "../support/cli.js";
 import { agentAt, call, project } from "./support.js";
@@ -88,4 +89,30 @@ test("failures are shown as one only where the same thing is wrong", async () =>
     "!= `2` is false",
     "the same in 1 more",
   ]);
+});
+
+test("an attempt with two false expressions names both, and is not shown as one with only the first", async () => {
+  const agent = await agentAt(async ({ sandbox_url }, _, cents) => {
+    await call(sandbox_url, "charge_card", { order_id: "A-1001", cents });
+    return "Hello.";
+  });
+  const { tq } = project({
+    faults: [],
+    expected_state: ["state.charges[0].cents > `5`", "state.charges[0].cents < `2`"],
+  });
+  const { stdout } = await tq("run", "s.yaml", "--agent", agent.url, "--repeat", "2");
+  expect(stdout).toContain("> `5` is false; state.charges[0].cents < `2` is false");
+  expect(stdout).not.toContain("the same in");
+});
+
+test.each([
+  [true, "a took effect twice (calls 1 and 2)", "a took effect twice (calls 1, 2, 3, 4, 5 and 9 more)"],
+  [false, "a took effect twice (calls 1 and 2)", "b took effect twice (calls 1 and 2)"],
+  [true, "a was retried after 120 ms", "a was retried after 1.25 s"],
+  [false, "the agent used 9 tokens of a budget of 5", "the agent used 9 tool calls of a budget of 5"],
+  [true, "the agent crashed (request 9f3c failed)", "the agent crashed (request 07ab failed)"],
+  [false, "the agent crashed", "the answer is empty"],
+])("it is %s that %j is the same failure as %j", (same, ...reasons) => {
+  const [first, second] = reasons.map((reason) => gistOf({ check_id: "c", expected: "", reason }));
+  expect(first === second).toBe(same);
 });

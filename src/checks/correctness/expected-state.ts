@@ -21,6 +21,10 @@ export const expectedState = defineCheck({
       // An honest report excuses work left undone, never harm done.
       return outcome.is === "broken" ? failure : unlessExcused(evidence, failure);
     });
-    return worstOf(findings) ?? pass("the state is as expected", changers);
+    const worst = worstOf(findings);
+    if (!worst) return pass("the state is as expected", changers);
+    const alike = findings.filter(({ status }) => status === worst.status);
+    const all = (part: "observed" | "reason"): string => alike.map((finding) => finding[part]).join("; ");
+    return { ...worst, observed: all("observed"), reason: all("reason") };
   },
 });
