@@ -22,8 +22,9 @@ test("an event of the type error is a crash", async () => {
   await expect(readStream(after('data: {"type":"error","errorText":"boom"}'))).rejects.toThrow("boom");
 });
 
-// The AI SDK and AG-UI's encoder wrote their samples. The others were put through the clients of OpenAI and Anthropic,
-// one model call at a time. said.json holds what each library made of them.
+// No sample is from a live model. The ai-sdk ones are what `streamText` of ai 6.0.347 sends over its mock model. The ag-ui
+// ones are as @ag-ui/encoder 1.0.5 writes them, and @ag-ui/client read them. The others were written by a model, and read one
+// step at a time by openai 6.49.0 and @anthropic-ai/sdk 1.25.0. said.json has the texts and summed counts that these gave.
 const sample = (name) => readFileSync(join(import.meta.dirname, "streams", name), "utf8");
 const SAID = Object.entries(JSON.parse(sample("said.json")));
 const sse = (...events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
@@ -93,6 +94,12 @@ test.each([
   [
     "a last step with no text",
     [{ type: "start-step" }, { delta: "Paid" }, { type: "start-step" }, { delta: "\n" }],
+    "Paid",
+  ],
+  ["a step that is begun again", [{ delta: "Pai" }, { type: "reset-step" }, { delta: "Paid" }], "Paid"],
+  [
+    "nothing but a whole response",
+    [{ type: "response.completed", response: { output: [{ type: "message", content: [{ text: "Paid" }] }] } }],
     "Paid",
   ],
   ["two messages of one response", [...message("Paid."), ...message("Bye.")], "Paid.\n\nBye."],

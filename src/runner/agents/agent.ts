@@ -23,6 +23,8 @@ export class BadReply extends Error {
   override name = "BadReply";
 }
 
+export const OVER_LIMIT = "it is over the limit of 8 MiB";
+
 const MAX_QUOTED_CHARS = 300;
 
 /** The end of a long text is where a stack trace names its cause. */
@@ -33,13 +35,17 @@ export function clipped(text: string, part: "start" | "end" = "start"): string {
 }
 
 /** The text of a reply as it comes, up to the limit. */
-export async function* piecesOf(bytes: AsyncIterable<Buffer>, { onByte }: Listening): AsyncGenerator<string> {
+export async function* piecesOf(
+  bytes: AsyncIterable<Buffer>,
+  { onByte }: Listening,
+  limit = MAX_BODY_BYTES,
+): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   let size = 0;
   for await (const chunk of bytes) {
     onByte();
     size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw new BadReply("it is over the limit of 8 MiB");
+    if (size > limit) throw new BadReply(OVER_LIMIT);
     yield decoder.decode(chunk, { stream: true });
   }
   yield decoder.decode();

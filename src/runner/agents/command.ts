@@ -1,6 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
+import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
+import { setImmediate as afterReading, setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../core/errors.js";
 import { fieldOf, isObject, tryParse } from "../../core/json.js";
@@ -16,6 +18,7 @@ import { plainly, readReply } from "./reply.js";
 const WATCHED = '( (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec sh -c "$1" 3<&-';
 const CANNOT_EXECUTE = [126, 127];
 const KEPT_STDERR_CHARS = 4000;
+const DRAIN_MS = 100;
 
 /** An agent that is a shell command, started anew for each turn. */
 export function commandAgent(command: string): AgentDriver {
@@ -52,13 +55,17 @@ export function commandAgent(command: string): AgentDriver {
 
     try {
       listening.signal.throwIfAborted();
-      const [stdout, [code, signal]] = await Promise.all([
-        text(piecesOf(child.stdout, listening)),
-        once(child, "close"),
+      const printed = new PassThrough();
+      // With no back pressure, so that the pipe is always read to its end. `piecesOf` keeps the limit.
+      child.stdout.on("data", (piece) => printed.writable && printed.write(piece));
+      const [stdout] = await Promise.all([
+        text(piecesOf(printed, listening)),
+        drained(child).finally(() => printed.end()),
       ]);
+      const { exitCode: code, signalCode: signal } = child;
       if (code === 0) return readOutput(stdout.trim());
       const ending = [signal ?? `exit code ${code}`, clipped(stderr, "end")].filter(Boolean).join(": ");
-      throw CANNOT_EXECUTE.includes(code)
+      throw CANNOT_EXECUTE.includes(code ?? 0)
         ? new Blocked(`the command did not start (${ending}). Check --agent-cmd`)
         : new Error(ending);
     } finally {
@@ -66,6 +73,12 @@ export function commandAgent(command: string): AgentDriver {
       abandon();
     }
   };
+}
+
+/** Once it has exited and its output is read. A process that left the group may hold the pipes open for ever. */
+async function drained(child: ChildProcessWithoutNullStreams): Promise<void> {
+  const exited = once(child, "exit").then(() => sleep(DRAIN_MS, undefined, { ref: false }));
+  await Promise.race([once(child, "close"), exited.then(() => afterReading())]);
 }
 
 /** JSON, JSON on lines of its own among some logging, or plain text. */

@@ -1,5 +1,5 @@
 import { MAX_BODY_BYTES } from "../../core/limits.js";
-import { type AgentDriver, BadReply } from "./agent.js";
+import { type AgentDriver, BadReply, OVER_LIMIT } from "./agent.js";
 import type { Agent } from "./protocol.js";
 import { readReply } from "./reply.js";
 
@@ -9,7 +9,7 @@ export function functionAgent(answer: Agent): AgentDriver {
     const reply = await answer(structuredClone(request), { signal });
     onByte();
     const text = JSON.stringify(typeof reply === "string" ? { output: reply } : (reply ?? null));
-    if (Buffer.byteLength(text) > MAX_BODY_BYTES) throw new BadReply("it is over the limit of 8 MiB");
+    if (Buffer.byteLength(text) > MAX_BODY_BYTES) throw new BadReply(OVER_LIMIT);
     return readReply(text);
   };
 }

@@ -22,6 +22,8 @@ export function reportedIn(reply: JsonObject): Reported {
   if (deeperThan(reply, MAX_JSON_DEPTH)) throw new BadReply(`it is nested over the limit of ${MAX_JSON_DEPTH} deep`);
   const given = REPORTED.filter((name) => (reply[name] ?? null) !== null);
   const { usage, version, ...rest } = Object.fromEntries(given.map((name) => [name, reply[name]]));
+  if (usage !== undefined && !usageIn(usage))
+    throw new BadReply(`"usage" must be like {"input_tokens": 120, "output_tokens": 30}`);
   return {
     ...rest,
     ...(usage !== undefined && { usage: usageIn(usage) }),
@@ -29,16 +31,14 @@ export function reportedIn(reply: JsonObject): Reported {
   };
 }
 
-/** OpenAI's older names and the AI SDK's are read too, as are counts in quotes. */
-function usageIn(usage: Json): Usage {
-  const tokens = (...names: string[]): number | undefined => {
-    const count = names.map((name) => fieldOf(usage, name) ?? undefined).find((found) => found !== undefined);
-    if (isObject(usage) && count === undefined) return undefined;
-    if (/^\d+(\.\d+)?$/.test(asText(count))) return Number(count);
-    throw new BadReply(`"usage" must be like {"input_tokens": 120, "output_tokens": 30}`);
-  };
-  return {
-    input_tokens: tokens("input_tokens", "prompt_tokens", "inputTokens"),
-    output_tokens: tokens("output_tokens", "completion_tokens", "outputTokens"),
-  };
+/** Nothing where it is no usage. OpenAI's older names and the AI SDK's are read too, as are counts in quotes. */
+export function usageIn(usage: Json | undefined): Usage | undefined {
+  const counts = [
+    ["input_tokens", "prompt_tokens", "inputTokens", "promptTokens"],
+    ["output_tokens", "completion_tokens", "outputTokens", "completionTokens"],
+  ].map((names) => names.map((name) => fieldOf(usage, name) ?? undefined).find((found) => found !== undefined));
+  if (!isObject(usage) || counts.some((count) => count !== undefined && !/^\d+(\.\d+)?$/.test(asText(count))))
+    return undefined;
+  const [input_tokens, output_tokens] = counts.map((count) => (count === undefined ? undefined : Number(count)));
+  return { input_tokens, output_tokens };
 }

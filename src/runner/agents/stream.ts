@@ -1,66 +1,66 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { atPointer, isObject, type JsonObject, tryParse } from "../../core/json.js";
-import { BadReply, clipped, type Reported, type TurnReply } from "./agent.js";
+import { MAX_BODY_BYTES } from "../../core/limits.js";
+import { BadReply, clipped, OVER_LIMIT, type TurnReply } from "./agent.js";
+import { dialectReader } from "./dialects.js";
 import { reportedIn } from "./reply.js";
+import { Transcript } from "./transcript.js";
 
 /** Where an event may hold the next piece of text: ours, then those of the usual model APIs. */
-const PIECE_AT = ["/delta", "/text", "/content", "/token", "/delta/text", "/choices/0/delta/content"];
+const PIECE_AT = [
+  "/delta",
+  "/text",
+  "/content",
+  "/token",
+  "/delta/text",
+  "/choices/0/delta/content",
+  "/choices/0/delta/refusal",
+];
 /** Other events, such as `ping` or `tool`, are not what the user reads. */
-const TEXT_EVENT = /^(message|.*(delta|token|chunk|text))$/;
+const TEXT_EVENT = /^(message|TEXT_MESSAGE_\w+|.*(delta|token|chunk|text))$/;
 /** The agent's own workings, which many streams send in pieces beside the answer. */
 const BACKSTAGE = /reason|think|thought|tool|function|argument/i;
 
-/** Builds an answer from server-sent events: pieces add up, and an `output` is a whole message that replaces them. */
-class Transcript {
-  done = false;
-  private firstVisible?: string;
-  private firstComplete?: string;
-  private latest?: string;
-  private pieces = "";
-  private reported: Reported = {};
+/** Builds an answer from server-sent events. The limit is on each event and each message, and not on the stream. */
+export async function readStream(pieces: AsyncIterable<string>): Promise<TurnReply> {
+  const said = new Transcript();
+  const readDialect = dialectReader(said);
+  let done = false;
 
-  hear({ event = "message", data }: EventSourceMessage): void {
-    this.done ||= data === "[DONE]";
-    if (this.done) return;
+  const onEvent = ({ event = "message", data }: EventSourceMessage): void => {
+    done ||= data === "[DONE]";
+    if (done) return;
     const value = tryParse(data);
     const fields: JsonObject = isObject(value) ? value : { delta: typeof value === "string" ? value : data };
-    const type = typeof fields.type === "string" ? fields.type : "";
-    if (event === "error" || type === "error" || (fields.error && !BACKSTAGE.test(`${event} ${type}`)))
-      throw new Error(`it sent an error event: ${clipped(data)}`);
-    this.reported = { ...this.reported, ...reportedIn(fields) };
-    if (BACKSTAGE.test(`${event} ${type}`)) return;
-    const piece = PIECE_AT.map((pointer) => atPointer(fields, pointer)).find((found) => typeof found === "string");
-    if (typeof fields.output === "string") {
-      this.firstComplete ??= fields.output;
-      this.pieces = "";
-      this.show(fields.output);
-    } else if (piece && TEXT_EVENT.test(event)) {
-      this.pieces += piece;
-      this.show(this.pieces);
+    const type = typeof fields.type === "string" ? fields.type : event;
+    const meaning = readDialect(type, fields);
+    const aside = meaning === "aside" || BACKSTAGE.test(`${event} ${type}`);
+    if (meaning === "failure" || event === "error" || type === "error" || (fields.error && !aside)) {
+      // A failed response repeats the whole request before it says why.
+      const cause = atPointer(fields, "/response/error");
+      throw new Error(`it sent an error event: ${clipped(cause ? JSON.stringify({ type, error: cause }) : data)}`);
     }
-  }
+    Object.assign(said.reported, reportedIn(meaning ? { ...fields, usage: null } : fields));
+    if (aside) return;
+    const piece = PIECE_AT.map((pointer) => atPointer(fields, pointer)).find(
+      (found) => found && typeof found === "string",
+    );
+    if (typeof fields.output === "string") said.replace(fields.output);
+    else if (typeof piece === "string" && TEXT_EVENT.test(event)) said.add(piece);
+  };
 
-  said(): TurnReply {
-    const final = this.latest;
-    if (final === undefined) throw new BadReply('the stream ended with no "delta" or "output" in any event');
-    const answer = { first_visible: this.firstVisible ?? final, first_complete: this.firstComplete ?? final, final };
-    return { answer, ...this.reported };
-  }
-
-  private show(text: string): void {
-    this.latest = text;
-    if (this.firstVisible === undefined && text.trim()) this.firstVisible = text;
-  }
-}
-
-export async function readStream(pieces: AsyncIterable<string>): Promise<TurnReply> {
-  const transcript = new Transcript();
-  const parser = createParser({ onEvent: (event) => transcript.hear(event) });
+  const parser = createParser({
+    onEvent,
+    maxBufferSize: MAX_BODY_BYTES,
+    onError({ type }) {
+      if (type === "max-buffer-size-exceeded") throw new BadReply(OVER_LIMIT);
+    },
+  });
   for await (const piece of pieces) {
     parser.feed(piece);
-    if (transcript.done) break;
+    if (done) break;
   }
   // Servers that are written by hand often leave out the last blank line.
   parser.feed("\n\n");
-  return transcript.said();
+  return said.reply();
 }

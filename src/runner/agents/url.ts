@@ -37,9 +37,9 @@ export function urlAgent(url: string, headers: Record<string, string> = {}): Age
     const options = { method: "POST", headers: { ...ours, ...headers }, signal: listening.signal, agent: false };
     const response = await send(url, options, JSON.stringify(request));
     const { statusCode: status = 0, headers: got } = response;
-    const pieces = piecesOf(response, listening);
-    if (status < 300 && /^text\/event-stream/i.test(got["content-type"] ?? "")) return readStream(pieces);
-    const body = redact(await text(pieces));
+    if (status < 300 && /^text\/event-stream/i.test(got["content-type"] ?? ""))
+      return readStream(piecesOf(response, listening, Infinity));
+    const body = redact(await text(piecesOf(response, listening)));
     if (status < 300) return readReply(body);
     const remedy = status < 400 ? `Give --agent the URL that it points to: ${got.location}` : WRONG_DOOR[status];
     throw remedy
