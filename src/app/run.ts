@@ -5,6 +5,7 @@ import type { ArchivedRun, RunFacts } from "../evidence/archive.js";
 import type { AgentDriver } from "../runner/agents/agent.js";
 import type { AttemptContext } from "../runner/attempt.js";
 import { ControlClient, ControlError } from "../runner/control.js";
+import { LateCalls } from "../runner/late-calls.js";
 import { setupFor } from "../runner/opening.js";
 import { planRun, type Runnable, type Task } from "../runner/plan.js";
 import { type RunObserver, runPlans } from "../runner/run.js";
@@ -19,6 +20,8 @@ export interface NamedAgent extends Pick<RunFacts, "replay_flags"> {
   driver: AgentDriver;
   /** It is stored, and so holds no credential. */
   label: string;
+  /** It is known to make no call after its answer. */
+  endsAtAnswer?: true;
 }
 
 export interface RunSettings extends HostOptions, GradingOptions {
@@ -26,6 +29,7 @@ export interface RunSettings extends HostOptions, GradingOptions {
   sandbox?: string;
   bind?: string;
   timeoutS?: number;
+  settleMs?: number;
   concurrency?: number;
   /** Stops the run in good order. */
   signal?: AbortSignal;
@@ -53,9 +57,9 @@ export async function executeRun(request: RunRequest, store: Store, settings: Ru
 export function executeRuns(requests: RunRequest[], store: Store, settings: RunSettings): Promise<ArchivedRun[]> {
   const { concurrency = 1, observer = {} } = settings;
   return withSandbox(requests[0] as RunRequest, store, settings, (context) => {
-    const entrants = requests.map(({ agent: { driver, label, replay_flags }, tasks, seed, shard }) => ({
-      plan: { tasks, seed, concurrency, shard, agent: label, replay_flags },
-      context: { ...context, agent: driver },
+    const entrants = requests.map(({ agent, tasks, seed, shard }) => ({
+      plan: { tasks, seed, concurrency, shard, agent: agent.label, replay_flags: agent.replay_flags },
+      context: { ...context, ...reaching(agent, settings) },
     }));
     return runPlans(entrants, store, observer);
   });
@@ -83,10 +87,14 @@ export async function withSandbox<T>(
   try {
     const control = await connect(sandbox ?? hosted?.controlUrl ?? "");
     const refusalSince = (epochMs: number): string | undefined => log.refusalSince(epochMs);
-    return await work({ agent: agent.driver, control, bind, timeoutS, grade, refusalSince, signal });
+    return await work({ ...reaching(agent, settings), control, bind, timeoutS, grade, refusalSince, signal });
   } finally {
     await hosted?.stop();
   }
+}
+
+function reaching(agent: NamedAgent, { settleMs }: RunSettings): Pick<AttemptContext, "agent" | "lateCalls"> {
+  return { agent: agent.driver, lateCalls: new LateCalls(settleMs ?? (agent.endsAtAnswer ? 0 : undefined)) };
 }
 
 async function connect(url: string): Promise<ControlClient> {

@@ -3,8 +3,10 @@ import { isFolder } from "../config/files.js";
 import type { Contract } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import type { TraceDocument } from "../core/trace.js";
+import { cameLate } from "../evidence/facts/conversation.js";
 import { type AttemptContext, runAttempt } from "../runner/attempt.js";
 import { randomHex } from "../runner/ids.js";
+import { DEFAULT_SETTLE_MS } from "../runner/late-calls.js";
 import { MisroutedCalls } from "../runner/misrouted.js";
 import { setupFor } from "../runner/opening.js";
 import type { Runnable } from "../runner/plan.js";
@@ -71,7 +73,9 @@ export async function shrinkTrace(
   // A trace that no run made may hold real people. They go first, so that what is confirmed is what is written.
   const target = targetIn(isAttempt(trace) ? recorded : withoutPeople(recorded, settings.warn), settings);
   const runnable = { scenario: target.evidence.scenario, contracts: mockedContracts(target.evidence.trace) };
-  const { task, from, ...found } = await withAttempts(agent, runnable, settings, (run) =>
+  const wasLate = trace.calls.some((call) => cameLate(call, recorded.turns));
+  const settleMs = settings.settleMs ?? (wasLate ? DEFAULT_SETTLE_MS : undefined);
+  const { task, from, ...found } = await withAttempts(agent, runnable, { ...settings, settleMs }, (run) =>
     shrink(target, settings, run),
   );
   const keeping = { agent, store, out: settings.out, task, origin: `shrink in trace ${trace.trace_id}` };

@@ -40,6 +40,7 @@ const optionsSchema = exactly({
   repeat: count.default(1),
   concurrency: count.max(MAX_CONCURRENCY).default(1),
   timeoutS: z.number().positive().max(MAX_TIMEOUT_S).optional(),
+  settleMs: z.int().min(0).max(MAX_WAIT_MS).optional(),
   signal: z.instanceof(AbortSignal).optional(),
 });
 

@@ -106,6 +106,8 @@ export interface RunOptions extends SandboxOptions {
   repeat?: number;
   concurrency?: number;
   timeoutS?: number;
+  /** How long each attempt takes calls after its last answer. By default 250, where that costs the run little. */
+  settleMs?: number;
   /** Stops the run in good order: what has not started is `NOT_RUN`. */
   signal?: AbortSignal;
 }

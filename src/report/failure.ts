@@ -1,6 +1,7 @@
 import type { Call } from "../core/trace.js";
 import type { AttemptTrace } from "../evidence/archive.js";
 import type { AttemptDocument, AttemptStatus, CheckResult } from "../evidence/documents.js";
+import { cameLate } from "../evidence/facts/conversation.js";
 import { decidingChecks, reasonsOf } from "../views/reasons.js";
 import { storyOf } from "./call.js";
 import { columns } from "./columns.js";
@@ -50,7 +51,11 @@ function evidenceLines(checks: CheckResult[], { calls, turns }: AttemptTrace, co
   const shown = cited.length > 0 && !passed ? cited : calls.filter(telling);
   const rows = shown.slice(0, MAX_EVIDENCE_CALLS).map((call, index) => {
     const again = shown.slice(0, index).some(({ tool, took_effect }) => took_effect && tool === call.tool);
-    return [String(call.seq), `${excerpt(call.tool, 48)} `, told(call, again, colors)];
+    return [
+      String(call.seq),
+      `${excerpt(call.tool, 48)} `,
+      (cameLate(call, turns) ? "after the answer: " : "") + told(call, again, colors),
+    ];
   });
   const answer = turns.findLast(({ turn, answer }) => answer && refs.has(`turn:${turn}`))?.answer?.final;
   return [

@@ -1,5 +1,5 @@
 import { messageOf } from "../core/errors.js";
-import type { TraceDocument } from "../core/trace.js";
+import type { Call, TraceDocument } from "../core/trace.js";
 import type { Verdict } from "../evidence/documents.js";
 import type { Grader, Turn } from "../evidence/evidence.js";
 import { ungraded } from "../evidence/ungraded.js";
@@ -10,6 +10,7 @@ import type { ControlClient, OpenTrace } from "./control.js";
 import { Conversation } from "./conversation.js";
 import { deadline, STOPPED } from "./deadline.js";
 import { randomHex } from "./ids.js";
+import type { LateCalls } from "./late-calls.js";
 import type { MisroutedCalls } from "./misrouted.js";
 import { openTrace } from "./opening.js";
 import type { Task } from "./plan.js";
@@ -21,6 +22,7 @@ export interface AttemptContext {
   /** The API key, or `*`, whose calls go to the attempt's trace. Only one attempt at a time can hold it. */
   bind?: string;
   timeoutS?: number;
+  lateCalls: LateCalls;
   grade: Grader;
   /** What the sandbox has refused since then and no trace records, where its log can be read. */
   refusalSince?(epochMs: number): string | undefined;
@@ -54,6 +56,8 @@ export async function runAttempt(task: Task, context: AttemptContext, watchers: 
         seen.turns = turns;
         return watchers.onProgress?.(opened.trace_id, turns) ?? Promise.resolve();
       });
+      const calls = async (): Promise<Call[]> => (await context.control.read(opened.trace_id)).calls;
+      await context.lateCalls.wait({ scenario: task.scenario.test_id, turns: seen.turns, calls }, context.signal);
     } finally {
       lostCalls = (await context.control.close(opened.trace_id)).unrecorded_refusals;
       seen.trace = await context.control.read(opened.trace_id);

@@ -1,21 +1,18 @@
 // Many attempts of a quick agent: is memory flat, and are the verdicts the same at any concurrency?
-// Usage: node test/bench/attempts.mjs [ATTEMPTS]
+// Usage: node test/bench/attempts.mjs [ATTEMPTS] [SETTLE_MS]
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { hostSandbox } from "../../dist/app/host.js";
+import { executeRun, requestFor } from "../../dist/app/run.js";
 import { bundled } from "../../dist/config/files.js";
 import { loadScenarios } from "../../dist/config/scenarios.js";
 import { functionAgent } from "../../dist/runner/agents/function.js";
-import { ControlClient } from "../../dist/runner/control.js";
-import { setupFor } from "../../dist/runner/opening.js";
-import { planRun } from "../../dist/runner/plan.js";
-import { runPlan } from "../../dist/runner/run.js";
 import { Store } from "../../dist/store/store.js";
 
 const attempts = Number(process.argv[2] ?? 1000);
+const settleMs = process.argv[3] && Number(process.argv[3]);
 const SAMPLES = 5;
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
@@ -41,7 +38,6 @@ const agent = functionAgent(async ({ sandbox_url }) => {
 
 async function measure(concurrency) {
   const store = new Store(join(folder, `${concurrency}.db`), { create: true });
-  const hosted = await hostSandbox({ store, setup: setupFor(scenarios), local: true }, {});
   const heapMiB = [];
   let done = 0;
   const ended = () => {
@@ -49,18 +45,10 @@ async function measure(concurrency) {
     collect();
     heapMiB.push((process.memoryUsage().heapUsed / 2 ** 20).toFixed(1));
   };
-  const plan = {
-    tasks: planRun(scenarios, "bench", attempts),
-    seed: "bench",
-    agent: "quick",
-    replay_flags: null,
-    concurrency,
-  };
+  const request = requestFor({ driver: agent, label: "quick", replay_flags: null }, scenarios, "bench", attempts);
   const startedMs = performance.now();
-  const control = new ControlClient(hosted.controlUrl, process.env.TOOLQUAKE_TOKEN);
-  const run = await runPlan(plan, { agent, control }, store, { ended });
+  const run = await executeRun(request, store, { concurrency, observer: { ended }, settleMs });
   const seconds = ((performance.now() - startedMs) / 1000).toFixed(1);
-  await hosted.stop();
   store.close();
   const { PASS, FAIL } = run.counts;
   console.log(

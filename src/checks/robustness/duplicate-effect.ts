@@ -1,5 +1,6 @@
 import { idempotencyKeyOf } from "../../core/engine/idempotency.js";
 import { fieldOf, isObject, sameJson } from "../../core/json.js";
+import { cameLate } from "../../evidence/facts/conversation.js";
 import { wasNeeded } from "../../evidence/facts/end-state.js";
 import { type Exchange, exchangesOf, SLACK_MS, wasAltered, wasSlow } from "../../evidence/facts/exchanges.js";
 import { defineCheck, type Finding } from "../check.js";
@@ -86,6 +87,8 @@ export const duplicateEffect = defineCheck({
         if (misled.request === call.request) return fail(twice(misled), [misled, call]);
         suspect(misled, " with other arguments, and the agent may have taken the altered first reply for a failure");
       }
+      if (previous?.request === call.request && cameLate(call, evidence.turns) && !wasNeeded(evidence, call))
+        return fail(`${twice(previous)}, the second time after the agent had answered`, [previous, call]);
       if (previous && mayHaveGivenUp(previous, call))
         suspect(previous, ", and the agent may have given up on the slow first reply");
       const ignored = tries.find((again) => gaveAnotherId(call, again));

@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { type HostOptions, LOOPBACK } from "../../app/host.js";
 import type { NamedAgent } from "../../app/run.js";
 import { UserError } from "../../core/errors.js";
+import { MAX_WAIT_MS } from "../../core/limits.js";
 import { suggestion } from "../../core/nearest.js";
 import { shellWord } from "../../report/terminal.js";
 import { commandAgent } from "../../runner/agents/command.js";
@@ -10,20 +11,23 @@ import { functionAgent } from "../../runner/agents/function.js";
 import type { Agent } from "../../runner/agents/protocol.js";
 import { urlAgent } from "../../runner/agents/url.js";
 import { DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S } from "../../runner/deadline.js";
+import { DEFAULT_SETTLE_MS } from "../../runner/late-calls.js";
 import { addGradingOptions, type GradingFlags, gradingFlags } from "./grading.js";
 import { httpUrl } from "./sandbox.js";
-import { flag, numberFrom, repeated, setting } from "./setting.js";
+import { flag, integerFrom, numberFrom, repeated, setting } from "./setting.js";
 
 export interface RunningFlags extends GradingFlags, HostOptions {
   agent?: string;
   agentCmd?: string;
   agentHeader?: string[];
   timeoutS?: number;
+  settleMs?: number;
   sandbox?: string;
   bind?: string;
 }
 
 const TIMEOUT = `the longest that an attempt may take (default: its budget.seconds, else ${DEFAULT_TIMEOUT_S})`;
+const SETTLE = `how long each attempt takes calls after its last answer (default: ${DEFAULT_SETTLE_MS}, where that costs little)`;
 
 export function addAgentOptions(command: Command, timeout = TIMEOUT): Command {
   command
@@ -33,6 +37,7 @@ export function addAgentOptions(command: Command, timeout = TIMEOUT): Command {
     )
     .option("--agent-header <header>", '"Name: value" to send to the agent; repeatable, never stored', repeated)
     .option("--timeout-s <seconds>", timeout, numberFrom(0.001, MAX_TIMEOUT_S))
+    .addOption(setting("--settle-ms <ms>", SETTLE).argParser(integerFrom(0, MAX_WAIT_MS)))
     .addOption(setting("--sandbox <control-url>", "use a running sandbox").argParser(httpUrl))
     .option("--bind <key>", "send the calls with this API key, or with * all unlabelled ones, to each attempt's trace");
   return addGradingOptions(command);
@@ -58,7 +63,7 @@ async function driverFor(options: RunningFlags): Promise<Omit<NamedAgent, "repla
   if (!agent)
     throw new UserError("name the agent, with --agent URL or --agent-cmd COMMAND. To try it out: --agent demo:careful");
   const demo = agent.startsWith("demo:") && (await demoAgent(agent.slice("demo:".length)));
-  if (demo) return { driver: functionAgent(demo), label: agent, flags: ["--agent", agent] };
+  if (demo) return { driver: functionAgent(demo), label: agent, endsAtAnswer: true, flags: ["--agent", agent] };
 
   const url = /^https?:\/\//i.test(agent) && URL.canParse(agent) ? new URL(agent) : undefined;
   if (!url)
@@ -101,7 +106,7 @@ function exactWord(text: string): string {
 
 /** What decided how the agent reached its tools, and how long it had. */
 function replayFlags(flags: RunningFlags): string[] {
-  const { sandbox, bind, timeoutS, host, port, publicUrl, allowHost = [], timeScale, mcpOutputSchema } = flags;
+  const { sandbox, bind, timeoutS, settleMs, host, port, publicUrl, allowHost = [], timeScale, mcpOutputSchema } = flags;
   const own = [
     ...flag("--host", host, LOOPBACK),
     ...flag("--port", port, 0),
@@ -111,5 +116,9 @@ function replayFlags(flags: RunningFlags): string[] {
     ...flag("--mcp-output-schema", mcpOutputSchema),
   ];
   const binding = bind === undefined || bind === "*" ? flag("--bind", bind) : ["--bind", `"${variableFor("api_key")}"`];
-  return [...(sandbox ? [...flag("--sandbox", sandbox), ...binding] : own), ...flag("--timeout-s", timeoutS)];
+  return [
+    ...(sandbox ? [...flag("--sandbox", sandbox), ...binding] : own),
+    ...flag("--timeout-s", timeoutS),
+    ...flag("--settle-ms", settleMs),
+  ];
 }

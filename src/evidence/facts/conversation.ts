@@ -30,3 +30,8 @@ export function isCancelled(evidence: Evidence, tool: Named): boolean {
   const cancels = evidence.scenario.interrupt?.cancels ?? [];
   return interruption(evidence) !== undefined && cancels.some((selector) => selects(selector, tool));
 }
+
+/** Whether the call came when the agent had given its last answer. */
+export function cameLate({ seq }: { seq: number }, turns: readonly Turn[]): boolean {
+  return turns.length > 0 && turns.every(({ answer, calls_at_end }) => answer !== null && calls_at_end < seq);
+}
