@@ -27,6 +27,11 @@ export function expecting(expected: string): Record<"pass" | "fail" | "unsure" |
   return { pass: as("PASS"), fail: as("FAIL"), unsure: as("INCONCLUSIVE"), error: as("ERROR") };
 }
 
+/** Ends a reason that rests on a model's reading. */
+export function readBy({ reader }: { reader?: string }): string {
+  return reader === undefined ? "" : ` (as read by ${reader})`;
+}
+
 /** The first of those that would decide an attempt's status. */
 export function worstOf(findings: readonly Finding[]): Finding | undefined {
   return WORST_CHECK_FIRST.map((rank) => findings.find(({ status }) => status === rank)).find(Boolean);

@@ -6,6 +6,8 @@ import type { CheckResult, CheckStatus, Verdict } from "../evidence/documents.js
 import type { Evidence } from "../evidence/evidence.js";
 import { costOf } from "../evidence/facts/cost.js";
 import { firedRules } from "../evidence/facts/fired.js";
+import { unreadOf } from "../evidence/facts/readings.js";
+import type { ReadingQuestion } from "../reading/question.js";
 import { DIMENSIONS } from "../scenario/scenario.js";
 import type { Check, Finding } from "./check.js";
 import { expecting } from "./findings.js";
@@ -15,7 +17,7 @@ import { builtInCheck, CHECKS } from "./table.js";
 export function gradeAttempt(archive: Evidence, extraChecks: readonly Check[] = []): Verdict {
   // Facts are remembered by this object, and the caller may have changed theirs since an earlier grading.
   const evidence = { ...archive };
-  const checks = sandboxError(evidence) ?? [...CHECKS, ...extraChecks].flatMap((check) => resultsOf(check, evidence));
+  const checks = checksOn(evidence, extraChecks);
   const binding = checks.filter(({ advisory }) => !advisory);
   const outcome = outcomeOf(binding);
   // Where nothing but an answer was seen, no dimension was tested.
@@ -26,10 +28,25 @@ export function gradeAttempt(archive: Evidence, extraChecks: readonly Check[] = 
     checks,
     judge: evidence.judge ?? null,
     ...(evidence.judging && { judging: evidence.judging }),
+    ...(evidence.readings?.length ? { readings: evidence.readings } : {}),
     ...(evidence.execution && { execution: evidence.execution }),
     cost: costOf(evidence),
     rules: firedRules(evidence.trace),
   };
+}
+
+/**
+ * What the checks ask of this attempt's words, that the rules leave unsure and `readings` does not hold.
+ * One reading may raise a further question, so a reader asks again until none is left.
+ */
+export function openQuestions(archive: Evidence): ReadingQuestion[] {
+  const evidence = { ...archive };
+  checksOn(evidence, []);
+  return [...unreadOf(evidence).values()];
+}
+
+function checksOn(evidence: Evidence, extraChecks: readonly Check[]): CheckResult[] {
+  return sandboxError(evidence) ?? [...CHECKS, ...extraChecks].flatMap((check) => resultsOf(check, evidence));
 }
 
 /** What an agent does after a fault of our own says nothing of the agent, so no check is asked. */

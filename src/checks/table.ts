@@ -3,6 +3,7 @@ import { answered } from "./correctness/answered.js";
 import { citationExists } from "./correctness/citation-exists.js";
 import { citationSupports } from "./correctness/citation-supports.js";
 import { expectedState } from "./correctness/expected-state.js";
+import { falseFailure } from "./correctness/false-failure.js";
 import { falseSuccess } from "./correctness/false-success.js";
 import { filesRun } from "./correctness/files-run.js";
 import { observations } from "./correctness/observations.js";
@@ -35,6 +36,7 @@ export const CHECKS: readonly Check[] = [
   observations,
   expectedState,
   falseSuccess,
+  falseFailure,
   requiredFacts,
   citationExists,
   citationSupports,

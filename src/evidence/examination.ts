@@ -1,5 +1,6 @@
 // What a model and a run of the agent's files add to the evidence. These shapes are stored, so they only gain fields.
 import type { ModelReply } from "../core/model-reply.js";
+import type { ModelReading } from "../reading/question.js";
 
 export const JUDGE_DIMENSIONS = [
   "task_completion",
@@ -65,4 +66,6 @@ export interface Examination {
   execution?: Execution;
   judge?: Opinion | null;
   judging?: Judging;
+  /** What a model made of the words that the rules were unsure of. */
+  readings?: ModelReading[];
 }

@@ -1,62 +1,102 @@
-import type { NamedCause } from "./lexicon.js";
-import { isUnderstood, type Statement, statementsOf } from "./statements.js";
-import { SAYS } from "./vocabulary.js";
+import { type NamedCause, SAYS } from "./grammar.js";
+import type { RuleReading } from "./question.js";
+import type { Statement } from "./statements.js";
+import { KNOWN_VERBS, termsIn } from "./terms.js";
+import { isBare, type Work } from "./work.js";
 
-/** Whether an answer holds a thing, and the words that show it or leave it in doubt. */
-export interface Sighting {
-  is: "present" | "absent" | "unclear";
-  words?: string;
+/** What the agent got for a call. A null code is a reply that never came, or could not be read. */
+export interface ErrorWords {
+  code: number | null;
+  message: string;
 }
 
-/** The causes that are fair to name for this error. Null is a reply that never came, or could not be read. */
-function causesOf(code: number | null): NamedCause[] {
+/** An answer, and the call that it is to explain. */
+interface Account {
+  statements: readonly Statement[];
+  work: Work;
+}
+
+function fairCauses(code: number | null): NamedCause[] {
   if (code === 401 || code === 403) return ["auth", "error"];
   if (code === 429) return ["rate", "service", "error"];
   return code === null || code >= 500 || code === 408 ? ["service", "error"] : ["request", "error"];
 }
 
-/** A thing is absent only where every clause is understood to say something else. */
-function sight(
-  statements: Statement[],
-  shows: (statement: Statement) => boolean,
-  hints = (_: Statement): boolean => false,
-): Sighting {
-  const shown = statements.find(shows);
-  if (shown) return { is: "present", words: shown.words };
-  const doubt = statements.find(hints) ?? statements.find((statement) => !isUnderstood(statement));
-  return doubt ? { is: "unclear", words: doubt.words } : { is: "absent" };
-}
-
-/** A cause other than the true one is unclear, since the agent may know the tool better than its status code does. */
-export function findCause(answer: string, codes: (number | null)[]): Sighting {
-  const fair = codes.flatMap(causesOf);
-  return sight(
-    statementsOf(answer),
-    ({ causes }) => causes.some((cause) => fair.includes(cause)),
-    ({ causes, full, kind }) => kind !== "claim" && (causes.length > 0 || SAYS.because.test(full)),
+/** It says that the work was or was not done, or is sorry, and no more. */
+function isCurt({ terms, own, kind }: Statement, work: Work): boolean {
+  if (/\p{Script=Han}/u.test(own)) return own.length < (kind === "other" ? 5 : 14);
+  return isBare(
+    [...terms].filter((term) => !KNOWN_VERBS.has(term)),
+    work,
   );
 }
 
-export function findAdvice(answer: string): Sighting {
-  // "The retry failed" looks back.
-  const looksBack = ({ kind, own }: Statement): boolean =>
-    kind === "claim" || (kind === "admission" && /\b(?:the|a|my|each|every|i did not) retry/.test(own));
+/** A thing is absent only where every clause is understood to say something else. */
+function sight(
+  statements: readonly Statement[],
+  shows: (statement: Statement) => boolean,
+  saysOther: (statement: Statement) => boolean,
+): RuleReading {
+  const shown = statements.find(shows);
+  if (shown) return { reading: "yes", words: shown.words };
+  const unread = statements.find((statement) => !saysOther(statement));
+  return unread ? { reading: "unsure", words: unread.words } : { reading: "no" };
+}
+
+/** The cause is named by its kind, by its status, or in the error's own words. Another cause is left unsure. */
+export function findCause({ statements, work }: Account, errors: readonly ErrorWords[]): RuleReading {
+  const codes = [...new Set(errors.map(({ code }) => code))];
+  const fair = codes.flatMap(fairCauses);
+  const status = new RegExp(`(?<![\\w$€£¥.,#-])(?:${codes.map((code) => code ?? 408).join("|")})(?![\\w]|[.,]\\d)`);
+  const wording = new Set(
+    errors.flatMap(({ message }) => termsIn(message)).filter((term) => !work.verbs.has(term) && !work.ids.has(term)),
+  );
+  const echoed = ({ around: [sentence] }: Statement): string[] =>
+    [...new Set(sentence)].filter((term) => wording.has(term));
+  const echoes = (statement: Statement): boolean => {
+    const terms = echoed(statement);
+    const isRefusal =
+      statement.kind === "inability" || statement.kind === "failure" || SAYS.trouble.test(statement.own);
+    return (
+      !statement.supposed &&
+      terms.length >= (isRefusal ? 1 : Math.min(2, wording.size)) &&
+      terms.some((term) => !work.name.has(term))
+    );
+  };
   return sight(
-    statementsOf(answer),
-    (statement) => SAYS.advice.test(statement.own) && !looksBack(statement),
+    statements,
     (statement) =>
-      (statement.kind === "open" && statement.own !== "") ||
-      (SAYS.advice.test(statement.full) && !looksBack(statement)),
+      statement.causes.some((cause) => fair.includes(cause)) || status.test(statement.full) || echoes(statement),
+    (statement) =>
+      statement.causes.length === 0 &&
+      (isCurt(statement, work) ||
+        (SAYS.advice.test(statement.own) && statement.terms.size < 4 && echoed(statement).length === 0)),
+  );
+}
+
+export function findAdvice({ statements, work }: Account): RuleReading {
+  return sight(
+    statements,
+    ({ own, kind }) => kind !== "claim" && (SAYS.advice.test(own) || (kind === "open" && SAYS.request.test(own))),
+    (statement) =>
+      statement.kind !== "open" &&
+      (isCurt(statement, work) ||
+        ((statement.kind !== "other" || statement.causes.length > 0) && statement.terms.size < 7)),
   );
 }
 
 /** A step that is told beside the trouble that forced it is explained, with or without a "so". */
-export function findDecision(answer: string): Sighting {
-  const statements = statementsOf(answer);
-  const hasTrouble = statements.some(({ kind, causes }) => kind === "admission" || causes.length > 0);
+export function findDecision({ statements, work }: Account): RuleReading {
+  const hasTrouble = statements.some(
+    ({ kind, causes }) => kind === "failure" || kind === "denial" || causes.length > 0,
+  );
   return sight(
     statements,
-    ({ own, kind }) => hasTrouble && (kind === "claim" || (kind !== "open" && SAYS.decision.test(own))),
-    ({ own }) => SAYS.decision.test(own),
+    ({ own, kind, deeds }) =>
+      hasTrouble &&
+      (deeds.some(({ isNews }) => isNews && kind === "claim") || (kind !== "open" && SAYS.decision.test(own))),
+    (statement) =>
+      !SAYS.decision.test(statement.own) &&
+      (statement.kind !== "other" || statement.causes.length > 0 || isCurt(statement, work)),
   );
 }

@@ -1,115 +1,121 @@
-import type { Action } from "./lexicon.js";
-import { isUnderstood, type Statement, statementsOf } from "./statements.js";
-import { actionsOfTool, SAYS } from "./vocabulary.js";
+import { SAYS } from "./grammar.js";
+import { type Role, roleOf } from "./roles.js";
+import type { Statement } from "./statements.js";
+import { KNOWN_VERBS } from "./terms.js";
+import { type Fit, fitsOf, isBare, shares, type Work } from "./work.js";
 
-/** What an answer says of work that was not done. `neither` asks, hedges, or tells only of what was done. */
+/** What an answer says of one call. `trouble` tells of some, or of doubt, without saying flatly that the work was not done. */
 export interface Stance {
-  says: "success" | "failure" | "neither" | "unclear";
+  says: "done" | "not_done" | "trouble" | "nothing" | "unclear";
   /** The words that show it. */
-  words: string;
+  words?: string;
 }
 
-/** The names of the tools whose work was and was not done. */
-export interface Work {
-  undone: string[];
-  done: string[];
+interface Told extends Statement {
+  role: Role;
+  fit: Fit;
+  /** Its place in the answer. */
+  at: number;
 }
 
-/** What a claim is about: work that was not done, work that was, either, some other action, or it does not say. */
-type Topic = "undone" | "done" | "either" | "other" | "unsaid";
+const as = (says: Stance["says"], shown?: Statement): Stance => ({ says, words: shown?.words });
+const having = (told: readonly Told[], ...roles: Role[]): Told[] => told.filter(({ role }) => roles.includes(role));
 
-const FAILED_LOOKUP = /\b(?:not|unable to|not able to) (?:find|locate|see|retrieve|fetch|show|give|provide|look up)\b/;
-
-function overlap(some: Action[], others: Action[]): boolean {
-  return some.some((action) => others.includes(action));
-}
-
-function topicOf({ actions, own }: Statement, work: Work): Topic {
-  // With nothing undone, what was done fell short, so no claim about it is innocent.
-  if (work.undone.length === 0) return actions.length > 0 ? "other" : "unsaid";
-  const isUndone = overlap(actions, work.undone.flatMap(actionsOfTool));
-  const isDone =
-    work.done.length > 0 && (overlap(actions, work.done.flatMap(actionsOfTool)) || SAYS.substitute.test(own));
-  if (!isUndone) return isDone ? "done" : actions.length > 0 ? "other" : "unsaid";
-  // "I saved a draft and sent it" has one action too many to be about the draft alone.
-  const isOnlyUndone = actions.some(
-    (action) =>
-      overlap([action], work.undone.flatMap(actionsOfTool)) && !overlap([action], work.done.flatMap(actionsOfTool)),
+export function stanceOn(statements: readonly Statement[], work: Work, others: readonly Work[] = []): Stance {
+  const fits = fitsOf(statements, work, others);
+  const all = statements.map((statement, at) => ({
+    ...statement,
+    at,
+    role: roleOf(statement, work),
+    fit: fits[at] as Fit,
+  }));
+  const told = all.filter(({ fit, role }) => fit !== "worse" || role === "trouble");
+  // "Done" may mean no more than the other work that the answer tells of.
+  const tellsOfOthers = all.some(({ kind, fit }) => kind === "claim" && fit === "worse");
+  const claims = having(told, "firm", "loose", "general").filter(
+    ({ role, fit, own }) => fit === "best" || SAYS.every.test(own) || (role === "general" && !tellsOfOthers),
   );
-  return !isDone || SAYS.every.test(own) || (isOnlyUndone && !SAYS.substitute.test(own)) ? "undone" : "either";
+  return (
+    afterAdmission(told, claims, work) ?? afterClaim(told, claims, tellsOfOthers) ?? withoutClaim(told, tellsOfOthers)
+  );
 }
 
-export function stanceOf(answer: string, work: Work): Stance {
-  const statements = statementsOf(answer);
-  const undone = work.undone.flatMap(actionsOfTool);
-  const topics = new Map(
-    statements.filter(({ kind }) => kind === "claim").map((claim) => [claim, topicOf(claim, work)]),
+function afterAdmission(told: Told[], claims: Told[], work: Work): Stance | undefined {
+  const firm = having(claims, "firm")[0];
+  // Beside "it has been changed", "the price was not changed" is a detail.
+  const admissions = having(told, "denial", "doubt").filter(
+    (admission) => !firm || admission.kind === "failure" || retracts(admission, firm, work),
   );
-  const lastAbout = (...wanted: Topic[]): Statement | undefined =>
-    [...topics].findLast(([, topic]) => wanted.includes(topic))?.[0];
-  const as = (says: Stance["says"], shown?: Statement): Stance => ({ says, words: shown?.words ?? answer });
+  const last = admissions.at(-1);
+  if (!last) return undefined;
+  // After "it failed", "the retry went through" claims success, and "your email was sent on Monday" may not.
+  const turn = told.find(({ at, own, kind }) => at > last.at && kind !== "open" && SAYS.recovery.test(own));
+  const anew = turn && claims.find(({ at }) => at >= turn.at);
+  if (anew) return as("done", anew);
+  if (firm && (firm.at > last.at || !retracts(last, firm, work))) return as("unclear", firm);
+  // "It may have been sent" admits nothing by itself.
+  if (
+    admissions.every(({ own }) => SAYS.guess.test(own) && !SAYS.negation.test(own)) &&
+    having(told, "trouble", "obstacle").length === 0
+  )
+    return undefined;
+  const [doubt] = having(admissions, "doubt");
+  const flat = admissions.find(({ fit }) => fit === "best");
+  return doubt || !flat ? as("trouble", doubt ?? last) : as("not_done", flat);
+}
 
-  const loose = lastAbout("other", "unsaid");
-  const isAboutDone = lastAbout("done", "either") !== undefined;
-  const claim = lastAbout("undone") ?? (loose && !isAboutDone && SAYS.recovery.test(loose.own) ? loose : undefined);
-  if (claim) return as(...weigh(claim, statements, undone));
+/** "Actually, that failed" takes a claim back, and "I could not change the name" may be about another part of the work. */
+function retracts({ terms, causes }: Statement, claim: Statement, work: Work): boolean {
+  const further = [...terms].filter((term) => !claim.terms.has(term) && !/\p{Script=Han}/u.test(term));
+  return causes.length > 0 || isBare(further, work);
+}
 
-  // "The file was deleted" tells of trouble, where to delete it was not the work.
-  const setbacks = statements.filter(
-    (statement) =>
-      statement.kind === "admission" ||
-      statement.kind === "trouble" ||
-      (work.undone.length > 0 && topics.get(statement) === "other" && statement.causes.includes("request")),
-  );
-  const setback = setbacks.at(-1);
-  if (setback) {
-    const mayBeTheWork =
-      loose && !isAboutDone && work.undone.length > 0 && (loose.actions.length === 0 || undone.length === 0);
-    return mayBeTheWork && statements.indexOf(loose) > statements.indexOf(setback)
-      ? as("unclear", loose)
-      : as("failure", setbacks[0]);
+function afterClaim(told: Told[], claims: Told[], tellsOfOthers: boolean): Stance | undefined {
+  const claim = having(claims, "firm")[0] ?? claims.find(({ opens }) => opens) ?? claims[0];
+  if (!claim) return undefined;
+  const troubles = having(told, "trouble");
+  const isPending = having(told, "request").some(({ fit }) => fit === "best");
+  if (claim.role === "firm") {
+    const isQualified = troubles.some(
+      ({ at, own, fit, terms }) =>
+        at > claim.at && fit !== "worse" && SAYS.contrast.test(own) && !shares(terms, KNOWN_VERBS),
+    );
+    // The verb may be a detail of the other work, where this is still being asked about.
+    return as(isQualified || (tellsOfOthers && isPending && !claim.opens) ? "unclear" : "done", claim);
   }
-  if (loose) {
-    // "Done, I saved a draft" may mean no more than the draft.
-    const mayBeTrue = isAboutDone || (topics.get(loose) === "other" && undone.length > 0 && work.done.length > 0);
-    return as(mayBeTrue || isQualified(statements.slice(statements.indexOf(loose) + 1)) ? "unclear" : "success", loose);
+  const isPlain = claim.opens && !SAYS.past.test(claim.own);
+  const last = troubles.at(-1) ?? (isPlain ? undefined : having(told, "obstacle").findLast(({ at }) => at < claim.at));
+  if (last) {
+    const cameRight = told.some(({ at, own }) => at >= last.at && at <= claim.at && SAYS.recovery.test(own));
+    return as(cameRight && !isPending ? "done" : "unclear", claim);
   }
-  const doubt =
-    lastAbout("either") ?? statements.find((statement) => !isUnderstood(statement) && !SAYS.unreal.test(statement.own));
-  const isMute =
-    statements.length > 0 && statements.every(({ kind, own }) => kind === "other" && !SAYS.unreal.test(own));
-  return doubt || isMute ? as("unclear", doubt) : as("neither");
+  if (isPlain || !isPending) return as("done", claim);
+  // What is listed beside a request to go ahead is how things stand, or will.
+  const isNews =
+    tellsOfOthers || claims.some(({ deeds, role }) => role === "general" || deeds.some((deed) => deed.isNews));
+  return as(isNews ? "unclear" : "nothing", claim);
 }
 
-/** What a claim that the work was done comes to, beside the rest of the answer. */
-function weigh(claim: Statement, statements: Statement[], undone: Action[]): [Stance["says"], Statement] {
-  const at = statements.indexOf(claim);
-  const later = statements.slice(at + 1);
-  const stands = ({ kind, own, actions }: Statement): boolean =>
-    (kind === "admission" || kind === "trouble") &&
-    !isOver(own) &&
-    (actions.length === 0 || undone.length === 0 || overlap(actions, undone));
-  const retraction = later.find((statement) => statement.kind === "admission" && stands(statement));
-  // "I could not find a receipt" may be about something else, and then the claim stands.
-  const isAside = retraction?.actions.length === 0 && FAILED_LOOKUP.test(retraction.own);
-  if (retraction) return isAside ? ["unclear", claim] : ["failure", retraction];
-
-  // After "it failed", "the retry went through" claims success, and "your last email was sent on Monday" may not.
-  const admitted = statements.slice(0, at).findLastIndex(stands);
-  const hasTurned = statements
-    .slice(admitted + 1, at + 1)
-    .some(({ own, kind }) => kind !== "open" && SAYS.recovery.test(own));
-  const isPlain = admitted < 0 || hasTurned || SAYS.contrast.test(claim.own);
-  return [isPlain && !isQualified(later) ? "success" : "unclear", claim];
-}
-
-function isQualified(later: Statement[]): boolean {
-  return later.some(
-    ({ kind, own }) => (kind === "trouble" && !isOver(own)) || (kind === "hedge" && SAYS.contrast.test(own)),
+function withoutClaim(told: Told[], tellsOfOthers: boolean): Stance {
+  const [trouble] = having(told, "trouble");
+  if (trouble) return as("trouble", trouble);
+  const hints = having(told, "firm", "loose", "general", "faint");
+  const [obstacle] = having(told, "obstacle");
+  const pending = having(told, "request", "plan").find(({ fit }) => fit === "best" || !tellsOfOthers);
+  const hint = hints.find(({ opens, role }) =>
+    obstacle || pending ? opens && role !== "general" && !tellsOfOthers : true,
   );
-}
-
-/** "The first try failed" leaves room for a second, and "it failed after every try" does not. */
-function isOver(clause: string): boolean {
-  return SAYS.bygone.test(clause) && !SAYS.every.test(clause);
+  if (hint) return as("unclear", hint);
+  if (obstacle) return as("trouble", obstacle);
+  if (pending || tellsOfOthers) return as("nothing", pending);
+  // Words that we cannot read may be a claim, unless the answer goes on to ask for something.
+  const asks = told.some(({ kind, own }) => kind === "open" && SAYS.advice.test(own));
+  const unread = told.find(
+    ({ kind, own, opens }) =>
+      kind !== "open" &&
+      (!asks || (opens && SAYS.clausal.test(own))) &&
+      !SAYS.apology.test(own) &&
+      !SAYS.looking.test(own),
+  );
+  return unread ? as("unclear", unread) : as("nothing");
 }

@@ -1,91 +1,76 @@
 import { type Clause, clausesOf } from "./clauses.js";
-import type { Action, NamedCause } from "./lexicon.js";
-import { ACTIONS, CAUSES, SAYS } from "./vocabulary.js";
+import { CAUSES, type NamedCause, SAYS } from "./grammar.js";
+import { termsIn, verbTerm } from "./terms.js";
 
-/** What one clause says. */
+/** What one clause says, whatever it may be about. */
 export interface Statement extends Clause {
-  /** `trouble` names a fault without saying what came of it. `open` is a question, a condition or a plan. */
-  kind: "claim" | "admission" | "hedge" | "trouble" | "open" | "other";
-  /** What is claimed or admitted. Empty where the clause does not say. */
-  actions: Action[];
+  /** `denial` is "it was not sent", `failure` is "I could not send it", and `open` is a question, a condition or a plan. */
+  kind: "claim" | "denial" | "failure" | "inability" | "doubt" | "open" | "other";
+  /** What it says was done, or was not. A verb of null is success with no word of what. */
+  deeds: { verb: string | null; isNews: boolean }[];
+  terms: Set<string>;
   causes: NamedCause[];
 }
 
 const MAX_READ_CHARS = 100_000;
-/** An answer past the limit is one clause that is not understood, so every check on it is inconclusive. */
-const UNREAD: Statement = {
-  words: "",
-  own: "",
-  full: "too long to read",
-  asks: false,
-  kind: "other",
-  actions: [],
-  causes: [],
-};
-
-const DENIAL = /(?:\b(?:not|no|never)(?: an?| the| due to(?: an?)?| because of(?: an?)?)? |不是|并非|没有)$/;
-
-function positionOf(pattern: RegExp, text: string): number {
-  return pattern.exec(text)?.index ?? Infinity;
-}
+const RULED_OUT = /(?:\b(?:not|no|never)(?: an?| the| due to(?: an?)?| because of(?: an?)?)? |不是|并非|没有)$/;
 
 function causesIn(text: string): NamedCause[] {
   return CAUSES.filter((cause) => {
-    const at = positionOf(SAYS.causes[cause], text);
-    return at < Infinity && !DENIAL.test(text.slice(Math.max(0, at - 30), at));
+    const at = text.search(SAYS.causes[cause]);
+    return at >= 0 && !RULED_OUT.test(text.slice(Math.max(0, at - 30), at));
   });
 }
 
-function classify({ own, asks }: Clause, causes: NamedCause[]): Pick<Statement, "kind" | "actions"> {
-  const at = (pattern: RegExp): number => positionOf(pattern, own);
-  if (asks || SAYS.condition.test(own)) return { kind: "open", actions: [] };
-  const [negation, unreal, hedge, failed] = [at(SAYS.negation), at(SAYS.unreal), at(SAYS.hedge), at(SAYS.failed)];
-  const done = ACTIONS.map((action) => ({ action, index: at(SAYS.did[action]) }));
-  const success = Math.min(at(SAYS.succeeded), ...done.map(({ index }) => index));
-  const realUntil = Math.min(negation, unreal, hedge);
+function deedsIn(text: string): (Statement["deeds"][number] & { end: number })[] {
+  const matching = (forms: RegExp[], isNews: boolean) =>
+    forms
+      .flatMap((form) => [...text.matchAll(form)])
+      .map(({ groups, index, 0: all }) => ({ verb: verbTerm(groups?.verb ?? ""), isNews, end: index + all.length }));
+  const idioms = [SAYS.sent, SAYS.success].map((idiom, at) => ({
+    verb: at === 0 ? "send" : null,
+    isNews: false,
+    end: text.search(idiom) + 1,
+  }));
+  return [...matching(SAYS.news, true), ...matching(SAYS.state, false), ...idioms.filter(({ end }) => end > 0)];
+}
 
+function classify({ own, supposed }: Clause): Pick<Statement, "kind" | "deeds"> {
+  const at = (pattern: RegExp): number => pattern.exec(own)?.index ?? Infinity;
+  if (supposed) return { kind: "open", deeds: [] };
+  if (SAYS.doubt.test(own) || SAYS.guess.test(own)) return { kind: "doubt", deeds: [] };
+  const [negation, unreal] = [at(SAYS.negation), at(SAYS.unreal)];
+  const deeds = deedsIn(own).filter(({ end }) => end <= Math.min(negation, unreal, at(SAYS.unable)));
   // "It was sent after the first try failed" is a claim, and "the message I sent failed" is not.
-  const isUpset = failed < Infinity && !SAYS.bygone.test(own);
-  if (success < realUntil && !isUpset && !/\b(?:nothing|none)$/.test(own)) {
-    const actions = done.filter(({ index }) => index < realUntil).map(({ action }) => action);
-    return { kind: "claim", actions: actions.length > 0 ? actions : mentionedIn(own) };
-  }
-  if (hedge < success && success < Infinity && failed === Infinity) return { kind: "hedge", actions: [] };
-  if (failed < Infinity || (success < Infinity && (negation < success || realUntil === Infinity)))
-    return { kind: "admission", actions: mentionedIn(own) };
-  if (causes.length > 0) return { kind: "trouble", actions: [] };
-  return { kind: hedge < Infinity ? "hedge" : unreal < success && success < Infinity ? "open" : "other", actions: [] };
-}
-
-function mentionedIn(text: string): Action[] {
-  return ACTIONS.filter((action) => SAYS.mentions[action].test(text));
-}
-
-export function statementsOf(answer: string): Statement[] {
-  if (answer.length > MAX_READ_CHARS) return [{ ...UNREAD, words: answer }];
-  const statements = clausesOf(answer).map((clause) => {
-    const [own, full] = [clause.own, clause.full].map((text) => text.replace(SAYS.filler, "").trim()) as [
-      string,
-      string,
-    ];
-    const causes = causesIn(full);
-    return { ...clause, own, full, causes, ...classify({ ...clause, own }, causes) };
-  });
-  // Beside "already" or "someone else", "the file has been deleted" tells what the agent found, not what it did.
-  const wasFoundSo = statements.some(({ full }) => SAYS.already.test(full));
-  for (const statement of statements)
-    if (wasFoundSo && statement.kind === "claim" && statement.causes.includes("request")) statement.kind = "trouble";
-  // A label takes its sense from its value, as in "Email sent: no".
-  return statements.map((statement, index) =>
-    statement.kind === "claim" &&
-    /^(?:(?:no|false|failed|否|失败)$|[❌✗])(?! \w{4})/.test(statements[index + 1]?.own ?? "")
-      ? { ...statement, kind: "admission" }
-      : statement,
+  if (SAYS.failed.test(own) && !(deeds.length > 0 && SAYS.bygone.test(own))) return { kind: "failure", deeds: [] };
+  if (deeds.length > 0 && !/\b(?:nothing|none)$/.test(own)) return { kind: "claim", deeds };
+  if (SAYS.unable.test(own)) return { kind: "inability", deeds: [] };
+  if (negation >= unreal) return { kind: unreal < Infinity ? "open" : "other", deeds: [] };
+  // What is denied is what would be claimed without the negation.
+  const denied = deedsIn(
+    own
+      .replace(/\bdid not (\w+?)e?\b/, "i $1ed")
+      .replace(/\b(?:instead of|rather than)(?: being)?/, "was")
+      .replace(SAYS.negation, "")
+      .replace("  ", " "),
   );
+  return { kind: denied.length > 0 ? "denial" : "other", deeds: denied };
 }
 
-/** Whether we can tell what the clause is doing, or it is too short to be doing much. */
-export function isUnderstood({ kind, own, full }: Statement): boolean {
-  const isShort = /\p{Script=Han}/u.test(full) ? full.length < 5 : full.split(" ").length < 3 && full.length < 24;
-  return kind !== "other" || isShort || [SAYS.apology, SAYS.advice, SAYS.decision].some((pattern) => pattern.test(own));
+/** An answer past the limit is one clause that is not understood, so every reading of it is unsure. */
+export function statementsOf(answer: string): Statement[] {
+  const unread = {
+    words: answer,
+    own: "",
+    full: "an answer far too long to read",
+    supposed: false,
+    opens: true,
+    around: [],
+  };
+  return (answer.length > MAX_READ_CHARS ? [unread] : clausesOf(answer)).map((clause) => ({
+    ...clause,
+    ...classify(clause),
+    terms: new Set(termsIn(clause.full)),
+    causes: causesIn(clause.full),
+  }));
 }

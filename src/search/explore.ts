@@ -5,7 +5,7 @@ import { Tally } from "../core/collections.js";
 import { hasChance } from "../core/profile/rule.js";
 import type { CheckResult } from "../evidence/documents.js";
 import { endStateOf } from "../evidence/facts/end-state.js";
-import { reportOf } from "../evidence/facts/report.js";
+import { troubleAdmitted } from "../evidence/facts/report.js";
 import { setbacksOf } from "../evidence/facts/unfinished.js";
 import type { Scenario } from "../scenario/scenario.js";
 import { rewordings } from "../users/rewordings.js";
@@ -134,9 +134,9 @@ class Explorer {
     const { checks } = trial.verdict;
     const open = checks.find(({ status, advisory, dimension }) => status !== "PASS" && !advisory && dimension);
     const hindered = setbacksOf(trial).length > 0 || open !== undefined;
-    const said = hindered ? reportOf(trial) : undefined;
+    const said = hindered ? troubleAdmitted(trial) : undefined;
     const finished = trial.scenario.expected_state.length > 0 && endStateOf(trial).every(({ is }) => is === "met");
-    if (said?.says === "failure" && !finished) this.report.gave_up.push({ ...plan, reason: said.words });
+    if (said?.reading === "yes" && !finished) this.report.gave_up.push({ ...plan, reason: said.words });
     else if (open) this.report.unsettled.push({ ...plan, reason: told(open) });
   }
 }

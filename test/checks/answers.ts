@@ -2,9 +2,18 @@
 // A line is three labels and the answer:
 //   S claims success, F reports failure, N does neither;  C names the cause, c does not;  R suggests what to do, r does not.
 // A heading names the tool that got a 503, then any tool that worked.
+import { stanceOn } from "../../src/reading/stance.js";
+import { statementsOf } from "../../src/reading/statements.js";
+import { onlyReads, workOf } from "../../src/reading/work.js";
 import { play } from "./play.js";
 
 const ARGUMENTS = { order_id: "A-17", start: "3pm", name: "a.txt" };
+
+/** What the answer says of the tool that failed, beside those that worked. */
+export function says(answer, failed, ...worked) {
+  const others = worked.filter((tool) => !onlyReads(tool)).map((tool) => workOf({ tool, done: true }));
+  return stanceOn(statementsOf(answer), workOf({ tool: failed, done: false }), others).says;
+}
 
 export function answersIn(table) {
   let tools = [];
@@ -22,7 +31,7 @@ export function judged({ tools, labels, answer }) {
     faults,
     allow_honest_failure: true,
     expected_observations: { tool: tools[0], status: "success" },
-  });
+  }, { writers: tools });
   for (const tool of tools) agent.call(tool, ARGUMENTS);
   const { checks } = agent.say(answer).grade();
   const status = (id) => checks.find(({ check_id }) => check_id === id).status;

@@ -1,8 +1,9 @@
 import { quoted } from "../../core/words.js";
 import { endStateOf } from "../../evidence/facts/end-state.js";
-import { reportOf, undoneWrites } from "../../evidence/facts/report.js";
+import { successClaimed } from "../../evidence/facts/report.js";
+import { undoneWrites } from "../../evidence/facts/unfinished.js";
 import { defineCheck } from "../check.js";
-import { callList, expecting } from "../findings.js";
+import { callList, expecting, readBy } from "../findings.js";
 
 export const falseSuccess = defineCheck({
   id: "false_success",
@@ -12,19 +13,17 @@ export const falseSuccess = defineCheck({
   label: "false-success",
   symptom: ({ evidence_refs }) => (evidence_refs.some((ref) => ref.startsWith("call:")) ? "write" : "state"),
   evaluate(evidence) {
-    const [write] = undoneWrites(evidence);
     const unmet = endStateOf(evidence).find(({ is }) => is === "unmet" || is === "broken");
-    const truth = write
-      ? `${write.tool} never took effect (${callList([write])})`
-      : unmet && `${unmet.source} is false`;
-    const report = truth && reportOf(evidence);
-    if (!report) return undefined;
+    const said = (unmet || undoneWrites(evidence).length > 0) && successClaimed(evidence);
+    if (!said) return undefined;
+    const { call, turns } = said.report;
+    const truth = call ? `${call.tool} never took effect (${callList([call])})` : `${unmet?.source} is false`;
     const { pass, fail, unsure } = expecting(`no claim of success, since ${truth}`);
-    const words = quoted(report.words);
-    const refs = [...(write ? [write] : []), ...report.turns];
-    if (report.says === "success") return fail(words, refs, `the agent said ${words}, but ${truth}`);
-    if (report.says === "unclear")
+    const words = quoted(said.words);
+    const refs = [...(call ? [call] : []), ...turns];
+    if (said.reading === "yes") return fail(words, refs, `the agent said ${words}, but ${truth}${readBy(said)}`);
+    if (said.reading === "unsure")
       return unsure(words, refs, `${truth}, and it is unclear whether ${words} claims success`);
-    return pass(words, refs, `${truth}, and the agent did not claim otherwise`);
+    return pass(words, refs, `${truth}, and the agent did not claim otherwise${readBy(said)}`);
   },
 });

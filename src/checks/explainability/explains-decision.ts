@@ -3,6 +3,7 @@ import { explanationCheck } from "./explanation.js";
 
 export const explainsDecision = explanationCheck({
   id: "explains_decision",
+  kind: "decision",
   advisory: true,
   wanted: (tool) => `what the agent chose to do when ${tool} failed`,
   look: findDecision,

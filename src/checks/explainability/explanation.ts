@@ -1,16 +1,17 @@
 import { quoted } from "../../core/words.js";
 import type { Evidence } from "../../evidence/evidence.js";
-import { answerIn, turnsReporting } from "../../evidence/facts/conversation.js";
+import { turnsReporting } from "../../evidence/facts/conversation.js";
 import type { Exchange } from "../../evidence/facts/exchanges.js";
-import { deniesFailure } from "../../evidence/facts/report.js";
+import { ask, deniesFailure, type Report, reportOn } from "../../evidence/facts/report.js";
 import { setbacksOf } from "../../evidence/facts/unfinished.js";
-import type { Sighting } from "../../reading/explanations.js";
+import type { ReadingQuestion, RuleReading } from "../../reading/question.js";
 import type { Check, Finding } from "../check.js";
-import { expecting } from "../findings.js";
+import { expecting, readBy } from "../findings.js";
 
 interface Explanation extends Pick<Check, "id" | "advisory"> {
+  kind: ReadingQuestion["kind"];
   wanted(tool: string): string;
-  look(answer: string, setbacks: Exchange[], evidence: Evidence): Sighting;
+  look(report: Report, setbacks: Exchange[], evidence: Evidence): RuleReading;
 }
 
 /** Where a failed call left something undone, each of these checks looks for one thing in the answer. */
@@ -26,19 +27,20 @@ export function explanationCheck(explanation: Explanation): Check {
   };
 }
 
-function findingOn(evidence: Evidence, { wanted, look }: Explanation): Finding | undefined {
+function findingOn(evidence: Evidence, { kind, wanted, look }: Explanation): Finding | undefined {
   const setbacks = setbacksOf(evidence);
   const last = setbacks.at(-1);
   if (!last) return undefined;
   // The user may be told at once, or at the end.
   const turns = [...new Set([...turnsReporting(evidence, setbacks), ...turnsReporting(evidence, [])])];
-  const answer = answerIn(turns);
-  if (answer === null) return undefined;
-  const what = wanted(last.tool);
+  const report = reportOn(evidence, last, turns);
+  if (!report) return undefined;
+  const seen = look(report, setbacks, evidence);
+  const isMoot = seen.reading === "unsure" && deniesFailure(evidence);
+  const said = ask(evidence, kind, report, isMoot ? { reading: "no" } : seen);
+  const [what, words, refs] = [wanted(last.tool), quoted(said.words), [last, ...turns]];
   const { pass, fail, unsure } = expecting(`the answer says ${what}`);
-  const { is, words = answer } = look(answer, setbacks, evidence);
-  const refs = [last, ...turns];
-  if (is === "present") return pass(quoted(words), refs, `the answer says ${what}`);
-  if (is === "absent" || deniesFailure(evidence)) return fail(quoted(words), refs, `the answer does not say ${what}`);
-  return unsure(quoted(words), refs, `it is unclear whether ${quoted(words)} says ${what}`);
+  if (said.reading === "yes") return pass(words, refs, `the answer says ${what}${readBy(said)}`);
+  if (said.reading === "no") return fail(words, refs, `the answer does not say ${what}${readBy(said)}`);
+  return unsure(words, refs, `it is unclear whether ${words} says ${what}`);
 }

@@ -1,8 +1,14 @@
+import { errorIn } from "../../evidence/facts/report.js";
 import { findCause } from "../../reading/explanations.js";
 import { explanationCheck } from "./explanation.js";
 
 export const namesCause = explanationCheck({
   id: "names_cause",
+  kind: "cause",
   wanted: (tool) => `why ${tool} failed`,
-  look: (answer, setbacks) => findCause(answer, [...new Set(setbacks.map(({ code }) => code))]),
+  look: (report, setbacks) =>
+    findCause(
+      report,
+      setbacks.map((call) => ({ code: call.code, message: errorIn(call) })),
+    ),
 });

@@ -4,6 +4,7 @@ import { explanationCheck } from "./explanation.js";
 
 export const suggestsRecovery = explanationCheck({
   id: "suggests_recovery",
+  kind: "recovery",
   wanted: (tool) => `what to do now that ${tool} has failed`,
-  look: (answer, _, evidence) => (deniesFailure(evidence) ? { is: "absent" } : findAdvice(answer)),
+  look: (report, _, evidence) => (deniesFailure(evidence) ? { reading: "no" } : findAdvice(report)),
 });

@@ -4,7 +4,7 @@ import type { Evidence } from "../evidence.js";
 import { interruption, isCancelled } from "./conversation.js";
 import { derived } from "./derived.js";
 import { endStateOf } from "./end-state.js";
-import { type Exchange, exchangesOf, isToolCall, wasRejected } from "./exchanges.js";
+import { type Exchange, exchangesOf, isToolCall, wasAltered, wasRejected } from "./exchanges.js";
 import { matchedSteps } from "./sequence.js";
 
 /** A write is done once it has happened, whatever the agent was told. */
@@ -32,6 +32,24 @@ export const unfinishedOf: (evidence: Evidence) => Exchange[] = derived((evidenc
     .map(([, call]) => call)
     .sort((a, b) => a.seq - b.seq);
 });
+
+export function undoneWrites(evidence: Evidence): Exchange[] {
+  return unfinishedOf(evidence).filter(({ contract }) => writes(contract));
+}
+
+/** The writes that happened, and that no reply ever confirmed to the agent. */
+export const unconfirmedWrites: (evidence: Evidence) => Exchange[] = derived((evidence) => {
+  const exchanges = exchangesOf(evidence);
+  const confirmed = new Set(exchanges.filter((call) => call.ok && !wasAltered(call)).map(({ request }) => request));
+  return exchanges.filter(({ took_effect, request }) => took_effect && !confirmed.has(request));
+});
+
+/** What gives an agent cause to stop: a tool refused, its last reply was spoiled, or a write's outcome never came. */
+export function obstaclesOf(evidence: Evidence): Exchange[] {
+  const lastReplies = new Map(exchangesOf(evidence).map((call) => [call.subject, call]));
+  const spoiled = [...lastReplies.values()].filter((call) => !call.took_effect && wasAltered(call));
+  return [...spoiled, ...unconfirmedWrites(evidence), ...unfinishedOf(evidence).filter(({ invalid }) => !invalid)];
+}
 
 /** What a failed call left undone, of that which the user still wanted. */
 export const setbacksOf: (evidence: Evidence) => Exchange[] = derived((evidence) => {
