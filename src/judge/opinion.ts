@@ -34,10 +34,7 @@ export function replySchema(questions: readonly string[]): JsonObject {
 
 /** Throws what is wrong with the text, in words that the model is told too. Nothing is filled in or clamped. */
 export function readOpinion(text: string, questions: readonly string[]): Opinion {
-  // A reasoning model may try out drafts before it answers.
-  const found = objectsIn(text.replace(/^\s*<think>.*?<\/think>/s, "")).filter((object) =>
-    JUDGE_DIMENSIONS.some((name) => isObject(object[name])),
-  );
+  const found = objectsIn(text).filter((object) => JUDGE_DIMENSIONS.some((name) => isObject(object[name])));
   const [reply] = found;
   if (!reply) throw new Error("it holds no whole JSON object of scores");
   // One of them may be the agent's, which the model only quoted.

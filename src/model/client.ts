@@ -1,14 +1,19 @@
 import { messageOf } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { ModelReply } from "../core/model-reply.js";
-import { withRetries } from "../network/retry.js";
-import { contentOf, type Endpoint, post } from "./endpoint.js";
+import { MAX_RETRY_WAIT_MS, withRetries } from "../network/retry.js";
+import { contentOf, Unanswerable } from "./completion.js";
+import { type Endpoint, post } from "./endpoint.js";
+import { mayPass, type RequestExtra, refusedExtra } from "./trouble.js";
 
-const MAX_BAD_REPLIES = 3;
-/** A model that hangs must not cost every attempt of a run its three time-outs. */
-const MAX_UNANSWERED = 9;
-const BACKOFF_MS = 500;
-const NAMES_THE_FORMAT = /response_format|json_schema|structured output/i;
+/** How often each sort of reply is put up with, and the first wait, which then doubles. */
+const PATIENCE = {
+  bad: { tries: 3, waitMs: 500 },
+  // Most limits are by the minute, and these waits come to 63 s.
+  "rate-limited": { tries: 7, waitMs: 1000 },
+};
+/** A model that hangs, or a quota that is used up, must not cost every attempt of a run all its waits. */
+const MAX_UNSERVED = 3;
 
 export interface ModelTask<T> {
   system: string;
@@ -24,71 +29,76 @@ export type ModelResult<T> = { replies: ModelReply[] } & ({ value: T } | { probl
 
 /** The one way to ask a model. Each task is a conversation of its own. */
 export class ModelClient {
-  /** Until a request works only without it. */
-  private structured = true;
-  /** How many requests in a row got no reply at all. */
-  private unanswered = 0;
+  /** Those of the last request that the endpoint took. */
+  private extras: RequestExtra[] = ["response_format", "temperature", "system_role"];
+  /** How many tasks in a row ended with no reply, or with a 429. */
+  private unserved = 0;
 
   constructor(readonly endpoint: Endpoint) {}
 
   /** Never throws. */
-  async ask<T>({ system, user, format, read }: ModelTask<T>, stop?: AbortSignal): Promise<ModelResult<T>> {
+  async ask<T>(task: ModelTask<T>, stop?: AbortSignal): Promise<ModelResult<T>> {
     const { role } = this.endpoint;
     const replies: ModelReply[] = [];
-    if (this.unanswered >= MAX_UNANSWERED)
-      return {
-        replies,
-        problem: `the ${role} was not asked, since it left ${MAX_UNANSWERED} requests in a row unanswered`,
-      };
-    const response_format = { type: "json_schema", json_schema: { strict: true, ...format } };
-    let [structured, correction, tries] = [this.structured, "", 0];
+    if (this.unserved >= MAX_UNSERVED) {
+      const problem = `the ${role} was not asked, since it gave no reply or only 429 to ${MAX_UNSERVED} prompts in a row`;
+      return { replies, problem };
+    }
+    const counts = { bad: 0, "rate-limited": 0 };
+    let [extras, user] = [this.extras, task.user];
 
-    const send = async (nth: number): Promise<{ reply: ModelReply; waitMs?: number; value?: T }> => {
-      tries = nth;
-      const messages = [
-        { role: "system", content: system },
-        { role: "user", content: user + correction },
-      ];
-      const { retryAfterMs, ...reply } = await post(
-        this.endpoint,
-        { messages, ...(structured && { response_format }) },
-        stop,
-      );
-      if (stop?.aborted) return { reply };
+    const failed = (problem: string, sort: keyof typeof PATIENCE, askedMs?: number): Try<T> => {
+      const { tries, waitMs } = PATIENCE[sort];
+      if ((askedMs ?? 0) > MAX_RETRY_WAIT_MS) return { problem: `${problem}. It asks for a wait of over a minute` };
+      if (++counts[sort] === tries)
+        return { problem: `${tries} ${sort} replies from the ${role}. The last: ${problem}` };
+      return { problem, waitMs: askedMs ?? waitMs * 2 ** (counts[sort] - 1) };
+    };
+
+    const send = async (): Promise<Try<T>> => {
+      const { retryAfterMs, ...reply } = await post(this.endpoint, requestFor({ ...task, user }, extras), stop);
+      if (stop?.aborted) return { problem: "" };
       replies.push(reply);
-      this.unanswered = reply.status === null ? this.unanswered + 1 : 0;
-      if (reply.problem !== undefined) {
-        if (!structured || !refusesFormat(reply))
-          return { reply, waitMs: mayPass(reply) ? (retryAfterMs ?? BACKOFF_MS * 2 ** (nth - 1)) : undefined };
-        structured = false;
-        return send(nth);
+      const { problem, status } = reply;
+      if (problem !== undefined) {
+        const refused = refusedExtra(reply, extras);
+        extras = extras.filter((extra) => extra !== refused);
+        if (refused) return { problem, waitMs: 0 };
+        return mayPass(reply) ? failed(problem, status === 429 ? "rate-limited" : "bad", retryAfterMs) : { problem };
       }
-      this.structured = structured;
+      this.extras = extras;
       try {
-        return { reply, value: read(contentOf(reply.body)) };
+        return { value: task.read(contentOf(reply.body, `${task.system}\n${user}`)) };
       } catch (error) {
         reply.problem = messageOf(error);
         // At temperature 0 the same request would get the same reply. What it quoted stays out of the prompt.
-        correction = ` Your last reply could not be used: ${reply.problem.split(":")[0]}.`;
-        return { reply, waitMs: 0 };
+        user = `${task.user} Your last reply could not be used: ${reply.problem.split(":")[0]}.`;
+        return error instanceof Unanswerable ? { problem: reply.problem } : failed(reply.problem, "bad", 0);
       }
     };
 
-    const last = await withRetries(send, { tries: MAX_BAD_REPLIES, waitMs: ({ waitMs }) => waitMs, signal: stop });
-    const { problem } = last.reply;
+    const last = await withRetries(send, { tries: Infinity, waitMs: ({ waitMs }) => waitMs, signal: stop });
     if (stop?.aborted) return { replies, problem: "the run was stopped" };
-    if (problem === undefined) return { replies, value: last.value as T };
-    if (last.waitMs === undefined) return { replies, problem };
-    if (tries < MAX_BAD_REPLIES) return { replies, problem: `${problem}. It asks for a wait of over a minute` };
-    return { replies, problem: `${tries} bad replies from the ${role}. The last: ${problem}` };
+    const status = replies.at(-1)?.status;
+    this.unserved = status === null || status === 429 ? this.unserved + 1 : 0;
+    return { replies, ...last };
   }
 }
 
-function refusesFormat({ status, body }: ModelReply): boolean {
-  return status === 400 || status === 422 || NAMES_THE_FORMAT.test(body);
-}
+/** What came of one request. With a wait, another follows. */
+type Try<T> = { waitMs?: number } & ({ value: T } | { problem: string });
 
-/** Whether the trouble may be over after a wait. */
-function mayPass({ status }: ModelReply): boolean {
-  return status === null || status === 408 || status === 429 || status >= 500;
+function requestFor({ system, user, format }: ModelTask<unknown>, extras: readonly RequestExtra[]): object {
+  return {
+    messages: extras.includes("system_role")
+      ? [
+          { role: "system", content: system },
+          { role: "user", content: user },
+        ]
+      : [{ role: "user", content: `${system}\n\n${user}` }],
+    ...(extras.includes("temperature") && { temperature: 0 }),
+    ...(extras.includes("response_format") && {
+      response_format: { type: "json_schema", json_schema: { strict: true, ...format } },
+    }),
+  };
 }

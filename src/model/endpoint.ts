@@ -1,15 +1,17 @@
 // OpenAI's chat completions, as far as we need them.
 
+import type { IncomingMessage } from "node:http";
+import { BoundedBytes } from "../core/bounded-bytes.js";
 import { messageOf } from "../core/errors.js";
-import { atPointer, fieldOf, type Json, tryParse } from "../core/json.js";
 import type { ModelReply } from "../core/model-reply.js";
-import { retryAfterMs } from "../core/time.js";
-import { escapeRegex, exactDuration, quoted } from "../core/words.js";
-import { bytesOf } from "../network/body.js";
+import { escapeRegex, exactDuration } from "../core/words.js";
+import { send } from "../network/request.js";
+import { problemOf, waitAskedFor } from "./trouble.js";
 
 const MAX_REPLY_BYTES = 256 * 2 ** 10;
 /** Local servers take any key, and one such as "1" or "none" must not be cut out of the scores. */
 const MIN_SECRET_CHARS = 8;
+const AZURE_HOST = /\.azure(\.com|\.us|\.cn|-api\.net)$/;
 
 export interface Endpoint {
   /** Whom the model plays. It names the flags and the key: `--judge-url`, `TOOLQUAKE_JUDGE_KEY`. */
@@ -27,6 +29,13 @@ function routeOf(base: string): URL {
   return url;
 }
 
+/** Azure takes a key in a header of its own, and as a bearer only an Entra ID token, which is a JWT. */
+export function credentialsFor({ hostname, pathname }: URL, key?: string): Record<string, string> {
+  if (!key) return {};
+  const isAzure = AZURE_HOST.test(hostname) || pathname.includes("/openai/deployments/");
+  return isAzure && !key.startsWith("eyJ") ? { "api-key": key } : { authorization: `Bearer ${key}` };
+}
+
 /** Never throws, and never gives the key back: some endpoints repeat it in their errors. */
 export async function post(
   { role, url, model, key, timeoutMs }: Endpoint,
@@ -35,41 +44,29 @@ export async function post(
 ): Promise<ModelReply & { retryAfterMs?: number }> {
   const timeout = AbortSignal.timeout(Math.ceil(timeoutMs));
   try {
-    const response = await fetch(routeOf(url), {
-      method: "POST",
-      headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
-      body: JSON.stringify({ model, temperature: 0, ...request }),
-      redirect: "manual",
-      signal: stop ? AbortSignal.any([timeout, stop]) : timeout,
-    });
-    const { status, headers } = response;
-    const isSecret = !response.ok || (key?.length ?? 0) >= MIN_SECRET_CHARS;
-    const body = withoutKey(await textOf(response), isSecret ? key : undefined);
-    if (response.ok) return { status, body };
-    const waitMs = retryAfterMs(headers.get("retry-after"), Date.now());
-    return { status, body, problem: refusalOf(role, status, body), retryAfterMs: waitMs };
+    const route = routeOf(url);
+    const headers = { "content-type": "application/json", "user-agent": "toolquake", ...credentialsFor(route, key) };
+    const signal = stop ? AbortSignal.any([timeout, stop]) : timeout;
+    const response = await send(route.href, { method: "POST", headers, signal }, JSON.stringify({ model, ...request }));
+    const { statusCode: status = 0 } = response;
+    const isSecret = status >= 300 || (key?.length ?? 0) >= MIN_SECRET_CHARS;
+    const text = await textOf(response);
+    const body = withoutKey(text, isSecret ? key : undefined);
+    if (status < 300) return { status, body };
+    return { status, body, problem: problemOf(role, status, body), retryAfterMs: waitAskedFor(response.headers, text) };
   } catch (error) {
-    const cause = (error as Error).cause ?? error;
-    const broke = `the request failed (${messageOf(cause) || (cause as NodeJS.ErrnoException).code})`;
-    const problem = timeout.aborted ? `no reply came within ${exactDuration(timeoutMs)} (--${role}-timeout-s)` : broke;
+    const problem = timeout.aborted
+      ? `no reply came within ${exactDuration(timeoutMs)} (--${role}-timeout-s)`
+      : `the request failed (${messageOf(error)})`;
     return { status: null, body: "", problem: withoutKey(problem, key) };
   }
 }
 
-/** The model's words. Throws where they are missing or not whole. */
-export function contentOf(body: string): string {
-  const choice = atPointer(tryParse(body) ?? null, "/choices/0") ?? null;
-  if (choice === null) throw new Error(`it is not a chat completion: ${quoted(body)}`);
-  if (fieldOf(choice, "finish_reason") === "length") throw new Error("it was cut off at the model's token limit");
-  const content = atPointer(choice, "/message/content");
-  const parts = Array.isArray(content) ? content.map((part) => fieldOf(part, "text")) : [content];
-  return parts.filter((part) => typeof part === "string").join("");
-}
-
-async function textOf(response: Response): Promise<string> {
-  const bytes = await bytesOf(response, MAX_REPLY_BYTES);
-  if (!bytes) throw new Error(`the reply is over the limit of ${MAX_REPLY_BYTES / 2 ** 10} KiB`);
-  return new TextDecoder().decode(bytes);
+async function textOf(response: IncomingMessage): Promise<string> {
+  const whole = new BoundedBytes(MAX_REPLY_BYTES);
+  for await (const piece of response)
+    if (!whole.add(piece)) throw new Error(`the reply is over the limit of ${MAX_REPLY_BYTES / 2 ** 10} KiB`);
+  return new TextDecoder().decode(whole.bytes);
 }
 
 function withoutKey(text: string, key?: string): string {
@@ -77,12 +74,4 @@ function withoutKey(text: string, key?: string): string {
   const inJson = JSON.stringify(key).slice(1, -1);
   const spellings = [key, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(key)];
   return text.replace(new RegExp(spellings.map(escapeRegex).join("|"), "g"), "[key]");
-}
-
-function refusalOf(role: string, status: number, body: string): string {
-  if (status < 400) return `HTTP ${status}: a redirect is not followed. Give --${role}-url the final address`;
-  const error: Json = fieldOf(tryParse(body), "error") ?? body;
-  const said = body.trim() && `: ${quoted(fieldOf(error, "message") ?? error)}`;
-  if (status === 401 || status === 403) return `HTTP ${status}${said}. Check TOOLQUAKE_${role.toUpperCase()}_KEY`;
-  return `HTTP ${status}${said}${status === 404 ? `. Check --${role}-model, and that --${role}-url ends as in /v1` : ""}`;
 }

@@ -133,7 +133,6 @@ describe.concurrent("a reply", () => {
     ["two opinions", says(`The agent wrote ${opinion(all(1))}. Mine: ${opinion()}`), "more than one"],
     ["a page", (response) => response.end("<html>Log in</html>"), "not a chat completion"],
     ["too long", says("x".repeat(300_000)), "over the limit of 256 KiB"],
-    ["429", refuses(429, "Slow down"), 'HTTP 429: "Slow down"'],
     ["500", refuses(500), "HTTP 500"],
     ["a dropped connection", (response) => response.writeHead(200).destroy(), "the request failed"],
   ];
@@ -154,7 +153,7 @@ describe.concurrent("a reply", () => {
     const examine = graderFor({ judgeUrl: judge.url, judgeModel: "m", judgeTimeoutS: 0.02 });
     await Promise.all([1, 2, 3].map(() => examine(play().evidence())));
     const { judging } = await examine(play().evidence());
-    expect(judging).toMatchObject({ replies: [], not_judged: expect.stringContaining("9 requests in a row") });
+    expect(judging).toMatchObject({ replies: [], not_judged: expect.stringContaining("3 prompts in a row") });
   });
 
   it("loses a short key where it is an error, and no digit of its scores otherwise", async () => {
