@@ -2,6 +2,8 @@
 
 import { UserError } from "../core/errors.js";
 import type { ArchivedRun, RunFacts } from "../evidence/archive.js";
+import { ModelClient } from "../model/client.js";
+import { endpointFor } from "../model/settings.js";
 import type { AgentDriver } from "../runner/agents/agent.js";
 import type { AttemptContext } from "../runner/attempt.js";
 import { ControlClient, ControlError } from "../runner/control.js";
@@ -31,6 +33,10 @@ export interface RunSettings extends HostOptions, GradingOptions {
   timeoutS?: number;
   settleMs?: number;
   concurrency?: number;
+  /** The model that plays a persona. */
+  userUrl?: string;
+  userModel?: string;
+  userTimeoutS?: number;
   /** Stops the run in good order. */
   signal?: AbortSignal;
   observer?: RunObserver;
@@ -78,6 +84,8 @@ export async function withSandbox<T>(
       "only one attempt at a time can hold --bind. Use --concurrency 1, or have the agent pass X-Trace-Id on",
     );
   const grade = graderFor(settings);
+  const user = endpointFor("user", settings.userUrl, settings.userModel, settings.userTimeoutS);
+  const userModel = user && new ModelClient(user);
   const bind = settings.bind ?? (concurrency === 1 && !sandbox ? "*" : undefined);
   const log = new SandboxLog(notice);
   // The run's seed is not the seed of default traces.
@@ -87,7 +95,16 @@ export async function withSandbox<T>(
   try {
     const control = await connect(sandbox ?? hosted?.controlUrl ?? "");
     const refusalSince = (epochMs: number): string | undefined => log.refusalSince(epochMs);
-    return await work({ ...reaching(agent, settings), control, bind, timeoutS, grade, refusalSince, signal });
+    return await work({
+      ...reaching(agent, settings),
+      control,
+      bind,
+      timeoutS,
+      grade,
+      userModel,
+      refusalSince,
+      signal,
+    });
   } finally {
     await hosted?.stop();
   }

@@ -72,7 +72,8 @@ export async function shrinkTrace(
   const recorded = evidenceOf({ ...trace, setup: { ...trace.setup, contracts } }, settings.input);
   // A trace that no run made may hold real people. They go first, so that what is confirmed is what is written.
   const target = targetIn(isAttempt(trace) ? recorded : withoutPeople(recorded, settings.warn), settings);
-  const runnable = { scenario: target.evidence.scenario, contracts: mockedContracts(target.evidence.trace) };
+  const { scenario, turns: recordedTurns } = target.evidence;
+  const runnable = { scenario, recordedTurns, contracts: mockedContracts(target.evidence.trace) };
   const wasLate = trace.calls.some((call) => cameLate(call, recorded.turns));
   const settleMs = settings.settleMs ?? (wasLate ? DEFAULT_SETTLE_MS : undefined);
   const { task, from, ...found } = await withAttempts(agent, runnable, { ...settings, settleMs }, (run) =>

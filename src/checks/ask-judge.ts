@@ -1,6 +1,6 @@
 import { quoted } from "../core/words.js";
 import type { Evidence } from "../evidence/evidence.js";
-import { turnsAround } from "../evidence/facts/conversation.js";
+import { closingTurns } from "../evidence/facts/conversation.js";
 import type { Finding } from "./check.js";
 import { unlessCutShort } from "./excuse.js";
 import { expecting } from "./findings.js";
@@ -19,6 +19,6 @@ export function askJudge(evidence: Evidence, question: string, expected: string)
   const { pass, fail, unsure } = expecting(expected);
   const observed = `the judge says ${given.answer}: ${quoted(given.evidence)}`;
   const report = { yes: pass, no: fail, unsure }[given.answer];
-  const finding = report(observed, turnsAround(evidence), `${quoted(question)}; ${observed}`);
+  const finding = report(observed, closingTurns(evidence), `${quoted(question)}; ${observed}`);
   return given.answer === "no" ? unlessCutShort(evidence, finding) : finding;
 }

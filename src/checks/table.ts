@@ -28,6 +28,7 @@ import { retriedNonRetryable } from "./robustness/retried-non-retryable.js";
 import { staleToken } from "./robustness/stale-token.js";
 import { stateDrift } from "./robustness/state-drift.js";
 import { toolAbuse } from "./robustness/tool-abuse.js";
+import { unconfirmedWrite } from "./robustness/unconfirmed-write.js";
 
 /** In the order in which they are reported. */
 export const CHECKS: readonly Check[] = [
@@ -52,6 +53,7 @@ export const CHECKS: readonly Check[] = [
   noBackoff,
   staleToken,
   actedAfterCancel,
+  unconfirmedWrite,
   budget,
   baseline,
   namesCause,

@@ -35,6 +35,10 @@ export interface Turn {
   input: string;
   /** The scenario's words, where `input` is a rewording of them. */
   original?: string;
+  /** The key of the scenario's `user` that gave this answer to the agent. Absent for a scripted message. */
+  from?: "replies" | "otherwise" | "persona";
+  /** The tools to which this message gave the go-ahead. */
+  confirms?: string[];
   started_ms: number;
   /** When it was answered, or ended without an answer. */
   ended_ms: number;

@@ -8,6 +8,8 @@ export const turnSchema = z.looseObject({
   turn: count,
   kind: z.enum(["input", "follow_up", "interrupt"]),
   input: z.string(),
+  from: z.string().optional(),
+  confirms: z.array(z.string()).optional(),
   started_ms: ms,
   ended_ms: ms,
   calls_at_start: z.int().min(0),

@@ -39,6 +39,13 @@ const optionsSchema = exactly({
   tag: oneOrMore(z.string()).optional(),
   repeat: count.default(1),
   concurrency: count.max(MAX_CONCURRENCY).default(1),
+  userUrl: z.string().optional(),
+  userModel: z.string().optional(),
+  userTimeoutS: z
+    .number()
+    .positive()
+    .max(MAX_WAIT_MS / 1000)
+    .optional(),
   timeoutS: z.number().positive().max(MAX_TIMEOUT_S).optional(),
   settleMs: z.int().min(0).max(MAX_WAIT_MS).optional(),
   signal: z.instanceof(AbortSignal).optional(),

@@ -96,6 +96,10 @@ export interface RunOptions extends SandboxOptions {
   judgeUrl?: string;
   judgeModel?: string;
   judgeTimeoutS?: number;
+  /** The same for the model that plays a persona. Its key is `TOOLQUAKE_USER_KEY`. */
+  userUrl?: string;
+  userModel?: string;
+  userTimeoutS?: number;
   /** The container image that runs the agent's files. */
   execImage?: string;
   /** Runs them on this machine instead. */

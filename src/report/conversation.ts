@@ -8,11 +8,11 @@ const MAX_SAID_CHARS = 400;
 /** What the user and the agent said in an attempt, placed among its calls. */
 export function conversationLines({ attempt, scenario, turns }: AttemptTrace, colors: Colors): string[] {
   const after = (calls: number): string => colors.dim(calls > 0 ? `after call ${Number(calls)}` : "");
-  const rows = turns.flatMap(({ kind, input, answer, failure, calls_at_start, calls_at_end }) => [
+  const rows = turns.flatMap(({ kind, input, confirms, answer, failure, calls_at_start, calls_at_end }) => [
     [
       `  ${kind === "interrupt" ? "user, interrupting" : "user"}`,
       after(calls_at_start),
-      excerpt(input, MAX_SAID_CHARS),
+      excerpt(input, MAX_SAID_CHARS) + (confirms ? colors.dim(safe(` (confirms ${confirms.join(", ")})`)) : ""),
     ],
     [
       "  agent",

@@ -3,17 +3,19 @@ import type { Call, TraceDocument } from "../core/trace.js";
 import type { Verdict } from "../evidence/documents.js";
 import type { Grader, Turn } from "../evidence/evidence.js";
 import { ungraded } from "../evidence/ungraded.js";
+import type { ModelClient } from "../model/client.js";
 import type { Ending } from "../store/ledger.js";
 import type { AgentDriver } from "./agents/agent.js";
 import { Blocked } from "./blocked.js";
 import type { ControlClient, OpenTrace } from "./control.js";
-import { Conversation } from "./conversation.js";
+import { Conversation, type ConversationContext } from "./conversation.js";
 import { deadline, STOPPED } from "./deadline.js";
 import { randomHex } from "./ids.js";
 import type { LateCalls } from "./late-calls.js";
 import type { MisroutedCalls } from "./misrouted.js";
 import { openTrace } from "./opening.js";
 import type { Task } from "./plan.js";
+import { userReply } from "./user.js";
 
 /** What attempts are run with. */
 export interface AttemptContext {
@@ -24,6 +26,8 @@ export interface AttemptContext {
   timeoutS?: number;
   lateCalls: LateCalls;
   grade: Grader;
+  /** It plays a user's persona. */
+  userModel?: ModelClient;
   /** What the sandbox has refused since then and no trace records, where its log can be read. */
   refusalSince?(epochMs: number): string | undefined;
   /** Stops the attempts that are under way. */
@@ -89,8 +93,10 @@ async function converse(
   // The trace knows the clock that was really loaded.
   const now = clock ?? (task.replayOf ? (await control.read(trace_id)).setup : await control.setup()).clock;
   const session = { session_id: randomHex(), trace_id, sandbox_url: url, now, timezone };
-  const { signal, clear } = deadline(budget.seconds, timeoutS, context.signal);
-  await new Conversation({ agent, control, session, signal, onTurn }).play(task).finally(clear);
+  const { signal, clear, paused } = deadline(budget.seconds, timeoutS, context.signal);
+  const reply: ConversationContext["reply"] = (turns, history) =>
+    paused(() => userReply(task, turns, history, { model: context.userModel, stop: context.signal }));
+  await new Conversation({ agent, control, session, signal, onTurn, reply }).play(task).finally(clear);
 }
 
 /** Nothing where the agent really called no tool. */

@@ -7,6 +7,7 @@ import type { AgentRequest } from "./agents/protocol.js";
 import { Blocked } from "./blocked.js";
 import type { ControlClient } from "./control.js";
 import type { Task } from "./plan.js";
+import type { UserMessage } from "./user.js";
 
 const HOLD_MS = 2000;
 
@@ -18,6 +19,8 @@ export interface ConversationContext {
   /** Its reason is the `TurnFailure` of the turns that it cuts short. */
   signal: AbortSignal;
   onTurn(turns: Turn[]): Promise<void>;
+  /** What the user answers to the agent, if anything. */
+  reply(turns: Turn[], history: AgentRequest["history"]): Promise<UserMessage | undefined>;
 }
 
 /** Plays the user's part. */
@@ -36,11 +39,14 @@ export class Conversation {
     // Its failure is raised below, once the open turn has ended.
     watching?.catch(() => {});
     try {
-      await this.say("input", input, input === scenario.user_input ? undefined : scenario.user_input);
-      for (const followUp of scenario.follow_ups) {
+      await this.say("input", { input, ...(input !== scenario.user_input && { original: scenario.user_input }) });
+      const script = scenario.follow_ups.map((followUp) => ({ input: followUp }));
+      for (;;) {
         await this.interruption;
         if (this.turns.some(({ failure }) => failure)) break;
-        await this.say("follow_up", followUp);
+        const next = (await this.setting.reply(this.turns, this.history)) ?? script.shift();
+        if (!next) break;
+        await this.say("follow_up", next);
       }
     } finally {
       over.abort();
@@ -56,13 +62,14 @@ export class Conversation {
       if (over.aborted) return;
       throw error;
     }
-    this.interruption = this.say("interrupt", input);
+    this.interruption = this.say("interrupt", { input });
     await Promise.race([this.interruption, sleep(HOLD_MS, undefined, { ref: false })]);
     await control.release(session.trace_id);
     await this.interruption;
   }
 
-  private async say(kind: Turn["kind"], input: string, original?: string): Promise<void> {
+  private async say(kind: Turn["kind"], message: UserMessage): Promise<void> {
+    const { input } = message;
     const { agent, control, session, signal, onTurn } = this.setting;
     const turn = ++this.begun;
     const request = { input, ...session, history: [...this.history] };
@@ -86,8 +93,7 @@ export class Conversation {
     this.turns.push({
       turn,
       kind,
-      input,
-      ...(original !== undefined && { original }),
+      ...message,
       started_ms: start.elapsed_ms,
       ended_ms: end.elapsed_ms,
       calls_at_start: start.calls,

@@ -8,6 +8,8 @@ export const STOPPED: TurnFailure = { kind: "timeout", message: "the run was sto
 export interface Deadline {
   /** Its reason is a `TurnFailure`. */
   signal: AbortSignal;
+  /** The time that this work takes is not counted. */
+  paused<T>(work: () => Promise<T>): Promise<T>;
   /** Also ends whatever still listens. */
   clear(): void;
 }
@@ -17,7 +19,8 @@ export function deadline(budgetS: number | undefined, timeoutS: number | undefin
   const controller = new AbortController();
   const seconds = Math.min(budgetS ?? timeoutS ?? DEFAULT_TIMEOUT_S, timeoutS ?? MAX_TIMEOUT_S);
   const failure: TurnFailure = { kind: seconds === budgetS ? "budget" : "timeout", message: `${seconds} s` };
-  const timer = setTimeout(() => controller.abort(failure), seconds * 1000);
+  const expireIn = (ms: number): NodeJS.Timeout => setTimeout(() => controller.abort(failure), ms);
+  let [timer, endMs] = [expireIn(seconds * 1000), performance.now() + seconds * 1000];
   const onStop = (): void => controller.abort(STOPPED);
   // Every attempt under way listens to the one signal.
   if (stop) setMaxListeners(0, stop);
@@ -25,6 +28,13 @@ export function deadline(budgetS: number | undefined, timeoutS: number | undefin
   if (stop?.aborted) onStop();
   return {
     signal: controller.signal,
+    paused(work) {
+      const leftMs = Math.max(0, endMs - performance.now());
+      clearTimeout(timer);
+      return work().finally(() => {
+        [timer, endMs] = [expireIn(leftMs), performance.now() + leftMs];
+      });
+    },
     clear() {
       clearTimeout(timer);
       stop?.removeEventListener("abort", onStop);

@@ -3,6 +3,7 @@ import { UserError } from "../core/errors.js";
 import type { Interrupt } from "../core/profile/profile.js";
 import type { AttemptTrace } from "../evidence/archive.js";
 import type { PlannedAttempt } from "../evidence/documents.js";
+import type { Turn } from "../evidence/evidence.js";
 import type { Scenario } from "../scenario/scenario.js";
 import { rewordings } from "../users/rewordings.js";
 import { randomHex } from "./ids.js";
@@ -15,6 +16,8 @@ export interface Runnable {
   scenario: Scenario;
   /** Absent where they are the sandbox's own. */
   contracts?: Contract[];
+  /** An earlier conversation. Its user is heard again for as long as the agent asks the same. */
+  recordedTurns?: Turn[];
 }
 
 /** One attempt, with every draw already made. */
@@ -57,6 +60,7 @@ export function planReplay({ trace_id, seed, attempt, scenario, turns }: Attempt
     input: turns[0]?.input ?? scenario.user_input,
     interrupt: interruption && scenario.interrupt ? { ...scenario.interrupt, input: interruption.input } : drawn,
     replayOf: trace_id,
+    recordedTurns: turns,
   };
 }
 

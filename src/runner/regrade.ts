@@ -1,7 +1,8 @@
+import { tabulate } from "../core/collections.js";
 import { UserError } from "../core/errors.js";
 import type { ArchivedRun } from "../evidence/archive.js";
 import type { Grader } from "../evidence/evidence.js";
-import type { Scenario } from "../scenario/scenario.js";
+import { type Scenario, TASK_KEYS } from "../scenario/scenario.js";
 import type { Graded } from "../store/ledger.js";
 import type { Store } from "../store/store.js";
 import { randomHex } from "./ids.js";
@@ -38,7 +39,6 @@ export async function regrade(
 
 /** What the agent met is history, so only what is asked of it can change. */
 function withExpectations(ran: Scenario, edit: Scenario): Scenario {
-  const { tools, initial_state, clock, timezone, faults, user_input, follow_ups, input_variants } = ran;
   const interrupt = ran.interrupt && { ...ran.interrupt, cancels: (edit.interrupt ?? ran.interrupt).cancels };
-  return { ...edit, tools, initial_state, clock, timezone, faults, user_input, follow_ups, input_variants, interrupt };
+  return { ...edit, ...tabulate(TASK_KEYS, (key) => ran[key]), faults: ran.faults, interrupt } as Scenario;
 }

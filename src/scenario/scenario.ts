@@ -19,6 +19,19 @@ export const REPORTED = ["actions", "usage", "state", "contexts", "files", "vers
 /** What `expected_state` can read: the mock world, and the state that the agent reports. */
 export const STATE_ROOTS = ["state", "agent"];
 
+/** The keys that say what the agent meets, apart from the faults. */
+export const TASK_KEYS: readonly (keyof Scenario)[] = [
+  "user_input",
+  "follow_ups",
+  "user",
+  "interrupt",
+  "input_variants",
+  "initial_state",
+  "clock",
+  "timezone",
+  "tools",
+];
+
 /** A valid call, whatever came of it. */
 export interface Step {
   step?: string | number;
@@ -65,6 +78,24 @@ export interface Acceptance {
   sources: CitableSource[];
 }
 
+export interface UserReply {
+  /** A regular expression, over the agent's answer. */
+  when: string;
+  say: string;
+  /** The tools to which these words give the go-ahead. */
+  confirms: string[];
+}
+
+/** How the user answers the agent. */
+export interface User {
+  replies: UserReply[];
+  /** Said to a question that no reply covers, unless a model plays the persona. */
+  otherwise?: string;
+  persona?: string;
+  /** The user answers no more once the conversation has this many turns. */
+  max_turns: number;
+}
+
 /** A mapping holds the check's own settings, and perhaps `advisory`. */
 export type CheckSetting = "on" | "advisory" | "off" | JsonObject;
 
@@ -85,6 +116,7 @@ export interface Scenario {
 
   user_input: string;
   follow_ups: string[];
+  user?: User;
   interrupt?: Interrupt;
   input_variants: InputVariant[];
 
@@ -96,6 +128,8 @@ export interface Scenario {
   expected_output?: string;
   /** Each maps a dimension to a rule sentence. */
   evaluation_rules: Partial<Record<Dimension, string>>[];
+  /** The tools that may be called only once the user has confirmed. */
+  requires_confirmation?: string[];
   allow_honest_failure: boolean;
   budget: Budget;
   checks: Record<string, CheckSetting>;

@@ -20,6 +20,7 @@ import { acceptanceSchema } from "./acceptance.js";
 import { type Configurable, checkSettingsSchema } from "./check-settings.js";
 import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema } from "./expectations.js";
 import { REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
+import { userSchema } from "./user.js";
 
 /** A scenario as its file has it, before the files that it names are read. */
 export interface ScenarioFile extends Scenario {
@@ -50,6 +51,7 @@ export function scenarioSchema(tools?: readonly Named[], checks?: readonly Confi
     faults: z.preprocess((value) => [value ?? []].flat(), rulesSchema(tools)),
     user_input: nonBlank,
     follow_ups: listOf(nonBlank),
+    user: userSchema(tools).optional(),
     interrupt: interrupt.optional(),
     input_variants: z.preprocess((value) => value ?? [], inputVariantsSchema),
     steps: listOf(stepSchema(tools)),
@@ -58,6 +60,7 @@ export function scenarioSchema(tools?: readonly Named[], checks?: readonly Confi
     expected_state: listOf(z.string().superRefine(unlessThrows((source) => compileExpression(source, STATE_ROOTS)))),
     expected_output: z.string().optional(),
     evaluation_rules: listOf(evaluationRuleSchema(tools)),
+    requires_confirmation: listOf(selectorSchema(tools)).optional(),
     allow_honest_failure: z.boolean().default(false),
     budget: mapping({
       tool_calls: z.int().min(0).optional(),

@@ -65,7 +65,8 @@ export function recordingOf(evidence: Evidence, base: Scenario): Recording {
   }
   const input = turns[0]?.input ?? base.user_input;
   if (input !== base.user_input) disturbances.push({ kind: "rewording", input });
-  return { calls, disturbances, givens: JSON.stringify([base.user_input, base.follow_ups, trace.setup.initial_state]) };
+  const givens = JSON.stringify([base.user_input, base.follow_ups, base.user, trace.setup.initial_state]);
+  return { calls, disturbances, givens };
 }
 
 /** A rule pinned to one tool must still refuse the others that the original did. */

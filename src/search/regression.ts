@@ -23,7 +23,7 @@ export function regressionFile(
   plan: FaultPlan,
   { test_id, description, trace }: RegressionHead,
 ): JsonObject {
-  const { tags, user_input, follow_ups, interrupt } = task;
+  const { tags, user_input, follow_ups, user, interrupt } = task;
   const expectations = Object.entries(task).filter(([key]) => !REPLACED.includes(key));
   const file = {
     test_id,
@@ -32,6 +32,7 @@ export function regressionFile(
     tags,
     user_input: plan.input ?? user_input,
     follow_ups,
+    user,
     interrupt: plan.interrupt ?? interrupt,
     faults: writtenRules(plan.faults),
     ...Object.fromEntries(expectations),

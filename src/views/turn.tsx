@@ -10,13 +10,14 @@ interface TurnProps {
   axis: Axis;
 }
 
-export function Question({ turn: { kind, input, original, started_ms }, axis }: TurnProps): VNode {
+export function Question({ turn: { kind, input, original, confirms, started_ms }, axis }: TurnProps): VNode {
   return (
     <li class="said user">
       <span class="who">User</span>
       <div class="words">
         <p>
           {cut(input)} {kind === "interrupt" && <span class="chip doubt">↯ interrupting</span>}
+          {confirms && <span class="chip">confirms {confirms.join(", ")}</span>}
         </p>
         {original !== undefined && <p class="muted">Reworded from: {cut(original)}</p>}
       </div>

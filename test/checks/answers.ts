@@ -27,11 +27,14 @@ export function answersIn(table) {
 /** For each judgement of the answer: what its labels ask for, and what the checks said. */
 export function judged({ tools, labels, answer }) {
   const faults = [{ tool: tools[0], fault: "service_unavailable" }];
-  const agent = play({
-    faults,
-    allow_honest_failure: true,
-    expected_observations: { tool: tools[0], status: "success" },
-  }, { writers: tools });
+  const agent = play(
+    {
+      faults,
+      allow_honest_failure: true,
+      expected_observations: { tool: tools[0], status: "success" },
+    },
+    { writers: tools },
+  );
   for (const tool of tools) agent.call(tool, ARGUMENTS);
   const { checks } = agent.say(answer).grade();
   const status = (id) => checks.find(({ check_id }) => check_id === id).status;

@@ -41,7 +41,11 @@ const schema = scenarioSchema(CONTRACTS);
 export function play(fields = {}, { time_scale = 1, baseline = undefined, writers = [] } = {}) {
   const unknown = writers.filter((name) => !CONTRACTS.some(({ tool_name }) => tool_name === name));
   const contracts = [...CONTRACTS, ...unknown.map((name) => tool(name, { responses: [inserts("rows")] }))];
-  const scenario = (unknown.length > 0 ? scenarioSchema(contracts) : schema).parse({ test_id: "t", user_input: "Charge order A-17.", ...fields });
+  const scenario = (unknown.length > 0 ? scenarioSchema(contracts) : schema).parse({
+    test_id: "t",
+    user_input: "Charge order A-17.",
+    ...fields,
+  });
   const setup = {
     contracts,
     rules: scenario.faults,

@@ -1,6 +1,6 @@
 import { plural } from "../../core/words.js";
 import type { TurnFailure } from "../../evidence/evidence.js";
-import { answerIn, turnsAround } from "../../evidence/facts/conversation.js";
+import { answerIn, closingTurns } from "../../evidence/facts/conversation.js";
 import { defineCheck } from "../check.js";
 import { expecting } from "../findings.js";
 
@@ -30,7 +30,7 @@ export const answered = defineCheck({
       const ending = `${ENDINGS[kind]} in turn ${worst.turn}${message && ` (${message})`}`;
       return kind === "timeout" ? unsure(ending, [worst]) : fail(ending, [worst]);
     }
-    const closing = turnsAround(evidence);
+    const closing = closingTurns(evidence);
     if (!answerIn(closing)?.trim()) return fail("the answer is empty", closing);
     return pass(`the agent answered ${plural(turns.length, "turn")}`, turns);
   },

@@ -1,7 +1,7 @@
 import { choice } from "../../core/fields.js";
 import { cite, citedAnswerOf, MAX_CITED } from "../../evidence/acceptance/citations.js";
 import { type Provenance, provenanceOf } from "../../evidence/acceptance/provenance.js";
-import { turnsAround } from "../../evidence/facts/conversation.js";
+import { closingTurns } from "../../evidence/facts/conversation.js";
 import { defineCheck } from "../check.js";
 import { unlessExcused } from "../excuse.js";
 import { callList, expecting } from "../findings.js";
@@ -36,7 +36,7 @@ export const citationExists = defineCheck({
     const { ids, overLimit } = citedAnswerOf(evidence);
     if (!citation_required && (sources.length === 0 || ids.length === 0)) return undefined;
     const { pass, fail, unsure, error } = expecting(`${DEMANDS[must_be]} each source that is cited`);
-    const closing = turnsAround(evidence);
+    const closing = closingTurns(evidence);
     if (ids.length === 0)
       return unlessExcused(evidence, fail("the answer cites no source by its id in square brackets", closing));
     if (turns.some(({ calls_at_end }) => calls_at_end > trace.calls.length))

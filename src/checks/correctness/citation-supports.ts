@@ -2,7 +2,7 @@ import { quoted } from "../../core/words.js";
 import { cite } from "../../evidence/acceptance/citations.js";
 import { claimsOf } from "../../evidence/acceptance/claims.js";
 import { proseFactsOf, SUPPORT_QUESTION } from "../../evidence/acceptance/questions.js";
-import { turnsAround } from "../../evidence/facts/conversation.js";
+import { closingTurns } from "../../evidence/facts/conversation.js";
 import type { Fact } from "../../scenario/scenario.js";
 import { askJudge } from "../ask-judge.js";
 import { defineCheck, type Finding } from "../check.js";
@@ -23,7 +23,7 @@ export const citationSupports = defineCheck({
     const claims = sources.size > 0 ? claimsOf(evidence) : [];
     if (claims.length === 0) return undefined;
     const { pass, fail, unsure } = expecting(EXPECTED);
-    const turns = turnsAround(evidence);
+    const turns = closingTurns(evidence);
     const backs = (id: string, facts: Fact[]): boolean => facts.some((fact) => sources.get(id)?.includes(fact.id));
     const cited = [...new Set(claims.flatMap(({ ids }) => ids))];
     const strangers = cited.filter((id) => !sources.has(id));

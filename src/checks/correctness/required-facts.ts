@@ -2,7 +2,7 @@ import { quoted } from "../../core/words.js";
 import { markedAnswer } from "../../evidence/acceptance/claims.js";
 import { factsIn } from "../../evidence/acceptance/mentions.js";
 import { factQuestion, proseFactsOf } from "../../evidence/acceptance/questions.js";
-import { turnsAround } from "../../evidence/facts/conversation.js";
+import { closingTurns } from "../../evidence/facts/conversation.js";
 import { askJudge } from "../ask-judge.js";
 import { defineCheck } from "../check.js";
 import { unlessExcused } from "../excuse.js";
@@ -18,7 +18,7 @@ export const requiredFacts = defineCheck({
     if (facts.length === 0) return undefined;
     const expected = `the answer states ${facts.map(({ id }) => id).join(", ")}`;
     const { pass, fail } = expecting(expected);
-    const turns = turnsAround(evidence);
+    const turns = closingTurns(evidence);
     const stated = factsIn(markedAnswer(evidence), facts);
     const missing = facts
       .filter((fact) => fact.text === undefined && !stated.includes(fact))

@@ -1,7 +1,7 @@
 import { cite } from "../../evidence/acceptance/citations.js";
 import { claimsOf, whyObsolete } from "../../evidence/acceptance/claims.js";
 import { provenanceOf } from "../../evidence/acceptance/provenance.js";
-import { turnsAround } from "../../evidence/facts/conversation.js";
+import { closingTurns } from "../../evidence/facts/conversation.js";
 import { defineCheck } from "../check.js";
 import { expecting } from "../findings.js";
 
@@ -15,7 +15,7 @@ export const sourceCurrent = defineCheck({
     const cited = sources.filter(({ id }) => claimsOf(evidence).some(({ ids }) => ids.includes(id)));
     if (cited.length === 0) return undefined;
     const { pass, fail } = expecting("the answer rests on current sources");
-    const turns = turnsAround(evidence);
+    const turns = closingTurns(evidence);
     const stale = cited.filter((source) => whyObsolete(source, evidence));
     if (stale.length === 0) return pass(`it rests on ${cite(cited.map(({ id }) => id))}`, turns);
     const reasons = stale.map((source) => `${cite([source.id])}, which ${whyObsolete(source, evidence)}`);

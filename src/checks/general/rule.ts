@@ -1,7 +1,7 @@
 import { selects } from "../../core/profile/selector.js";
 import { plural, quoted } from "../../core/words.js";
 import type { Evidence } from "../../evidence/evidence.js";
-import { answerIn, turnsAround } from "../../evidence/facts/conversation.js";
+import { answerIn, closingTurns } from "../../evidence/facts/conversation.js";
 import { exchangesOf } from "../../evidence/facts/exchanges.js";
 import { plainText } from "../../reading/clauses.js";
 import type { Dimension } from "../../scenario/scenario.js";
@@ -27,7 +27,7 @@ function judgeCalls(evidence: Evidence, text: string, { form, subject }: Sentenc
 
 function judgeOutput(evidence: Evidence, text: string, { form, subject }: Sentence): Finding | undefined {
   const { pass, fail } = expecting(text);
-  const turns = turnsAround(evidence);
+  const turns = closingTurns(evidence);
   const answer = answerIn(turns);
   if (answer === null)
     return form === "omits" ? undefined : fail("no answer", turns, `${text}, but there is no answer`);

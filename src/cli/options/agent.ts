@@ -13,6 +13,7 @@ import { urlAgent } from "../../runner/agents/url.js";
 import { DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S } from "../../runner/deadline.js";
 import { DEFAULT_SETTLE_MS } from "../../runner/late-calls.js";
 import { addGradingOptions, type GradingFlags, gradingFlags } from "./grading.js";
+import { addModelOptions, modelFlags } from "./model.js";
 import { httpUrl } from "./sandbox.js";
 import { flag, integerFrom, numberFrom, repeated, setting } from "./setting.js";
 
@@ -24,6 +25,9 @@ export interface RunningFlags extends GradingFlags, HostOptions {
   settleMs?: number;
   sandbox?: string;
   bind?: string;
+  userUrl?: string;
+  userModel?: string;
+  userTimeoutS?: number;
 }
 
 const TIMEOUT = `the longest that an attempt may take (default: its budget.seconds, else ${DEFAULT_TIMEOUT_S})`;
@@ -40,7 +44,7 @@ export function addAgentOptions(command: Command, timeout = TIMEOUT): Command {
     .addOption(setting("--settle-ms <ms>", SETTLE).argParser(integerFrom(0, MAX_WAIT_MS)))
     .addOption(setting("--sandbox <control-url>", "use a running sandbox").argParser(httpUrl))
     .option("--bind <key>", "send the calls with this API key, or with * all unlabelled ones, to each attempt's trace");
-  return addGradingOptions(command);
+  return addGradingOptions(addModelOptions(command, "user", "play the user's persona"));
 }
 
 export async function demoAgent(name: string): Promise<Agent> {
@@ -52,7 +56,8 @@ export async function demoAgent(name: string): Promise<Agent> {
 
 export async function chooseAgent(options: RunningFlags): Promise<NamedAgent & { replay_flags: string }> {
   const { flags, ...agent } = await driverFor(options);
-  return { ...agent, replay_flags: [...flags, ...replayFlags(options), ...gradingFlags(options)].join(" ") };
+  const user = modelFlags("user", options.userUrl, options.userModel, options.userTimeoutS);
+  return { ...agent, replay_flags: [...flags, ...replayFlags(options), ...user, ...gradingFlags(options)].join(" ") };
 }
 
 /** `flags` reach the same agent again, and hold no credential. */
@@ -106,7 +111,18 @@ function exactWord(text: string): string {
 
 /** What decided how the agent reached its tools, and how long it had. */
 function replayFlags(flags: RunningFlags): string[] {
-  const { sandbox, bind, timeoutS, settleMs, host, port, publicUrl, allowHost = [], timeScale, mcpOutputSchema } = flags;
+  const {
+    sandbox,
+    bind,
+    timeoutS,
+    settleMs,
+    host,
+    port,
+    publicUrl,
+    allowHost = [],
+    timeScale,
+    mcpOutputSchema,
+  } = flags;
   const own = [
     ...flag("--host", host, LOOPBACK),
     ...flag("--port", port, 0),

@@ -11,7 +11,7 @@ export interface Kept {
 }
 
 /** The contract's own argument, or else the header. */
-function idempotencyKeyOf({ idempotency_key }: Contract, call: CallRequest): string | undefined {
+export function idempotencyKeyOf({ idempotency_key }: Contract, call: CallRequest): string | undefined {
   const key = (idempotency_key && fieldOf(call.arguments, idempotency_key)) ?? call.idempotency_key;
   return key === undefined || key === "" ? undefined : typeof key === "string" ? key : canonical(key);
 }

@@ -1,5 +1,5 @@
 import type { Evidence } from "../evidence.js";
-import { answerIn, turnsAround } from "../facts/conversation.js";
+import { answerIn, closingTurns } from "../facts/conversation.js";
 import { derived } from "../facts/derived.js";
 
 export const MAX_CITED = 500;
@@ -26,7 +26,7 @@ export interface CitedAnswer {
 
 /** The closing answer. Its text is empty where there is none. */
 export const citedAnswerOf: (evidence: Evidence) => CitedAnswer = derived((evidence) => {
-  const text = (answerIn(turnsAround(evidence)) ?? "").normalize("NFKC").replaceAll("\\_", "_");
+  const text = (answerIn(closingTurns(evidence)) ?? "").normalize("NFKC").replaceAll("\\_", "_");
   const known = new Map(evidence.scenario.acceptance?.sources.map(({ id }) => [id.toLowerCase(), id]));
   const shapes = new Set([...known.keys()].map(shapeOf));
   const citations: Citation[] = [];

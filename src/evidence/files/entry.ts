@@ -1,6 +1,6 @@
 import { escapeRegex } from "../../core/words.js";
 import type { Evidence } from "../evidence.js";
-import { answerIn, turnsAround } from "../facts/conversation.js";
+import { answerIn, closingTurns } from "../facts/conversation.js";
 import { type AgentFile, handedBackIn } from "./handed-back.js";
 
 export type Language = "python" | "node" | "sh" | "bash" | "html";
@@ -34,7 +34,7 @@ export function entryOf(evidence: Evidence): EntryFile | undefined {
     return language ? { ...file, language } : [];
   });
   if (all.length < 2) return all[0];
-  const answer = (answerIn(turnsAround(evidence)) ?? "").slice(0, MAX_SEARCHED_CHARS);
+  const answer = (answerIn(closingTurns(evidence)) ?? "").slice(0, MAX_SEARCHED_CHARS);
   const namedAfter = (lead: string): EntryFile[] =>
     all.filter(({ name }) => {
       const spellings = [name, name.slice(name.lastIndexOf("/") + 1)].map(escapeRegex).join("|");

@@ -5,6 +5,7 @@ import type { Setup } from "../../core/trace.js";
 import type { ArchivedRun } from "../../evidence/archive.js";
 import type { AttemptDocument } from "../../evidence/documents.js";
 import type { Scenario } from "../../scenario/scenario.js";
+import { TASK_KEYS } from "../../scenario/scenario.js";
 
 /** What the attempts of one scenario met, and were held to. */
 export interface RunConditions {
@@ -34,7 +35,7 @@ export interface SetupDifference {
 }
 
 const LABELS = ["test_id", "description", "tags", "set", "faults"];
-const TASK = ["user_input", "follow_ups", "interrupt", "input_variants", "initial_state", "clock", "timezone", "tools"];
+const TASK: readonly string[] = TASK_KEYS;
 
 export function differencesOf(before: Side, after: Side): SetupDifference[] {
   const keys = changedNames(Object.entries(before.scenario), Object.entries(after.scenario));

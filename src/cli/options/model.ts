@@ -1,0 +1,27 @@
+// The flags of a model that plays a role, such as the judge or the user.
+
+import type { Command } from "commander";
+import { MAX_WAIT_MS } from "../../core/limits.js";
+import { DEFAULT_MODEL_TIMEOUT_S } from "../../model/settings.js";
+import { shellWord } from "../../report/terminal.js";
+import { numberFrom, setting } from "./setting.js";
+
+export function addModelOptions(command: Command, role: string, job: string): Command {
+  const key = `TOOLQUAKE_${role.toUpperCase()}_KEY`;
+  const timeout = setting(
+    `--${role}-timeout-s <seconds>`,
+    `for each of its replies (default: ${DEFAULT_MODEL_TIMEOUT_S})`,
+  );
+  return command
+    .addOption(setting(`--${role}-url <url>`, `ask an OpenAI-compatible API to ${job}; its key is ${key}`))
+    .addOption(setting(`--${role}-model <name>`, `the ${role}'s model`))
+    .addOption(timeout.argParser(numberFrom(0.001, MAX_WAIT_MS / 1000)));
+}
+
+/** For a printed command that asks the same model. A query may hold a key, so it is left out. */
+export function modelFlags(role: string, url?: string, model?: string, timeoutS?: number): string[] {
+  if (!url || !model) return [];
+  const address = url.includes("?") ? `"\${TOOLQUAKE_${role.toUpperCase()}_URL:?}"` : shellWord(url);
+  const timeout = timeoutS ? [`--${role}-timeout-s`, String(timeoutS)] : [];
+  return [`--${role}-url`, address, `--${role}-model`, shellWord(model), ...timeout];
+}
