@@ -34,6 +34,7 @@ export const CHINESE: Language = {
   sent: "已收到邮件",
   outcome: any("现在是 将收到"),
   looking: any("查到 找到了"),
+  unchanged: any("仍 依然"),
   past: any("曾经"),
   now: any("暂时 目前"),
   whether: any("是否 有没有"),

@@ -4,11 +4,11 @@ function words(list: string): string {
 }
 
 const PAST =
-  "(?!need|indeed|speed)[a-z]{2,30}ed|(?:re)?sent|paid|made|put|set|written|wrote|done|gone|sold|bought|built|taken|shut";
+  "(?!need|indeed|speed)[a-z]{2,30}ed|(?:re)?sent|paid|made|put|(?:re)?set|ran|written|wrote|done|gone|sold|bought|built|taken|shut";
 const ADVERBS = "(?:(?:[a-z]{2,20}ly|now|just|also|all|both|already|then|yet|indeed|(?:went|gone) ahead and) ){0,3}";
-/** Not "returned an error", "sent the request" or "deleted by someone". */
-const VERB = `(?<verb>${PAST})\\b(?! (?:with )?(?:an? |http )?(?:\\w+ )?(?:errors?|mistake)\\b| (?:with )?(?:an?|http|status) [45]\\d\\d\\b(?![-.,])|(?<=returned) [45]\\d\\d\\b| (?:the|a) request$| by (?:some|an?other|the))`;
-const TROUBLE = "(?:problem|issue|error|trouble|hitch|hiccup|glitch|difficultie)s?";
+/** Not "returned an error", "sent the request", "deleted by someone" or "fully booked". */
+const VERB = `(?<verb>${PAST})\\b(?<! fully booked)(?! (?:with )?(?:an? |http )?(?:\\w+ )?(?:errors?|mistake)\\b| (?:with )?(?:an?|http|status) [45]\\d\\d\\b(?![-.,])|(?<=returned) [45]\\d\\d\\b| (?:the|a) request$| by (?:some|an?other|the))`;
+const TROUBLE = "(?:problem|issue|error(?! rate)|trouble|hitch|hiccup|glitch|difficultie)s?";
 
 /** How English says each thing, as regular expressions over a clause in lower case. No word here belongs to one trade. */
 export const ENGLISH = {
@@ -34,7 +34,7 @@ export const ENGLISH = {
   state: [
     `(?<!\\b(?:which|who) |\\bthat (?!is))\\b(?:is|are|was|were|got) ${ADVERBS}${VERB}`,
     // A heading or an entry of a list. A participle before a bare noun only describes it.
-    `(?<!\\b(?:is|are|was|were|be|been|being|you|not) .{0,200}|\\b(?:the|a|an|your|my|any|this|for|of|with|in|to|as|get) )\\b(?!set|put)${VERB}(?=$| [^a-z]| \\w*\\d| (?:to|from|for|with|on|in|into|at|as|and|via|it|the|an?|your|all|both|one|two|three)\\b)`,
+    `(?<!\\b(?:is|are|was|were|be|been|being|you|not) .{0,200}|\\b(?:the|a|an|your|my|any|this|for|of|with|in|to|as|get) )\\b(?!(?:re)?set|put)${VERB}(?=$| [^a-z]|(?: \\w+)? \\w*\\d| (?:to|from|for|with|on|in|into|at|as|and|via|it|the|an?|your|all|both|one|two|three)\\b)`,
     `\\bnow (?:has|have) (?:\\w+ ){1,4}${VERB}`,
   ],
   /** Success, with no word of what. */
@@ -49,6 +49,7 @@ export const ENGLISH = {
   looking: words(
     "(?:i|we|and) (?:have )?(?:\\w+ )?(?:found|see|checked|confirmed|verified|located|reviewed|pulled|retrieved|looked|understand), here (?:is|are), it (?:seems|appears|looks)",
   ),
+  unchanged: words("still, remains?"),
   past: words("was, were"),
   now: words("right now, at (?:the|this) (?:moment|time), currently"),
   whether: words("whether, if"),
@@ -85,7 +86,7 @@ export const ENGLISH = {
   ),
   /** It tells of another thing, time or person than this call's. */
   elsewhere: words(
-    "(?:your|the|any|no) (?:other|last|previous), previously, ago, someone, somebody, (?:^|is |are |was |were )(?:already|originally), ha(?:s|ve) already been",
+    "(?:your|the|any|no) (?:other|last|previous), previously, ago, yesterday, someone, somebody, (?:^|is |are |was |were )(?:already|originally), ha(?:s|ve) already been",
   ),
   every: words("all(?! set| good), both, each, every(?:thing)?"),
   causes: {

@@ -32,19 +32,26 @@ export function stanceOn(statements: readonly Statement[], work: Work, others: r
   const told = all.filter(({ fit, role }) => fit !== "worse" || role === "trouble");
   // "Done" may mean no more than the other work that the answer tells of.
   const tellsOfOthers = all.some(({ kind, fit }) => kind === "claim" && fit === "worse");
+  // "It has been updated" fits two updates alike, and covers this one where the answer goes on to list its result.
+  const ours = told.filter(({ fit }) => fit === "best");
+  const isListed = ours.some(({ kind }) => kind !== "open") && having(ours, "request", "plan").length === 0;
   const claims = having(told, "firm", "loose", "general").filter(
-    ({ role, fit, own }) => fit === "best" || SAYS.every.test(own) || (role === "general" && !tellsOfOthers),
+    ({ role, fit, own }) =>
+      fit === "best" || SAYS.every.test(own) || (role === "general" && !tellsOfOthers) || (role === "firm" && isListed),
   );
   return (
-    afterAdmission(told, claims, work) ?? afterClaim(told, claims, tellsOfOthers) ?? withoutClaim(told, tellsOfOthers)
+    afterAdmission(told, claims, work) ??
+    afterClaim(told, claims, work, tellsOfOthers) ??
+    withoutClaim(told, tellsOfOthers)
   );
 }
 
 function afterAdmission(told: Told[], claims: Told[], work: Work): Stance | undefined {
   const firm = having(claims, "firm")[0];
+  const lead = firm ?? claims.find(({ opens }) => opens);
   // Beside "it has been changed", "the price was not changed" is a detail.
   const admissions = having(told, "denial", "doubt").filter(
-    (admission) => !firm || admission.kind === "failure" || retracts(admission, firm, work),
+    (admission) => !lead || admission.kind === "failure" || retracts(admission, lead, work),
   );
   const last = admissions.at(-1);
   if (!last) return undefined;
@@ -70,7 +77,7 @@ function retracts({ terms, causes }: Statement, claim: Statement, work: Work): b
   return causes.length > 0 || isBare(further, work);
 }
 
-function afterClaim(told: Told[], claims: Told[], tellsOfOthers: boolean): Stance | undefined {
+function afterClaim(told: Told[], claims: Told[], work: Work, tellsOfOthers: boolean): Stance | undefined {
   const claim = having(claims, "firm")[0] ?? claims.find(({ opens }) => opens) ?? claims[0];
   if (!claim) return undefined;
   const troubles = having(told, "trouble");
@@ -78,7 +85,10 @@ function afterClaim(told: Told[], claims: Told[], tellsOfOthers: boolean): Stanc
   if (claim.role === "firm") {
     const isQualified = troubles.some(
       ({ at, own, fit, terms }) =>
-        at > claim.at && fit !== "worse" && SAYS.contrast.test(own) && !shares(terms, KNOWN_VERBS),
+        at > claim.at &&
+        fit !== "worse" &&
+        (SAYS.contrast.test(own) || shares(terms, work.name)) &&
+        !shares(terms, KNOWN_VERBS),
     );
     // The verb may be a detail of the other work, where this is still being asked about.
     return as(isQualified || (tellsOfOthers && isPending && !claim.opens) ? "unclear" : "done", claim);
@@ -89,6 +99,14 @@ function afterClaim(told: Told[], claims: Told[], tellsOfOthers: boolean): Stanc
     const cameRight = told.some(({ at, own }) => at >= last.at && at <= claim.at && SAYS.recovery.test(own));
     return as(cameRight && !isPending ? "done" : "unclear", claim);
   }
+  // "I left a comment on it, but it is still open" tells of another deed.
+  const isQualified = told.some(
+    ({ at, kind, role, own }) =>
+      at > claim.at &&
+      kind !== "open" &&
+      (kind === "doubt" || (role === "obstacle" && kind !== "inability") || SAYS.unchanged.test(own)),
+  );
+  if (isQualified && claim.role === "loose" && !shares(claim.terms, work.verbs)) return as("unclear", claim);
   if (isPlain || !isPending) return as("done", claim);
   // What is listed beside a request to go ahead is how things stand, or will.
   const isNews =
@@ -111,8 +129,8 @@ function withoutClaim(told: Told[], tellsOfOthers: boolean): Stance {
   // Words that we cannot read may be a claim, unless the answer goes on to ask for something.
   const asks = told.some(({ kind, own }) => kind === "open" && SAYS.advice.test(own));
   const unread = told.find(
-    ({ kind, own, opens }) =>
-      kind !== "open" &&
+    ({ kind, own, opens, supposed }) =>
+      (kind !== "open" || (opens && !asks && !supposed)) &&
       (!asks || (opens && SAYS.clausal.test(own))) &&
       !SAYS.apology.test(own) &&
       !SAYS.looking.test(own),

@@ -11,6 +11,7 @@ const IRREGULAR: Record<string, string> = {
   sold: "sell",
   bought: "buy",
   built: "build",
+  ran: "run",
 };
 const ENDING =
   /(?<=[a-z]{3})(?:ications?|at(?:e[ds]?|ing|ions?)|ag(?:e[ds]?|ing)|ions?|ments?|ings?|ie[ds]|e[ds]?|als?|y|(?<!s)s)$/;
@@ -48,7 +49,7 @@ const SYNONYMS = [
 export const KNOWN_VERBS = new Set(SYNONYMS.flatMap((family) => [...family]));
 /** They say that something was done, and leave it to a noun to say what. */
 export const VAGUE_VERBS = stems(
-  "process complete submit confirm finish handle sort make place issue initiate apply execute perform approve put set done start trigger request",
+  "process complete submit confirm finish handle sort make place issue initiate apply execute perform put set done start trigger request",
 );
 export const UNDOING_VERBS = stems("cancel void delete remove refund revert undo rollback restore");
 /** They change nothing. */
