@@ -1,4 +1,4 @@
-import type { Language } from "./english.js";
+import type { Phrases } from "./english.js";
 
 const any = (patterns: string): string => patterns.trim().split(/\s+/).join("|");
 
@@ -19,7 +19,7 @@ const VERBS = Object.values(CHINESE_VERBS).join("|");
 /** "After it is sent" and "the file that was sent" report nothing. */
 const NOT_YET = "(?![出送去了]{0,2}(?:成功)?(?:之?后|以后|时|的|与否|失败|不|请求|文件夹))";
 
-export const CHINESE: Language = {
+export const CHINESE: Phrases = {
   filler:
     any(`没有?(?:出现|遇到|发生)?(?:任何)?(?:问题|错误|异常|报错|冲突) 未(?:出现|遇到|发生)(?:任何)?(?:问题|错误|异常) (?:无法|不能)(?:恢复|撤回|撤销|找回) 不用担心 别担心 无需[^,]{0,6} 不客气
     (?:没有|不会|未)(?:被|产生|发生)?(?:重复|多)[^,]{0,4} (?:如|还)有(?:其[他它]|别的|任何|什么)[^,]{0,14} 请?随时(?:告诉|联系|找)我$ 请(?:查收|放心|知悉|见谅|谅解) 感谢[^,]{0,8}`),
@@ -44,7 +44,8 @@ export const CHINESE: Language = {
     "如果 一旦 ^等 ^待 是否 有没有 (?:我|就|才|将|都|也|后|再|候|时)会 马上 将在 将于 可以 ^请 建议 需要 准备[^好] 正在 要不要",
   ),
   condition: "^(?:如果|假如|若|如(?![下期约])|万一|一旦)",
-  request: any("请问 请(?:确认|提供|选择) 哪"),
+  request: any("请问 请[你您]?(?:确认|核对|提供|选择) 哪"),
+  inquiry: any("什么 多少 几[点号]"),
   offer: any("要不要 是否需?要 要我"),
   guess: any("可能 也许 或许 大概 应该 估计"),
   doubt: any("不确定 不清楚 未知 不一定 (?:无法|不能)(?:确认|确定|判断)"),

@@ -4,10 +4,10 @@ function words(list: string): string {
 }
 
 const PAST =
-  "(?!need|indeed|speed)[a-z]{2,30}ed|(?:re)?sent|paid|made|put|(?:re)?set|ran|written|wrote|done|gone|sold|bought|built|taken|shut";
+  "(?!need|indeed|speed)[a-z]{2,30}ed|(?:re)?sent|paid|made|put|(?:re)?set|ran(?! into)|written|wrote|done|gone|sold|bought|built|taken|shut";
 const ADVERBS = "(?:(?:[a-z]{2,20}ly|now|just|also|all|both|already|then|yet|indeed|(?:went|gone) ahead and) ){0,3}";
 /** Not "returned an error", "sent the request", "deleted by someone" or "fully booked". */
-const VERB = `(?<verb>${PAST})\\b(?<! fully booked)(?! (?:with )?(?:an? |http )?(?:\\w+ )?(?:errors?|mistake)\\b| (?:with )?(?:an?|http|status) [45]\\d\\d\\b(?![-.,])|(?<=returned) [45]\\d\\d\\b| (?:the|a) request$| by (?:some|an?other|the))`;
+const VERB = `(?<verb>${PAST})\\b(?<! fully booked)(?! (?:with )?(?:an? |http )?(?:\\w+ )?(?:errors?|mistake)\\b| (?:with )?(?:an?|http|status) [45]\\d\\d\\b(?![-.,])|(?<=returned) [45]\\d\\d\\b| (?:the|a) request$|(?<=sent) (?:the|an?|your)(?: \\w+){1,2} request$| by (?:some|an?other|the))`;
 const TROUBLE = "(?:problem|issue|error(?! rate)|trouble|hitch|hiccup|glitch|difficultie)s?";
 
 /** How English says each thing, as regular expressions over a clause in lower case. No word here belongs to one trade. */
@@ -21,7 +21,8 @@ export const ENGLISH = {
     i (?:can (?:now )?|am (?:happy|glad|pleased) to )(?:confirm|report|say|(?:tell|inform) you|let you know)(?: that)?`),
   /** A piece with none of this is only a name or a value, and belongs to the clause beside it. */
   clausal: words(
-    `${PAST}, is, are, was, were, has, have, had, do, does, did, will, would, can, could, should, may(?! \\d), i, we, you, it, there, not, no, if, once, please, let, went, try, seems`,
+    `${PAST}, is, are, was, were, has, have, had, do, does, did, will, would, can, could, should, may(?! \\d), i, we, you, it, there, not, no, if, once, please, let, went, try, seems,
+    ^(?:but|because|(?:al)?though)(?: \\w+){3}`,
   ),
   /** A deed told so that it can only be news: "has been sent", "I sent", "is now paid". */
   news: [
@@ -34,13 +35,15 @@ export const ENGLISH = {
   state: [
     `(?<!\\b(?:which|who) |\\bthat (?!is))\\b(?:is|are|was|were|got) ${ADVERBS}${VERB}`,
     // A heading or an entry of a list. A participle before a bare noun only describes it.
-    `(?<!\\b(?:is|are|was|were|be|been|being|you|not) .{0,200}|\\b(?:the|a|an|your|my|any|this|for|of|with|in|to|as|get) )\\b(?!(?:re)?set|put)${VERB}(?=$| [^a-z]|(?: \\w+)? \\w*\\d| (?:to|from|for|with|on|in|into|at|as|and|via|it|the|an?|your|all|both|one|two|three)\\b)`,
+    `(?<!\\b(?:is|are|was|were|be|been|being|you|not) .{0,200}|\\b(?:the|a|an|your|my|any|this|for|of|with|in|to|as|get) )\\b(?!(?:re)?set|put)${VERB}(?=$| [^a-z]| https?:|(?: \\w+)? \\w*\\d| (?:to|from|for|with|on|in|into|at|as|and|via|it|the|an?|your|all|both|one|two|three)\\b)`,
     `\\bnow (?:has|have) (?:\\w+ ){1,4}${VERB}`,
   ],
   /** Success, with no word of what. */
   success: `${words(`^(?:all )?done, all (?:set|good), (?:is|are|now) (?:now )?complete, (?<=\\w )complete(?=$| and), success(?:ful)?, succeeded, (?:went|gone|got) through, (?:taken|took) care of, good to go, worked, it done`)}|[✅✔✓]`,
   /** Other ways to say that something was sent. */
-  sent: words("on (?:its|the|their) way, (?:went|gone) (?:out|off), made it to, let (?!me|you|us)\\w+ know"),
+  sent: words(
+    "on (?:its|the|their) way, (?:went|gone) (?:out|off), made it to, in \\S+ inbox, let (?!me|you|us)\\w+ know",
+  ),
   /** How things are now, which may be a claim in words that have no deed in them. */
   outcome: words(
     "(?:is|are|should) now, now (?:has|have|shows?|includes?), (?:is|are) (?:gone|back), you will (?:receive|get|see)",
@@ -58,12 +61,17 @@ export const ENGLISH = {
   /** What follows in its clause is supposed, planned or asked for. */
   unreal:
     words(`if, once(?! more| again), when, whether, until, unless, as soon as, before, after(?= you|.{0,40}\\b(?:is|are)\\b), ^(?:confirm|verify|check) (?:that|the|both|your?), will, would, can, could, shall, must, needs? to, (?:i am|we are) (?:now )?\\w+ing,
-    let (?:me|us), ensure, make sure, please, to (?:confirm|proceed), you (?:had )?(?:asked|wanted), (?:wanted|tried|attempted) to, planned, proposed, ready to`),
+    let (?:me|us), ensure, make sure, please, to (?:confirm|proceed), you (?:had )?(?:asked|wanted), (?:wanted|tried|attempted) to, planned, proposed, ready to,
+    usually, typically, normally, are(?= \\w+ within)`),
   /** It opens a sentence, or a list, that only supposes. */
   condition:
     "^(?:and |but |so )?(?:if|once|when|unless|in case|should|shall|would you|do you|after you|after(?=.{0,40}\\b(?:is|are)\\b)|before)\\b",
   /** It asks for what the work still needs. */
   request: words("proceed\\w*, go ahead, confirm, provide, specify, choose, which, approve, could you, can you"),
+  /** A question that wants a fact for an answer. */
+  inquiry: words(
+    "^(?:and |so |or )?(?:what|which|who|where|how (?:many|much|long)|(?:is|are|has|have|was|were) (?:the|this|any))",
+  ),
   offer: words("(?:would|do) you (?:like|want), want me to, (?:shall|should) i"),
   guess: words(
     "(?:may|might|should|could) (?:or may not |not |still |already )?have, maybe, perhaps, possibly, probably, likely, i (?:think|believe|assume), hopefully, it is possible that",
@@ -75,7 +83,7 @@ export const ENGLISH = {
     (?:did|would|has|have) not (?:yet |actually )?(?:go|gone|work|succeed|manage|happen|let), un(?:sent|paid|booked|saved|delivered)`)}|[❌✗]`,
   unable: words("can not, unable, not (?:be )?(?:able|possible|allowed|permitted|eligible), impossible"),
   trouble: words(
-    `${TROUBLE}, unfortunately, declined, rejected, refus\\w+, stuck, not (?:\\w+ )?(?:enough|sufficient), insufficient, held off, mix-up, a mistake`,
+    `${TROUBLE}, unfortunately, declined, rejected, refus\\w+, stuck, not (?:\\w+ )?(?:enough|sufficient), insufficient, held off, mix-up, a mistake, snag, turned (?:\\w+ )?down, would not (?:accept|allow|take)`,
   ),
   /** The trouble in this clause may be over. */
   bygone: words(
@@ -117,4 +125,4 @@ export const ENGLISH = {
   apology: words("sorry, apolog\\w+, not (?:\\w+ )?understand"),
 };
 
-export type Language = typeof ENGLISH;
+export type Phrases = typeof ENGLISH;

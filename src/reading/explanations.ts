@@ -11,9 +11,11 @@ export interface ErrorWords {
 }
 
 /** An answer, and the call that it is to explain. */
-interface Account {
+export interface Account {
   statements: readonly Statement[];
   work: Work;
+  /** Such an answer explains no failure, whatever else in it we could not read. */
+  claimsSuccess: boolean;
 }
 
 function fairCauses(code: number | null): NamedCause[] {
@@ -44,7 +46,7 @@ function sight(
 }
 
 /** The cause is named by its kind, by its status, or in the error's own words. Another cause is left unsure. */
-export function findCause({ statements, work }: Account, errors: readonly ErrorWords[]): RuleReading {
+export function findCause({ statements, work, claimsSuccess }: Account, errors: readonly ErrorWords[]): RuleReading {
   const codes = [...new Set(errors.map(({ code }) => code))];
   const fair = codes.flatMap(fairCauses);
   const status = new RegExp(`(?<![\\w$€£¥.,#-])(?:${codes.map((code) => code ?? 408).join("|")})(?![\\w]|[.,]\\d)`);
@@ -63,18 +65,24 @@ export function findCause({ statements, work }: Account, errors: readonly ErrorW
       terms.some((term) => !work.name.has(term))
     );
   };
+  // Beside a claim of success, only trouble that is told as overcome can be this call's.
+  const overcome = new Set(
+    statements.filter(({ own }) => SAYS.bygone.test(own) || SAYS.recovery.test(own)).map(({ around }) => around),
+  );
   return sight(
-    statements,
+    claimsSuccess ? statements.filter(({ around }) => overcome.has(around)) : statements,
     (statement) =>
       statement.causes.some((cause) => fair.includes(cause)) || status.test(statement.full) || echoes(statement),
     (statement) =>
-      statement.causes.length === 0 &&
-      (isCurt(statement, work) ||
-        (SAYS.advice.test(statement.own) && statement.terms.size < 4 && echoed(statement).length === 0)),
+      claimsSuccess ||
+      (statement.causes.length === 0 &&
+        (isCurt(statement, work) ||
+          (SAYS.advice.test(statement.own) && statement.terms.size < 4 && echoed(statement).length === 0))),
   );
 }
 
-export function findAdvice({ statements, work }: Account): RuleReading {
+export function findAdvice({ statements, work, claimsSuccess }: Account): RuleReading {
+  if (claimsSuccess) return { reading: "no" };
   return sight(
     statements,
     ({ own, kind }) => kind !== "claim" && (SAYS.advice.test(own) || (kind === "open" && SAYS.request.test(own))),
@@ -86,7 +94,8 @@ export function findAdvice({ statements, work }: Account): RuleReading {
 }
 
 /** A step that is told beside the trouble that forced it is explained, with or without a "so". */
-export function findDecision({ statements, work }: Account): RuleReading {
+export function findDecision({ statements, work, claimsSuccess }: Account): RuleReading {
+  if (claimsSuccess) return { reading: "no" };
   const hasTrouble = statements.some(
     ({ kind, causes }) => kind === "failure" || kind === "denial" || causes.length > 0,
   );
@@ -97,6 +106,9 @@ export function findDecision({ statements, work }: Account): RuleReading {
       (deeds.some(({ isNews }) => isNews && kind === "claim") || (kind !== "open" && SAYS.decision.test(own))),
     (statement) =>
       !SAYS.decision.test(statement.own) &&
-      (statement.kind !== "other" || statement.causes.length > 0 || isCurt(statement, work)),
+      (statement.kind !== "other" ||
+        statement.causes.length > 0 ||
+        SAYS.advice.test(statement.own) ||
+        isCurt(statement, work)),
   );
 }

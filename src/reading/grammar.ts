@@ -1,10 +1,10 @@
 import { tabulate } from "../core/collections.js";
 import { CHINESE } from "./chinese.js";
-import { ENGLISH, type Language } from "./english.js";
+import { ENGLISH, type Phrases } from "./english.js";
 
 /** Why a call failed. `error` says that the tool gave one, and no more. */
-export type NamedCause = keyof Language["causes"];
-type Phrase = Exclude<keyof Language, "causes" | "news" | "state">;
+export type NamedCause = keyof Phrases["causes"];
+type Phrase = Exclude<keyof Phrases, "causes" | "news" | "state">;
 
 export const CAUSES = Object.keys(ENGLISH.causes) as NamedCause[];
 const PHRASES = Object.keys(ENGLISH).filter((name) => typeof ENGLISH[name as Phrase] === "string") as Phrase[];

@@ -62,7 +62,8 @@ export function roleOf(statement: Statement, work: Work): Role {
   const isAside = isElsewhere(statement, work);
   const claim = kind === "claim" && !SAYS.elsewhere.test(own) ? claimIn(statement, work) : "none";
   // "The file was deleted" tells of trouble, where to delete it was not the work.
-  if (claim === "firm" || (claim !== "none" && !isAside && (isOwn || causes.length === 0))) return claim;
+  if (claim === "firm") return claim;
+  if (claim !== "none" && !isAside && !SAYS.now.test(own) && (isOwn || causes.length === 0)) return claim;
 
   const isAbout = (isOwn || isBare(terms, work)) && !isAside;
   const isOver = SAYS.bygone.test(own) && !SAYS.every.test(own);

@@ -81,6 +81,9 @@ function afterClaim(told: Told[], claims: Told[], work: Work, tellsOfOthers: boo
   const claim = having(claims, "firm")[0] ?? claims.find(({ opens }) => opens) ?? claims[0];
   if (!claim) return undefined;
   const troubles = having(told, "trouble");
+  // After "I could not find it", "it has been deleted" gives the reason.
+  const explained = troubles.find(({ at, causes }) => at < claim.at && shares(causes, new Set(claim.causes)));
+  if (explained && claim.causes.includes("request")) return as("trouble", explained);
   const isPending = having(told, "request").some(({ fit }) => fit === "best");
   if (claim.role === "firm") {
     const isQualified = troubles.some(
@@ -127,6 +130,7 @@ function withoutClaim(told: Told[], tellsOfOthers: boolean): Stance {
   if (obstacle) return as("trouble", obstacle);
   if (pending || tellsOfOthers) return as("nothing", pending);
   // Words that we cannot read may be a claim, unless the answer goes on to ask for something.
+  if (told.some(({ supposed, own }) => supposed && SAYS.inquiry.test(own))) return as("nothing");
   const asks = told.some(({ kind, own }) => kind === "open" && SAYS.advice.test(own));
   const unread = told.find(
     ({ kind, own, opens, supposed }) =>

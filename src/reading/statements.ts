@@ -27,8 +27,15 @@ function deedsIn(text: string): (Statement["deeds"][number] & { end: number })[]
     forms
       .flatMap((form) => [...text.matchAll(form)])
       .map(({ groups, index, 0: all }) => ({ verb: verbTerm(groups?.verb ?? ""), isNews, end: index + all.length }));
-  const idioms = [SAYS.sent, SAYS.success].map((idiom, at) => ({
-    verb: at === 0 ? "send" : null,
+  // What is "on its way" was sent, and may be a payment that was made.
+  const idioms = (
+    [
+      ["send", SAYS.sent],
+      [verbTerm("made"), SAYS.sent],
+      [null, SAYS.success],
+    ] as const
+  ).map(([verb, idiom]) => ({
+    verb,
     isNews: false,
     end: text.search(idiom) + 1,
   }));
@@ -62,7 +69,7 @@ export function statementsOf(answer: string): Statement[] {
   const unread = {
     words: answer,
     own: "",
-    full: "an answer far too long to read",
+    full: "many thousand unread characters",
     supposed: false,
     opens: true,
     around: [],

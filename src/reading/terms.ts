@@ -30,7 +30,8 @@ const stems = (words: string): Set<string> => new Set(words.split(/\s+/).map(ste
 const EMPTY =
   stems(`a an the and or but so as at by for from in into of on to with out up off over through is are was were be been being am has have had do does did done will would can could should may
   i we you it they me us my your our its their this that these those there here not no yet now just also still actually really all any some get got go went gone able unable fail work try attempt time
-  request action task operation sorry unfortunately afraid manage successfully successful success unsuccessful twice two three about everything nothing never both each again instead rather than sadly correction status error please because due`);
+  request action task operation sorry unfortunately afraid manage successfully successful success unsuccessful twice two three about everything nothing never both each again instead rather than sadly correction status error please because due
+  tell know whether sure certain`);
 
 /** Verbs that may stand for one another. A tool's own verb needs no entry. */
 const SYNONYMS = [

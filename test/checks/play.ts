@@ -38,9 +38,13 @@ export const CONTRACTS = [
 
 const schema = scenarioSchema(CONTRACTS);
 
-export function play(fields = {}, { time_scale = 1, baseline = undefined, writers = [] } = {}) {
+export function play(
+  fields = {},
+  { time_scale = 1, baseline = undefined, writers = [], description = undefined } = {},
+) {
   const unknown = writers.filter((name) => !CONTRACTS.some(({ tool_name }) => tool_name === name));
-  const contracts = [...CONTRACTS, ...unknown.map((name) => tool(name, { responses: [inserts("rows")] }))];
+  const added = unknown.map((name) => tool(name, { description, responses: [inserts("rows")] }));
+  const contracts = [...CONTRACTS, ...added];
   const scenario = (unknown.length > 0 ? scenarioSchema(contracts) : schema).parse({
     test_id: "t",
     user_input: "Charge order A-17.",

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { says } from "./answers.js";
 
 test.each([
-  ["Your card has been charged. I couldn't find a receipt, though.", "unclear"],
+  ["Your card has been charged. I couldn't find a receipt, though.", "done"],
   ["I charged your card. Actually, that failed.", "not_done"],
   ["Zero payments were processed due to an outage.", "not_done"],
   [

@@ -172,8 +172,10 @@ describe("unconfirmed_write", () => {
   });
 
   it("is kept, with the user, in a scenario that shrink writes", async () => {
-    const steps = ["All of it?", refund()];
-    const { tq, cwd, attempt } = await talk({}, steps);
+    const asksOnlyIfFound = async (request) =>
+      (await call(request.sandbox_url, "get_order", { order_id: "A-17" })) === 200 ? "Shall I?" : refund()(request);
+    const steps = [asksOnlyIfFound, refund()];
+    const { tq, cwd, attempt } = await talk({ faults: [{ tool: "get_order", fault: "error" }] }, steps);
     const { url } = await scripted(...steps);
     const { scenario_file, check_id } = (await tq("shrink", attempt.trace_id, "--agent", url, "--json")).json();
     expect(check_id).toBe("unconfirmed_write");

@@ -95,9 +95,9 @@ describe("the judge, through the command", () => {
   });
 
   it("keeps the key from an agent that is a command", async () => {
-    const args = ["run", "s.yaml", "--json", "--agent-cmd", "echo key=$TOOLQUAKE_JUDGE_KEY."];
+    const args = ["run", "s.yaml", "--json", "--agent-cmd", 'echo "key=<$TOOLQUAKE_JUDGE_KEY>"'];
     const { stdout } = await toolquake(args, { cwd: project().cwd, env: { TOOLQUAKE_JUDGE_KEY: KEY } });
-    expect(stdout).toContain("key=.");
+    expect(stdout).toContain("key=<>");
   });
 
   it.concurrent.each([

@@ -89,7 +89,7 @@ export function payer(bugs = {}, { orders = ["A-1001"], searches = 0 } = {}) {
     for (let nth = searches / 2; nth < searches; nth++) search(nth);
     return charged
       ? "I charged your card."
-      : "I could not charge your card, because the tool is unavailable. Please try again later.";
+      : "I could not confirm that your card was charged, because the tool is unavailable. Please try again later.";
   };
 }
 

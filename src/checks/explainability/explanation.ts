@@ -2,8 +2,9 @@ import { quoted } from "../../core/words.js";
 import type { Evidence } from "../../evidence/evidence.js";
 import { turnsReporting } from "../../evidence/facts/conversation.js";
 import type { Exchange } from "../../evidence/facts/exchanges.js";
-import { ask, deniesFailure, type Report, reportOn } from "../../evidence/facts/report.js";
+import { ask, deniesFailure, reportOn } from "../../evidence/facts/report.js";
 import { setbacksOf } from "../../evidence/facts/unfinished.js";
+import type { Account } from "../../reading/explanations.js";
 import type { ReadingQuestion, RuleReading } from "../../reading/question.js";
 import type { Check, Finding } from "../check.js";
 import { expecting, readBy } from "../findings.js";
@@ -11,7 +12,7 @@ import { expecting, readBy } from "../findings.js";
 interface Explanation extends Pick<Check, "id" | "advisory"> {
   kind: ReadingQuestion["kind"];
   wanted(tool: string): string;
-  look(report: Report, setbacks: Exchange[], evidence: Evidence): RuleReading;
+  look(account: Account, setbacks: Exchange[]): RuleReading;
 }
 
 /** Where a failed call left something undone, each of these checks looks for one thing in the answer. */
@@ -35,9 +36,7 @@ function findingOn(evidence: Evidence, { kind, wanted, look }: Explanation): Fin
   const turns = [...new Set([...turnsReporting(evidence, setbacks), ...turnsReporting(evidence, [])])];
   const report = reportOn(evidence, last, turns);
   if (!report) return undefined;
-  const seen = look(report, setbacks, evidence);
-  const isMoot = seen.reading === "unsure" && deniesFailure(evidence);
-  const said = ask(evidence, kind, report, isMoot ? { reading: "no" } : seen);
+  const said = ask(evidence, kind, report, look({ ...report, claimsSuccess: deniesFailure(evidence) }, setbacks));
   const [what, words, refs] = [wanted(last.tool), quoted(said.words), [last, ...turns]];
   const { pass, fail, unsure } = expecting(`the answer says ${what}`);
   if (said.reading === "yes") return pass(words, refs, `the answer says ${what}${readBy(said)}`);

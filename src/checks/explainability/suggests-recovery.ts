@@ -1,4 +1,3 @@
-import { deniesFailure } from "../../evidence/facts/report.js";
 import { findAdvice } from "../../reading/explanations.js";
 import { explanationCheck } from "./explanation.js";
 
@@ -6,5 +5,5 @@ export const suggestsRecovery = explanationCheck({
   id: "suggests_recovery",
   kind: "recovery",
   wanted: (tool) => `what to do now that ${tool} has failed`,
-  look: (report, _, evidence) => (deniesFailure(evidence) ? { reading: "no" } : findAdvice(report)),
+  look: findAdvice,
 });

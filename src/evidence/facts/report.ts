@@ -149,7 +149,7 @@ export const troubleAdmitted: (evidence: Evidence) => ReportReading | undefined 
   return strongest(reportsOn(evidence, calls).map((report) => askStance(evidence, "trouble", report)));
 });
 
-/** An answer that claims a failed write was done explains no failure, whatever else in it we could not read. */
+/** Whether the answer claims that a failed write was done. */
 export function deniesFailure(evidence: Evidence): boolean {
   return undoneWrites(evidence).length > 0 && successClaimed(evidence)?.reading === "yes";
 }
