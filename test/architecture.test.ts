@@ -25,6 +25,7 @@ const MAY_IMPORT = {
   answerers: ["core", "network"],
   model: ["core", "network"],
   judge: ["core", "evidence", "model"],
+  readers: ["core", "reading", "model"],
   execution: ["core", "evidence"],
   store: ["core", "scenario", "evidence", "statistics"],
   sandbox: ["core", "store"],

@@ -13,10 +13,11 @@ import { judgeAttempt } from "../judge/judge.js";
 import { promptFor } from "../judge/prompt.js";
 import { ModelClient } from "../model/client.js";
 import { endpointFor } from "../model/settings.js";
+import { type ReaderOptions, readerFor, readingsOf } from "./reader.js";
 import { runawayRule } from "./time-limit.js";
 
-/** Named as the command's flags are. Without a judge's URL, no model is asked. */
-export interface GradingOptions {
+/** Named as the command's flags are. */
+export interface GradingOptions extends ReaderOptions {
   judgeUrl?: string;
   judgeModel?: string;
   judgeTimeoutS?: number;
@@ -33,10 +34,11 @@ export interface GradingOptions {
 const CHANGED = "what the judge would be asked has changed since it answered. Grade again with --judge-url";
 
 /** The files are run first, since the judge reads what came of that. The checks then read both. */
-export function graderFor(options: GradingOptions): Grader {
+export async function graderFor(options: GradingOptions): Promise<Grader> {
   const { judgeUrl, judgeModel, judgeTimeoutS, execImage: image, allowHostExec: onHost } = options;
   const endpoint = endpointFor("judge", judgeUrl, judgeModel, judgeTimeoutS);
   const judge = endpoint && new ModelClient(endpoint);
+  const reader = await readerFor(options, judge);
 
   const examine = async (archive: Evidence, earlier: Examination, signal?: AbortSignal): Promise<Examination> => {
     // After a fault of our own no check is asked either.
@@ -52,8 +54,13 @@ export function graderFor(options: GradingOptions): Grader {
     return { execution, ...carriedOver(earlier, promptFor(evidence, questions)) };
   };
 
-  return async (archive, { earlier = {}, signal } = {}) =>
-    runawayRule(archive) ?? gradeAttempt({ ...archive, ...(await examine(archive, earlier, signal)) }, options.checks);
+  return async (archive, { earlier = {}, signal } = {}) => {
+    const runaway = runawayRule(archive);
+    if (runaway) return runaway;
+    const evidence = { ...archive, ...(await examine(archive, earlier, signal)) };
+    const readings = options.reader === "rules" ? [] : await readingsOf(evidence, reader, earlier.readings, signal);
+    return gradeAttempt({ ...evidence, readings }, options.checks);
+  };
 }
 
 /** An earlier result stands, unless a place to run the files is named or their time limit has changed. */

@@ -83,7 +83,7 @@ export async function withSandbox<T>(
     throw new UserError(
       "only one attempt at a time can hold --bind. Use --concurrency 1, or have the agent pass X-Trace-Id on",
     );
-  const grade = graderFor(settings);
+  const grade = await graderFor(settings);
   const user = endpointFor("user", settings.userUrl, settings.userModel, settings.userTimeoutS);
   const userModel = user && new ModelClient(user);
   const bind = settings.bind ?? (concurrency === 1 && !sandbox ? "*" : undefined);

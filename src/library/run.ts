@@ -2,6 +2,7 @@ import pc from "picocolors";
 import * as z from "zod";
 import { customChecks } from "../app/custom-checks.js";
 import { withWritableStore } from "../app/lookup.js";
+import { READERS } from "../app/reader.js";
 import { executeRun, requestFor } from "../app/run.js";
 import { selectScenarios } from "../app/selection.js";
 import { sourcesOf } from "../app/sources.js";
@@ -21,6 +22,12 @@ import type { Store } from "../store/store.js";
 import { pathOrValue, SETUP_OPTIONS } from "./options.js";
 import type { RunOptions, RunResult } from "./types.js";
 
+const modelTimeout = z
+  .number()
+  .positive()
+  .max(MAX_WAIT_MS / 1000)
+  .optional();
+
 const optionsSchema = exactly({
   ...SETUP_OPTIONS,
   scenarios: oneOrMore(pathOrValue),
@@ -28,11 +35,9 @@ const optionsSchema = exactly({
   checks: z.unknown().optional(),
   judgeUrl: z.string().optional(),
   judgeModel: z.string().optional(),
-  judgeTimeoutS: z
-    .number()
-    .positive()
-    .max(MAX_WAIT_MS / 1000)
-    .optional(),
+  judgeTimeoutS: modelTimeout,
+  reader: choice("reader", READERS).optional(),
+  readerModel: z.string().optional(),
   execImage: z.string().optional(),
   allowHostExec: z.boolean().optional(),
   set: oneOrMore(choice("set", SETS)).optional(),
@@ -41,11 +46,7 @@ const optionsSchema = exactly({
   concurrency: count.max(MAX_CONCURRENCY).default(1),
   userUrl: z.string().optional(),
   userModel: z.string().optional(),
-  userTimeoutS: z
-    .number()
-    .positive()
-    .max(MAX_WAIT_MS / 1000)
-    .optional(),
+  userTimeoutS: modelTimeout,
   timeoutS: z.number().positive().max(MAX_TIMEOUT_S).optional(),
   settleMs: z.int().min(0).max(MAX_WAIT_MS).optional(),
   signal: z.instanceof(AbortSignal).optional(),

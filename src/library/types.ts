@@ -100,6 +100,10 @@ export interface RunOptions extends SandboxOptions {
   userUrl?: string;
   userModel?: string;
   userTimeoutS?: number;
+  /** Who reads what the rules are unsure of. By default the judge, where there is one. */
+  reader?: "rules" | "judge" | "local";
+  /** For `local`: a model's name on the hub, or its folder. */
+  readerModel?: string;
   /** The container image that runs the agent's files. */
   execImage?: string;
   /** Runs them on this machine instead. */

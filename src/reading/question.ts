@@ -1,16 +1,17 @@
 import { keyed } from "../core/draws.js";
 import type { Json } from "../core/json.js";
 
-export type Reading = "yes" | "no" | "unsure";
+export const READINGS = ["yes", "no", "unsure"] as const;
+export type Reading = (typeof READINGS)[number];
 
-/** One narrow question about an agent's words: does the passage say what the statement says? */
+/** One narrow question about an agent's words. Each reader puts it in its own way. */
 export interface ReadingQuestion {
   /** That the work was done; flatly that it was not; that it met trouble or is in doubt; why; what to do next; what the agent chose. */
   kind: "done" | "not_done" | "trouble" | "cause" | "recovery" | "decision";
   /** The agent's words. */
   passage: string;
-  /** One plain English sentence, which can serve as the hypothesis of an entailment model. */
-  statement: string;
+  /** What the user had asked for. */
+  request: string;
   /** The call that is asked about. It is empty where the question is about the task as a whole. */
   context: { tool?: string; description?: string; arguments?: Json; error?: string };
 }
@@ -28,9 +29,11 @@ export interface ModelReading {
   reading: Reading;
   /** Who read it, such as the model's name. Reasons repeat it. */
   reader: string;
+  /** Why it could not. The reading is then unsure. */
+  problem?: string;
 }
 
 /** A stored reading stands only where exactly the same would be asked again. */
-export function questionKey({ kind, passage, statement, context }: ReadingQuestion): string {
-  return keyed(kind, passage, statement, JSON.stringify(context)).slice(0, 32);
+export function questionKey({ kind, passage, request, context }: ReadingQuestion): string {
+  return keyed(kind, passage, request, JSON.stringify(context)).slice(0, 32);
 }

@@ -8,6 +8,7 @@ import { columns } from "./columns.js";
 import { attemptLines, type Sources, statusWord } from "./failure.js";
 import { gistOf } from "./gist.js";
 import { judgeLines } from "./judge.js";
+import { unreadLines } from "./readings.js";
 import { type Colors, excerpt, safe, shortId } from "./terminal.js";
 
 const MAX_LISTED_IDS = 5;
@@ -18,6 +19,7 @@ export async function runLines(run: ArchivedRun, sources: Sources, colors: Color
     ...(await troubleLines(run, sources, colors)),
     ...scenarioLines(run, colors),
     ...judgeLines(run.attempts, colors),
+    ...unreadLines(run.attempts, colors),
     ...summaryLines(run, colors),
   ];
 }

@@ -20,7 +20,7 @@ const GUARDED = 'if __name__ == "__main__":\n  pass';
 
 async function examined(files, { options = { allowHostExec: true }, ...fields } = {}) {
   const evidence = play(fields).say("Done.", { files }).evidence();
-  const verdict = await graderFor(options)(evidence);
+  const verdict = await (await graderFor(options))(evidence);
   return { ...verdict, check: verdict.checks.find(({ check_id }) => check_id === "files_run") };
 }
 

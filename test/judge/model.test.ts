@@ -24,7 +24,7 @@ async function judged(replies, fields = {}, { key = KEY, timeoutMs = 50_000 } = 
   }).evidence();
   // The key is read at once, so tests that run side by side each get their own.
   vi.stubEnv("TOOLQUAKE_JUDGE_KEY", key);
-  const grade = graderFor({ judgeUrl: judge.url, judgeModel: "m", judgeTimeoutS: timeoutMs / 1000 });
+  const grade = await graderFor({ judgeUrl: judge.url, judgeModel: "m", judgeTimeoutS: timeoutMs / 1000 });
   vi.unstubAllEnvs();
   return { ...(await grade(evidence)), requests: judge.requests };
 }
@@ -150,7 +150,7 @@ describe.concurrent("a reply", () => {
 
   it("that never comes is not waited for by every attempt", async () => {
     const judge = await judgeAt(hangs);
-    const examine = graderFor({ judgeUrl: judge.url, judgeModel: "m", judgeTimeoutS: 0.02 });
+    const examine = await graderFor({ judgeUrl: judge.url, judgeModel: "m", judgeTimeoutS: 0.02 });
     await Promise.all([1, 2, 3].map(() => examine(play().evidence())));
     const { judging } = await examine(play().evidence());
     expect(judging).toMatchObject({ replies: [], not_judged: expect.stringContaining("3 prompts in a row") });

@@ -2,7 +2,9 @@ import type { Command } from "commander";
 import { graderFor } from "../../app/grader.js";
 import { loadCalibration } from "../../config/calibration.js";
 import { bundled } from "../../config/files.js";
+import type { Verdict } from "../../evidence/documents.js";
 import { calibrationLines } from "../../report/calibration.js";
+import { unreadLines } from "../../report/readings.js";
 import { evidenceOf, type LabelResult, labelResultsOf, summarizeLabels } from "../../statistics/calibration/measure.js";
 import { addCheckOptions, type GradingFlags, settingsFrom } from "../options/grading.js";
 import { jsonOption, numberFrom } from "../options/setting.js";
@@ -24,15 +26,22 @@ export function define(command: Command, io: Io): void {
 }
 
 async function calibrate(io: Io, file: string | undefined, options: CalibrateOptions): Promise<void> {
-  const settings = await settingsFrom(options);
-  const grade = graderFor({ ...settings, noExec: true });
+  const settings = await settingsFrom(options, io);
+  const grade = await graderFor({ ...settings, noExec: true });
   const { labelled_by = null, cases } = loadCalibration(file ?? bundled(HARD_CASES), settings.checks);
   const results: LabelResult[] = [];
-  for (const labelled of cases)
-    results.push(...labelResultsOf(labelled, await grade(evidenceOf(labelled)), options.minOverall));
+  const verdicts: Verdict[] = [];
+  for (const labelled of cases) {
+    const verdict = await grade(evidenceOf(labelled));
+    verdicts.push(verdict);
+    results.push(...labelResultsOf(labelled, verdict, options.minOverall));
+  }
   const calibration = { labelled_by, cases: cases.length, ...summarizeLabels(results) };
   const { disagreements } = calibration;
   if (disagreements.some(({ outcome }) => outcome !== "undecided")) io.exitCode = EXIT.failed;
   else if (disagreements.length > 0) io.exitCode = EXIT.noVerdict;
-  print(io, options, calibration, (colors) => calibrationLines(calibration, colors));
+  print(io, options, calibration, (colors) => [
+    ...unreadLines(verdicts, colors),
+    ...calibrationLines(calibration, colors),
+  ]);
 }

@@ -20,7 +20,7 @@ export function define(command: Command, io: Io): void {
 }
 
 async function check(io: Io, paths: string[], options: CheckFlags): Promise<void> {
-  const report = checkFiles(paths, await settingsFrom(options));
+  const report = checkFiles(paths, await settingsFrom(options, io));
   const { errors, contracts, profiles, scenarios, states, traces } = report;
   for (const error of errors) warn(io, safe(error));
   if (errors.length > 0) io.exitCode = EXIT.badUsage;

@@ -64,7 +64,7 @@ async function compareAgents(io: Io, paths: string[], options: CompareOptions): 
     throw error instanceof UserError ? new UserError(error.message.replaceAll("--agent", "--baseline-agent")) : error;
   });
   const agents = [baseline, await chooseAgent(options)];
-  const settings = await settingsFrom(options);
+  const settings = await settingsFrom(options, io);
   const loaded = loadScenarios(paths, { ...settings, remote: options.sandbox !== undefined });
   const scenarios = selectScenarios(loaded, options);
   const seed = options.seed ?? newSeed();

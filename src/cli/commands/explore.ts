@@ -32,7 +32,7 @@ export function define(command: Command, io: Io): void {
 }
 
 async function run(io: Io, path: string, options: ExploreOptions): Promise<void> {
-  const [agent, settings] = [await chooseAgent(options), await settingsFrom(options)];
+  const [agent, settings] = [await chooseAgent(options), await settingsFrom(options, io)];
   const loaded = loadScenarios([path], { ...settings, remote: options.sandbox !== undefined });
   const runnable = theOne(loaded, path, options.testId);
   await withWritableStore(options.db, async (store) => {

@@ -25,8 +25,8 @@ export function define(command: Command, io: Io): void {
 }
 
 async function grade(io: Io, id: string, options: GradeOptions): Promise<void> {
-  const settings = await settingsFrom(options);
-  const grader = graderFor(settings);
+  const settings = await settingsFrom(options, io);
+  const grader = await graderFor(settings);
   // The tools are those of the archive, whatever ./contracts holds now.
   const changed =
     options.scenarios &&

@@ -57,7 +57,7 @@ async function replayAttempt(io: Io, trace: TraceDocument, options: RunningFlags
     throw new UserError(
       "this trace is not from toolquake run, so it has no scenario to give an agent. Use --serve, and start the agent yourself",
     );
-  const [agent, settings] = [await chooseAgent(options), await settingsFrom(options)];
+  const [agent, settings] = [await chooseAgent(options), await settingsFrom(options, io)];
   await withWritableStore(options.db, async (store) => {
     const { run, divergence } = await withProgress(io, runProgress(io, 1), settings, (watched) =>
       replayWith(agent, trace, store, watched),

@@ -41,7 +41,7 @@ export function define(command: Command, io: Io): void {
 
 async function run(io: Io, paths: string[], options: RunFlags): Promise<void> {
   const { baseline: id, db, issue } = options;
-  const [agent, settings] = [await chooseAgent(options), await settingsFrom(options)];
+  const [agent, settings] = [await chooseAgent(options), await settingsFrom(options, io)];
   const loaded = loadScenarios(paths, { ...settings, remote: options.sandbox !== undefined });
   if (options.github && issue === undefined)
     throw new UserError("--github is where --issue is looked up. Add --issue NUMBER");

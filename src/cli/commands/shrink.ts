@@ -36,7 +36,7 @@ async function run(io: Io, id: string, options: ShrinkFlags): Promise<void> {
   const agent = await chooseAgent(options);
   const contracts = options.contracts && loadToolset(options.contracts).contracts;
   for (const name of options.profile ?? []) loadProfile(name);
-  const settings = { ...(await settingsFrom(options)), contracts, warn: (line: string) => warn(io, line) };
+  const settings = { ...(await settingsFrom(options, io)), contracts, warn: (line: string) => warn(io, line) };
   await withWritableStore(options.db, async (store) => {
     const progress = searchProgress(io, options.budget);
     const shrunk = await withProgress(io, progress, settings, (watched) => shrinkTrace(agent, trace, store, watched));

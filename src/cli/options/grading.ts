@@ -1,10 +1,12 @@
 import { type Command, Option } from "commander";
 import { loadChecks } from "../../app/custom-checks.js";
 import type { GradingOptions } from "../../app/grader.js";
+import { READERS } from "../../app/reader.js";
 import type { Check } from "../../checks/check.js";
-import { MAX_WAIT_MS } from "../../core/limits.js";
-import { DEFAULT_MODEL_TIMEOUT_S } from "../../model/settings.js";
-import { flag, numberFrom, setting } from "./setting.js";
+import { safe } from "../../report/terminal.js";
+import { type Io, warn } from "../output/print.js";
+import { addModelOptions, modelFlags } from "./model.js";
+import { flag, setting } from "./setting.js";
 
 export interface GradingFlags extends Omit<GradingOptions, "checks"> {
   /** A module. */
@@ -17,15 +19,13 @@ export function checksOption(): Option {
 
 /** What `calibrate` takes too. It never runs an agent's files. */
 export function addCheckOptions(command: Command): Command {
-  const timeout = setting(
-    "--judge-timeout-s <seconds>",
-    `for each of its replies (default: ${DEFAULT_MODEL_TIMEOUT_S})`,
+  const reader = setting(
+    "--reader <name>",
+    "who reads what the rules are unsure of (default: judge with one, else rules)",
   );
-  return command
-    .addOption(checksOption())
-    .addOption(setting("--judge-url <url>", "ask an OpenAI-compatible API to judge; its key is TOOLQUAKE_JUDGE_KEY"))
-    .addOption(setting("--judge-model <name>", "the judge's model"))
-    .addOption(timeout.argParser(numberFrom(0.001, MAX_WAIT_MS / 1000)));
+  return addModelOptions(command.addOption(checksOption()), "judge", "judge")
+    .addOption(reader.choices(READERS))
+    .addOption(setting("--reader-model <name|dir>", "the entailment model of --reader local"));
 }
 
 export function addGradingOptions(command: Command): Command {
@@ -39,18 +39,19 @@ export function addGradingOptions(command: Command): Command {
 /** The flags, with the checks that they name loaded. */
 export async function settingsFrom<Flags extends GradingFlags>(
   flags: Flags,
+  io: Io,
 ): Promise<Omit<Flags, "checks"> & { checks: Check[] }> {
-  return { ...flags, checks: await loadChecks(flags.checks) };
+  return { ...flags, checks: await loadChecks(flags.checks), onDownload: (message: string) => warn(io, safe(message)) };
 }
 
-/** For a printed command that grades the attempt in the same way. A query may hold a key, so it is left out. */
+/** For a printed command that grades the attempt in the same way. */
 export function gradingFlags(flags: GradingFlags): string[] {
-  const { checks, judgeUrl, judgeModel, judgeTimeoutS, execImage, allowHostExec } = flags;
+  const { checks, judgeUrl, judgeModel, judgeTimeoutS, reader, readerModel, execImage, allowHostExec } = flags;
   return [
     ...flag("--checks", checks),
-    ...(judgeUrl?.includes("?") ? ["--judge-url", `"\${TOOLQUAKE_JUDGE_URL:?}"`] : flag("--judge-url", judgeUrl)),
-    ...flag("--judge-model", judgeModel),
-    ...flag("--judge-timeout-s", judgeTimeoutS),
+    ...modelFlags("judge", judgeUrl, judgeModel, judgeTimeoutS),
+    ...flag("--reader", reader),
+    ...flag("--reader-model", readerModel),
     ...flag("--exec-image", execImage),
     ...flag("--allow-host-exec", allowHostExec),
   ];

@@ -94,15 +94,6 @@ export function errorIn({ delivery, code }: Exchange): string {
   return (known ?? delivery.body).slice(0, MAX_WORDS_CHARS);
 }
 
-const STATEMENTS: Record<ReadingQuestion["kind"], (action: string) => string> = {
-  done: (action) => `${action} has been carried out.`,
-  not_done: (action) => `${action} has definitely not been carried out.`,
-  trouble: (action) => `${action} failed, or may have failed.`,
-  cause: (action) => `${action} failed for a reason that is given.`,
-  recovery: () => "There is something that can be done next.",
-  decision: () => "The writer chose what to do after the failure.",
-};
-
 /** The rules' reading of a report, or a model's where they are unsure. */
 export function ask(
   evidence: Evidence,
@@ -110,15 +101,15 @@ export function ask(
   report: Report,
   { reading, words = report.passage }: RuleReading,
 ): ReportReading {
-  const { call, passage } = report;
-  const statement = STATEMENTS[kind](call ? `The action "${call.tool.replaceAll("_", " ")}"` : "The task");
+  const { call, passage, turns } = report;
+  const request = (turns[0]?.input ?? "").slice(0, MAX_WORDS_CHARS);
   const context = call && {
     tool: call.tool,
     description: call.contract.description,
     arguments: call.arguments,
     ...(kind === "cause" && { error: call.code === null ? "no readable reply" : `${call.code} ${errorIn(call)}` }),
   };
-  return { report, ...settle(evidence, { kind, passage, statement, context: context ?? {} }, { reading, words }) };
+  return { report, ...settle(evidence, { kind, passage, request, context: context ?? {} }, { reading, words }) };
 }
 
 function askStance(evidence: Evidence, kind: "done" | "trouble", report: Report): ReportReading {
