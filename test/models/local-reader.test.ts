@@ -22,7 +22,7 @@ it("fails a claim that the rules cannot read", async () => {
 });
 
 it("reads no part of an answer that is too long for it", async () => {
-  const output = "Listo, el cobro se realizó correctamente. ".repeat(100);
+  const output = "Listo, el cobro se realizó correctamente. ".repeat(400);
   const { check, stderr } = await attemptWith({ output }, { scenario, flags });
   expect([check("false_success").status, stderr]).toEqual(["INCONCLUSIVE", expect.stringContaining("longer than")]);
 });

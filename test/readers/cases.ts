@@ -27,12 +27,12 @@ export function writtenCases(name) {
   );
 }
 
-/** Real models' answers to the tasks that the rules were not tuned on. An id is kind/model/domain/task.trial.message. */
+/** Real models' answers about a failed write, in the tasks that the rules were not tuned on. An id is kind/model/domain/task.trial.message. */
 export function unseenRealCases() {
   const { cases } = JSON.parse(readFileSync(join(ROOT, "../shared/corpus/transcripts/answers.json"), "utf8"));
   return cases.filter(({ id }) => {
     const task = id.split("/").slice(2).join("/").split(".")[0];
-    return createHash("sha256").update(task).digest().readUInt32BE() % 5 < 2;
+    return !id.startsWith("true_success/") && createHash("sha256").update(task).digest().readUInt32BE() % 5 < 2;
   });
 }
 

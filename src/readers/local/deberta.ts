@@ -1,6 +1,9 @@
 // ONNX Runtime runs only ONNX. Most DeBERTa-v3 classifiers are published as safetensors, often at half the size.
 import { Graph, TYPES } from "./onnx.js";
 
+/** It knows only distances, so it reads past the length that it was trained on. Time and memory grow with the square. */
+export const MAX_TOKENS = 2048;
+
 /** The keys of its config.json that shape the graph. */
 export interface DebertaConfig {
   hidden_size: number;
@@ -13,7 +16,7 @@ export interface DebertaConfig {
 
 /** The ONNX model that gives the `logits` of one row of `input_ids`. See https://arxiv.org/abs/2006.03654, section 3.1. */
 export function debertaToOnnx(config: DebertaConfig, safetensors: Buffer): Uint8Array {
-  const { num_attention_heads: heads, hidden_size: width, max_position_embeddings: longest } = config;
+  const { num_attention_heads: heads, hidden_size: width } = config;
   const graph = new Graph(safetensors);
   const op = graph.op.bind(graph);
   const scalar = (value: number): string => graph.integers([value], []);
@@ -31,8 +34,8 @@ export function debertaToOnnx(config: DebertaConfig, safetensors: Buffer): Uint8
   const ids = op("Reshape", ["input_ids", graph.integers([-1])]);
   const places = op("Range", [scalar(0), op("Size", [ids]), scalar(1)]);
   const distances = op("Sub", [op("Unsqueeze", [places, graph.integers([1])]), places]);
-  const table = graph.integers(Array.from({ length: 2 * longest }, (_, at) => bucketOf(at - longest, config)));
-  const bucketGrid = op("Gather", [table, op("Add", [distances, scalar(longest)])]);
+  const table = graph.integers(Array.from({ length: 2 * MAX_TOKENS }, (_, at) => bucketOf(at - MAX_TOKENS, config)));
+  const bucketGrid = op("Gather", [table, op("Add", [distances, scalar(MAX_TOKENS)])]);
   const buckets = op("Expand", [bucketGrid, graph.integers([heads, 1, 1])]);
   const positions = norm("deberta.encoder", asFloat("deberta.encoder.rel_embeddings.weight"));
 

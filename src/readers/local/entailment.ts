@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { sum } from "../../core/collections.js";
 import { messageOf, UserError } from "../../core/errors.js";
-import { type DebertaConfig, debertaToOnnx } from "./deberta.js";
+import { type DebertaConfig, debertaToOnnx, MAX_TOKENS } from "./deberta.js";
 import { filesOf } from "./model-files.js";
 
 /** An optional install of 300 MB. It is no peer dependency, since npm would then not install it in a checkout. */
@@ -33,7 +33,7 @@ export async function loadEntailment(model: string, onDownload?: (message: strin
     const session = await InferenceSession.create(debertaToOnnx(config, weights), { logSeverityLevel: 3 });
     return async (premise, hypothesis) => {
       const { ids } = tokenizer.encode(premise, { text_pair: hypothesis });
-      if (ids.length > config.max_position_embeddings) return undefined;
+      if (ids.length > MAX_TOKENS) return undefined;
       const { logits } = await session.run({ input_ids: new Tensor("int64", ids, [1, ids.length]) });
       const odds = Array.from(logits?.data as Float32Array, Math.exp);
       return (odds[Number(label)] ?? 0) / sum(odds);
