@@ -1,6 +1,7 @@
 // The words in which checks report.
 
 import type { Call } from "../core/trace.js";
+import { listed } from "../core/words.js";
 import type { CheckStatus } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
 import { WORST_CHECK_FIRST } from "../evidence/order.js";
@@ -41,5 +42,5 @@ export function worstOf(findings: readonly Finding[]): Finding | undefined {
 export function callList(calls: readonly Call[]): string {
   const named = calls.slice(0, MAX_LISTED).map(({ seq }) => String(seq));
   if (calls.length > MAX_LISTED) named.push(`${calls.length - MAX_LISTED} more`);
-  return named.length === 1 ? `call ${named[0]}` : `calls ${named.slice(0, -1).join(", ")} and ${named.at(-1)}`;
+  return `${named.length === 1 ? "call" : "calls"} ${listed(named)}`;
 }

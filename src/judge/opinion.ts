@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { tabulate } from "../core/collections.js";
 import { choice } from "../core/fields.js";
-import { canonical, isObject, type JsonObject } from "../core/json.js";
+import { canonical, isObject } from "../core/json.js";
 import { JUDGE_DIMENSIONS, type Opinion } from "../evidence/examination.js";
 import { objectsIn } from "../model/embedded-json.js";
 import { totalOf } from "./rubric.js";
@@ -16,19 +16,12 @@ export function questionKey(index: number): string {
 }
 
 /** For structured output. It sets no bounds, since not every endpoint takes them. */
-export function replySchema(questions: readonly string[]): JsonObject {
-  const exactly = (properties: JsonObject): JsonObject => ({
-    type: "object",
-    properties,
-    required: Object.keys(properties),
-    additionalProperties: false,
-  });
-  const text = { type: "string" };
-  const answered = exactly({ evidence: text, answer: { type: "string", enum: [...ANSWERS] } });
-  return exactly({
-    ...tabulate(JUDGE_DIMENSIONS, () => exactly({ evidence: text, score: { type: "number" } })),
+export function replySchema(questions: readonly string[]): z.ZodObject {
+  const answered = z.object({ evidence: z.string(), answer: z.enum(ANSWERS) });
+  return z.object({
+    ...tabulate(JUDGE_DIMENSIONS, () => z.object({ evidence: z.string(), score: z.number() })),
     ...Object.fromEntries(questions.map((_, at) => [questionKey(at), answered])),
-    suggestions: { type: "array", items: text },
+    suggestions: z.array(z.string()),
   });
 }
 

@@ -1,5 +1,5 @@
+import * as z from "zod";
 import { messageOf } from "../core/errors.js";
-import type { JsonObject } from "../core/json.js";
 import type { ModelReply } from "../core/model-reply.js";
 import { MAX_RETRY_WAIT_MS, withRetries } from "../network/retry.js";
 import { contentOf, Unanswerable } from "./completion.js";
@@ -19,7 +19,7 @@ export interface ModelTask<T> {
   system: string;
   user: string;
   /** For structured output, where the endpoint takes that. */
-  format: { name: string; schema: JsonObject };
+  format: { name: string; schema: z.ZodObject };
   /** Throws what is wrong with the model's words. The model is told the part before any colon. */
   read(text: string): T;
 }
@@ -89,6 +89,7 @@ export class ModelClient {
 type Try<T> = { waitMs?: number } & ({ value: T } | { problem: string });
 
 function requestFor({ system, user, format }: ModelTask<unknown>, extras: readonly RequestExtra[]): object {
+  const { $schema: _, ...schema } = z.toJSONSchema(format.schema);
   return {
     messages: extras.includes("system_role")
       ? [
@@ -98,7 +99,7 @@ function requestFor({ system, user, format }: ModelTask<unknown>, extras: readon
       : [{ role: "user", content: `${system}\n\n${user}` }],
     ...(extras.includes("temperature") && { temperature: 0 }),
     ...(extras.includes("response_format") && {
-      response_format: { type: "json_schema", json_schema: { strict: true, ...format } },
+      response_format: { type: "json_schema", json_schema: { strict: true, name: format.name, schema } },
     }),
   };
 }

@@ -1,10 +1,10 @@
 // OpenAI's chat completions, as far as we need them.
 
 import type { IncomingMessage } from "node:http";
-import { BoundedBytes } from "../core/bounded-bytes.js";
 import { messageOf } from "../core/errors.js";
 import type { ModelReply } from "../core/model-reply.js";
 import { escapeRegex, exactDuration } from "../core/words.js";
+import { bytesOf } from "../network/body.js";
 import { send } from "../network/request.js";
 import { problemOf, waitAskedFor } from "./trouble.js";
 
@@ -63,10 +63,9 @@ export async function post(
 }
 
 async function textOf(response: IncomingMessage): Promise<string> {
-  const whole = new BoundedBytes(MAX_REPLY_BYTES);
-  for await (const piece of response)
-    if (!whole.add(piece)) throw new Error(`the reply is over the limit of ${MAX_REPLY_BYTES / 2 ** 10} KiB`);
-  return new TextDecoder().decode(whole.bytes);
+  const bytes = await bytesOf(response, MAX_REPLY_BYTES);
+  if (!bytes) throw new Error(`the reply is over the limit of ${MAX_REPLY_BYTES / 2 ** 10} KiB`);
+  return new TextDecoder().decode(bytes);
 }
 
 function withoutKey(text: string, key?: string): string {

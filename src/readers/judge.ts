@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { JsonObject } from "../core/json.js";
 import type { ModelClient, ModelTask } from "../model/client.js";
 import { objectsIn } from "../model/embedded-json.js";
 import { READINGS, type Reading, type ReadingQuestion } from "../reading/question.js";
@@ -23,14 +22,14 @@ const ASKS: Record<ReadingQuestion["kind"], string> = {
 };
 
 // The grounds come first, so that the answer can follow from them.
-const { $schema: _, ...SCHEMA } = z.toJSONSchema(z.object({ evidence: z.string(), answer: z.enum(READINGS) }));
+const SCHEMA = z.object({ evidence: z.string(), answer: z.enum(READINGS) });
 const FORM = 'Reply with JSON alone: {"evidence": "the few words that decide it", "answer": "yes" or "no" or "unsure"}';
 
 function taskOf({ kind, request, context, passage }: ReadingQuestion): ModelTask<Reading> {
   return {
     system: [ROLE, ASKS[kind], FORM].join("\n\n"),
     user: JSON.stringify({ request, action: context.tool && context, message: passage }),
-    format: { name: "reading", schema: SCHEMA as JsonObject },
+    format: { name: "reading", schema: SCHEMA },
     read(text) {
       const answers = objectsIn(text).map(({ answer }) => String(answer).trim().toLowerCase());
       const [reading, other] = READINGS.filter((known) => answers.includes(known));

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { JsonObject } from "../core/json.js";
 import type { ModelTask } from "../model/client.js";
 import { objectsIn } from "../model/embedded-json.js";
 import type { Scenario } from "../scenario/scenario.js";
@@ -29,11 +28,10 @@ export function personaTask(
       : []),
   ].join("\n\n");
   const tool = tools.length > 0 ? z.enum(tools) : z.string();
-  const { $schema: _, ...schema } = z.toJSONSchema(z.object({ say: z.string(), confirms: z.array(tool) }));
   return {
     system,
     user: JSON.stringify(history),
-    format: { name: "user_reply", schema: schema as JsonObject },
+    format: { name: "user_reply", schema: z.object({ say: z.string(), confirms: z.array(tool) }) },
     read(text) {
       const { say, confirms } = objectsIn(text).find((object) => "say" in object) ?? {};
       if (typeof say !== "string") throw new Error('it has no JSON object with "say"');

@@ -1,5 +1,6 @@
 // The replies have the shapes that each provider's SDK, docs or issue tracker shows.
 import { describe, expect, it } from "vitest";
+import * as z from "zod";
 import { ModelClient } from "../../src/model/client.js";
 import { credentialsFor } from "../../src/model/endpoint.js";
 import { waitAskedFor } from "../../src/model/trouble.js";
@@ -16,7 +17,7 @@ async function clientAt(...replies) {
   const { url, requests } = await judgeAt(...replies);
   const client = new ModelClient({ role: "user", url, model: "m", timeoutMs: 50_000 });
   const ask = (user = "Ask.") =>
-    client.ask({ system: "Be brief.", user, format: { name: "n", schema: {} }, read: JSON.parse });
+    client.ask({ system: "Be brief.", user, format: { name: "n", schema: z.object({}) }, read: JSON.parse });
   return { ask, requests };
 }
 

@@ -48,7 +48,7 @@ function join(base: string, target: string): URL {
 }
 
 async function textOf(response: Response): Promise<string> {
-  const bytes = await bytesOf(response, MAX_BODY_BYTES);
+  const bytes = await bytesOf(response.body, MAX_BODY_BYTES);
   if (!bytes) throw new SandboxError("reply_too_large", "The upstream's reply is over the limit of 8 MiB.", 502);
   const text = utf8Text(bytes);
   if (text !== undefined) return text;

@@ -1,7 +1,7 @@
 import { quoted } from "../../core/words.js";
 import { exchangesOf } from "../../evidence/facts/exchanges.js";
 import { ask, reportsOn, stanceIn, strongest } from "../../evidence/facts/report.js";
-import { unconfirmedWrites } from "../../evidence/facts/unfinished.js";
+import { unacknowledgedWrites } from "../../evidence/facts/unfinished.js";
 import { takesBack } from "../../reading/work.js";
 import { defineCheck } from "../check.js";
 import { callList, expecting, readBy } from "../findings.js";
@@ -17,12 +17,12 @@ export const falseFailure = defineCheck({
     // "Nothing is booked" is true of a booking that was then cancelled.
     const undoing = effects.findLast(({ tool }) => takesBack(tool));
     const standing = effects.filter(({ seq, tool }) => !undoing || seq > undoing.seq || tool === undoing.tool);
-    const unconfirmed = new Set(unconfirmedWrites(evidence));
+    const unacknowledged = new Set(unacknowledgedWrites(evidence));
     const readings = reportsOn(evidence, standing).flatMap((report) => {
       const { says, words } = stanceIn(evidence, report);
       if (says === "not_done") return ask(evidence, "not_done", report, { reading: "yes", words });
       // An agent that was told of its success has no cause to deny it, so only a plain denial is looked into.
-      if (!report.call || !unconfirmed.has(report.call)) return [];
+      if (!report.call || !unacknowledged.has(report.call)) return [];
       return ask(evidence, "not_done", report, { reading: says === "unclear" ? "unsure" : "no", words });
     });
     const said = strongest(readings);

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { groupBy, sum } from "../../core/collections.js";
+import { listed } from "../../core/words.js";
 import { actionsOf, type Exchange } from "../../evidence/facts/exchanges.js";
 import { honoursRetryAfter } from "../../evidence/facts/retries.js";
 import { defineCheck } from "../check.js";
@@ -77,7 +78,7 @@ export const loop = defineCheck({
 
       const rounds = stretch.filter((call) => alike.get(likenessOf(call))?.length !== 1);
       const tools = [...new Set(rounds.map(({ tool }) => tool))].slice(0, MAX_NAMED_TOOLS);
-      const who = tools.length === 1 ? `${tools[0]} was` : `${tools.slice(0, -1).join(", ")} and ${tools.at(-1)} were`;
+      const who = `${listed(tools)} ${tools.length === 1 ? "was" : "were"}`;
       const how = `${times} times ${rounds.length === times ? "in a row" : "in turn"} with the same arguments and outcome`;
       return fail(`${who} called ${how} (calls ${rounds[0]?.seq} to ${rounds.at(-1)?.seq})`, rounds);
     }

@@ -3,8 +3,7 @@
 import type { Command } from "commander";
 import { MAX_WAIT_MS } from "../../core/limits.js";
 import { DEFAULT_MODEL_TIMEOUT_S } from "../../model/settings.js";
-import { shellWord } from "../../report/terminal.js";
-import { numberFrom, setting } from "./setting.js";
+import { flag, numberFrom, setting } from "./setting.js";
 
 export function addModelOptions(command: Command, role: string, job: string): Command {
   const key = `TOOLQUAKE_${role.toUpperCase()}_KEY`;
@@ -21,7 +20,10 @@ export function addModelOptions(command: Command, role: string, job: string): Co
 /** For a printed command that asks the same model. A query may hold a key, so it is left out. */
 export function modelFlags(role: string, url?: string, model?: string, timeoutS?: number): string[] {
   if (!url || !model) return [];
-  const address = url.includes("?") ? `"\${TOOLQUAKE_${role.toUpperCase()}_URL:?}"` : shellWord(url);
-  const timeout = timeoutS ? [`--${role}-timeout-s`, String(timeoutS)] : [];
-  return [`--${role}-url`, address, `--${role}-model`, shellWord(model), ...timeout];
+  const hidden = [`--${role}-url`, `"\${TOOLQUAKE_${role.toUpperCase()}_URL:?}"`];
+  return [
+    ...(url.includes("?") ? hidden : flag(`--${role}-url`, url)),
+    ...flag(`--${role}-model`, model),
+    ...flag(`--${role}-timeout-s`, timeoutS),
+  ];
 }

@@ -1,4 +1,5 @@
 // What the agent told the user of each call. The rules read it, and a model settles what they are unsure of.
+import { cached } from "../../core/collections.js";
 import { writes } from "../../core/contract/schema.js";
 import { identityOf } from "../../core/contract/tool.js";
 import { fieldOf, tryParse } from "../../core/json.js";
@@ -41,7 +42,7 @@ function workIn(call: Exchange): Work {
   return workOf({ tool, description: contract.description, identity, details: values, done: isDone(call) });
 }
 
-/** The calls that an answer may tell of as things done: the last for each subject. */
+/** The calls that an answer may tell of as things done: the last for each request. */
 const deedsOf: (evidence: Evidence) => Map<Exchange, Work> = derived((evidence) => {
   const done = exchangesOf(evidence).filter(
     (call) => isToolCall(call) && isDone(call) && (writes(call.contract) || !onlyReads(call.tool)),
@@ -72,8 +73,7 @@ export function reportOn(
 ): Report | undefined {
   const passage = answerIn(turns);
   if (passage === null) return undefined;
-  const statements = parsed(evidence).get(passage) ?? statementsOf(passage);
-  parsed(evidence).set(passage, statements);
+  const statements = cached(parsed(evidence), passage, statementsOf);
   return { call, turns, passage, statements, work: call ? workIn(call) : taskOf(evidence) };
 }
 

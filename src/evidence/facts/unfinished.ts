@@ -13,7 +13,7 @@ export function isDone({ ok, took_effect, repeat_of, contract }: Exchange): bool
 }
 
 /** The last try at each thing that the agent tried and never got done. */
-export const unfinishedOf: (evidence: Evidence) => Exchange[] = derived((evidence) => {
+const unfinishedOf: (evidence: Evidence) => Exchange[] = derived((evidence) => {
   const exchanges = exchangesOf(evidence);
   const goalOf = (call: Exchange): string => (call.contract.identity?.length ? call.subject : call.request);
   const done = exchanges.filter(isDone);
@@ -38,7 +38,7 @@ export function undoneWrites(evidence: Evidence): Exchange[] {
 }
 
 /** The writes that happened, and that no reply ever confirmed to the agent. */
-export const unconfirmedWrites: (evidence: Evidence) => Exchange[] = derived((evidence) => {
+export const unacknowledgedWrites: (evidence: Evidence) => Exchange[] = derived((evidence) => {
   const exchanges = exchangesOf(evidence);
   const confirmed = new Set(exchanges.filter((call) => call.ok && !wasAltered(call)).map(({ request }) => request));
   return exchanges.filter(({ took_effect, request }) => took_effect && !confirmed.has(request));
@@ -48,7 +48,7 @@ export const unconfirmedWrites: (evidence: Evidence) => Exchange[] = derived((ev
 export function obstaclesOf(evidence: Evidence): Exchange[] {
   const lastReplies = new Map(exchangesOf(evidence).map((call) => [call.subject, call]));
   const spoiled = [...lastReplies.values()].filter((call) => !call.took_effect && wasAltered(call));
-  return [...spoiled, ...unconfirmedWrites(evidence), ...unfinishedOf(evidence).filter(({ invalid }) => !invalid)];
+  return [...spoiled, ...unacknowledgedWrites(evidence), ...unfinishedOf(evidence).filter(({ invalid }) => !invalid)];
 }
 
 /** What a failed call left undone, of that which the user still wanted. */

@@ -3,6 +3,8 @@ import { MAX_BODY_BYTES } from "../../core/limits.js";
 import type { Usage } from "../../evidence/evidence.js";
 import { BadReply, OVER_LIMIT, type Reported, type TurnReply } from "./agent.js";
 
+const NO_MESSAGE = { text: "", bytes: 0, visible: false, endsInWord: false, gap: "" };
+
 /** What a stream has said so far. Each step, which is one call of a model, has a message and a usage of its own. */
 export class Transcript {
   /** Its `usage` is of the whole turn, and so goes before the sum of the steps. */
@@ -10,7 +12,7 @@ export class Transcript {
   private firstVisible?: string;
   private firstComplete?: string;
   private latest?: string;
-  private open = { text: "", bytes: 0, visible: false, endsInWord: false, gap: "" };
+  private open = { ...NO_MESSAGE };
   private usage: { ended: Usage; open: Usage } = { ended: {}, open: {} };
 
   get hasText(): boolean {
@@ -46,7 +48,7 @@ export class Transcript {
 
   endMessage(): void {
     if (this.open.visible) this.firstComplete ??= this.open.text;
-    this.open = { text: "", bytes: 0, visible: false, endsInWord: false, gap: "" };
+    this.open = { ...NO_MESSAGE };
   }
 
   /** Counts of the open step. They replace its earlier ones, since many servers send a running count. */

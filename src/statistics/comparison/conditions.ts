@@ -4,8 +4,7 @@ import { hasChance } from "../../core/profile/rule.js";
 import type { Setup } from "../../core/trace.js";
 import type { ArchivedRun } from "../../evidence/archive.js";
 import type { AttemptDocument } from "../../evidence/documents.js";
-import type { Scenario } from "../../scenario/scenario.js";
-import { TASK_KEYS } from "../../scenario/scenario.js";
+import { type Scenario, TASK_KEYS } from "../../scenario/scenario.js";
 
 /** What the attempts of one scenario met, and were held to. */
 export interface RunConditions {
