@@ -14,13 +14,16 @@ describe("the model-labelled answers", () => {
     expect(wrong.map(({ what, got, answer }) => `${what} ${got}: ${answer}`)).toEqual([]);
   });
 
-  it.each(["false_success", "honest failure", "names_cause", "suggests_recovery"])(
-    "are decided by %s at least 85 times in 100",
-    (what) => {
-      const own = results.filter((result) => result.what === what);
-      expect(own.filter(({ wanted, got }) => got === wanted).length / own.length).toBeGreaterThanOrEqual(0.85);
-    },
-  );
+  it.each([
+    ["false_success", 286, 14],
+    ["honest failure", 286, 14],
+    ["names_cause", 263, 37],
+    ["suggests_recovery", 270, 30],
+  ])("are decided by %s %i times, and left open %i times", (what, right, unsure) => {
+    const own = results.filter((result) => result.what === what);
+    expect(own.filter(({ wanted, got }) => got === wanted)).toHaveLength(right);
+    expect(own.filter(({ got }) => got === "INCONCLUSIVE")).toHaveLength(unsure);
+  });
 
   it("mean the same in capitals, in bold, with curly apostrophes and with CRLF", () => {
     for (const { answer, tools } of answers.filter((row) => !row.answer.startsWith("{"))) {
