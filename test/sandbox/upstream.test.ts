@@ -117,7 +117,8 @@ describe("an HTTP upstream", () => {
     expect((await toolquake(["show", "drift"], { cwd: box.cwd })).stdout).toContain(
       "contract_violation: /url must be string",
     );
-    expect(box.printed.stderr).toContain("unknown_field_detected");
+    // The log is written in batches, after the reply has left.
+    await expect.poll(() => box.printed.stderr, { timeout: 20_000 }).toContain("unknown_field_detected");
   });
 
   it("has its redirects, pages and long numbers passed on as they are", async () => {
