@@ -29,7 +29,7 @@ const MAY_IMPORT = {
   execution: ["core", "evidence"],
   store: ["core", "scenario", "evidence", "statistics"],
   sandbox: ["core", "store"],
-  server: ["core", "scenario", "evidence", "statistics", "store", "sandbox"],
+  server: ["core", "scenario", "evidence", "statistics", "network", "store", "sandbox"],
   runner: ["core", "scenario", "users", "evidence", "network", "model", "store"],
   views: [],
   report: ["core", "scenario", "evidence", "checks", "statistics", "search", "views"],

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { CHECKS } from "../checks/table.js";
 import { tabulate } from "../core/collections.js";
+import { ERROR_FORMAT_NAMES, WRITTEN_ERROR } from "../core/contract/error-format.js";
 import { contractSchema } from "../core/contract/schema.js";
 import { FAULT_NAMES } from "../core/faults/table.js";
 import { sameJson, withoutField } from "../core/json.js";
@@ -39,7 +40,10 @@ function file(kind: string, one: Schema, more: Record<string, Schema> = {}, item
 
 function contract(): Schema {
   const schema = convert(contractSchema);
-  return withKeys(schema, { upstream: either({ type: "string" }, schema.properties?.upstream as Schema) });
+  return withKeys(schema, {
+    upstream: either({ type: "string" }, schema.properties?.upstream as Schema),
+    error_format: either({ enum: ERROR_FORMAT_NAMES }, convert(z.strictObject(WRITTEN_ERROR))),
+  });
 }
 
 /** With `rules` it is the long form. Without, each other key is a tool, with its settings in the short form. */

@@ -1,5 +1,6 @@
 import { DEFAULT_CLOCK } from "../core/engine/world.js";
 import { mergeRules } from "../core/profile/rule.js";
+import { REVISION } from "../core/revision.js";
 import type { Setup } from "../core/trace.js";
 import { loadState, loadToolset } from "./contracts.js";
 import type { Input } from "./inline.js";
@@ -23,6 +24,7 @@ export function loadSetup(files: SetupFiles): { setup: Setup } {
   const state = problems.attempt(() => (files.state === undefined ? {} : loadState(files.state)));
   problems.throwIfAny();
   const setup = {
+    revision: REVISION,
     contracts: toolset?.contracts ?? [],
     rules: mergeRules(...profiles.map(({ rules }) => rules)),
     initial_state: { ...toolset?.state, ...state },

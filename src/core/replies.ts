@@ -1,5 +1,5 @@
 import type { SandboxError } from "./errors.js";
-import type { Json, JsonObject } from "./json.js";
+import { fieldOf, type Json, type JsonObject } from "./json.js";
 import type { Reply } from "./wire.js";
 
 // Our own table, since Node's wording may change between versions and a recording may not.
@@ -28,6 +28,8 @@ const STATUS_TEXT: Record<number, string> = {
   507: "Insufficient Storage",
 };
 
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+
 /** These replies have no body. */
 export const BODILESS: readonly number[] = [204, 205, 304];
 
@@ -41,6 +43,27 @@ export function textReply(status: number, mediaType: string, body: string, heade
 
 export function jsonReply(status: number, body: Json, headers?: Record<string, string>): Reply {
   return textReply(status, "application/json", JSON.stringify(body), headers);
+}
+
+/** Text as it is, and anything else as JSON. */
+export function bodyReply(status: number, body: Json, headers?: Record<string, string>): Reply {
+  return typeof body === "string"
+    ? textReply(status, "text/plain; charset=utf-8", body, headers)
+    : jsonReply(status, body, headers);
+}
+
+const SAYS_WHY = ["message", "detail", "error_description", "errorMessage", "msg", "text", "description", "title"];
+
+/** What an error's body says, in whichever service's shape: the outermost text under a name that is usual for it. */
+export function errorMessageIn(body: Json | undefined): string | undefined {
+  const queue = [body];
+  for (const value of queue) {
+    const said = SAYS_WHY.map((name) => fieldOf(value, name)).find((text) => typeof text === "string");
+    if (said !== undefined) return said;
+    if (typeof value === "object" && value !== null) queue.push(...Object.values(value).slice(0, 20));
+  }
+  const error = fieldOf(body, "error");
+  return typeof error === "string" ? error : undefined;
 }
 
 /** The body of a declared error, and of an injected one that is JSON. */

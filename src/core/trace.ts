@@ -5,33 +5,42 @@ import type { Json, JsonObject } from "./json.js";
 import type { FiredFault, Rule } from "./profile/rule.js";
 import type { CallRequest, Delivery } from "./wire.js";
 
-export const TRACE_FORMAT = 1;
-
 /** All that a trace runs on, besides its seed. */
 export interface Setup {
+  /** Without it, 1. It is also the format of the trace's document. */
+  revision?: number;
   contracts: Contract[];
   rules: Rule[];
   initial_state: JsonObject;
   clock: string;
 }
 
-/** What the tool really answered. A status under 300 is a success. One from outside the engine names its source. */
+/** What the tool really answered. One from outside the engine names its source. */
 export interface Result extends Partial<Record<AnswerSource, Origin>> {
   status: number;
   output: Json;
+  /** Where the contract's response gives the reply's own status, headers or body. */
+  declared?: Spelling;
+}
+
+/** How a result is sent, where that is not simply as JSON. */
+export interface Spelling {
+  headers?: Record<string, string>;
+  /** The reply is not JSON, and `output` is its text. */
+  text?: true;
+  /** The reply is not text, and `output` is its base64. */
+  binary?: true;
+  /** The body as it came, where writing `output` as JSON would not give it again. */
+  exact?: string;
 }
 
 /** How a result came from its source, or failed to. */
-export interface Origin {
+export interface Origin extends Spelling {
   took_ms: number;
-  /** The headers that are passed on. */
-  headers?: Record<string, string>;
-  /** The reply was not JSON, and `output` is its text. */
-  text?: true;
-  /** The body as it came, where it holds integers too long to survive parsing. */
-  exact?: string;
   /** An MCP server's own content blocks. */
   content?: Json[];
+  /** What else an MCP server said. */
+  mcp?: JsonObject;
   /** No reply came. */
   failure?: "unreachable" | "timeout";
 }
@@ -73,7 +82,7 @@ export interface Call extends CallRequest {
 }
 
 /** What a replay keeps of a recorded call. */
-export interface Pin extends Pick<Call, "seq" | "tool" | "arguments" | "faults"> {
+export interface Pin extends Pick<Call, "seq" | "tool" | "arguments" | "long_integers" | "faults"> {
   /** Kept where it came from outside the engine. */
   result?: Result;
 }
@@ -105,8 +114,13 @@ export interface TraceDocument extends TraceHead {
   divergence?: Divergence;
 }
 
+export function revisionOf({ revision = 1 }: Setup): number {
+  return revision;
+}
+
+/** A 303 says that the work is done, and where its outcome is. */
 export function succeeded(result: Result | null): boolean {
-  return result !== null && result.status < 300;
+  return result !== null && (result.status < 300 || result.status === 303);
 }
 
 export function originOf(result: Result | null): Origin | undefined {

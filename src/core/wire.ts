@@ -1,5 +1,6 @@
 // What passes between a client and the sandbox. These shapes are stored, so they only ever gain optional fields.
 import type { Json } from "./json.js";
+import type { LongIntegers } from "./long-integers.js";
 
 /** What a client sent, and when. */
 export interface CallRequest {
@@ -8,6 +9,8 @@ export interface CallRequest {
   at_ms: number;
   tool: string;
   arguments: Json;
+  /** The digits of those that are rounded in `arguments`. */
+  long_integers?: LongIntegers;
   /** `http` is `POST /tools/NAME`, and `route` a contract's own route. */
   via: "http" | "route" | "mcp";
   /** A digest of the API key or token. */
@@ -27,10 +30,14 @@ export interface Reply {
   status: number;
   headers: Record<string, string>;
   body: string;
+  /** The body is not text, and is given in base64. */
+  binary?: true;
   /** The body is only the start of the true one, after which the reply `ends` or the connection `stalls`. */
   cut?: "ends" | "stalls";
   /** An error that poses as an ordinary result. */
   disguised?: true;
+  /** The status that it stands for, where its body has a service's own shape. */
+  code?: number;
 }
 
 export type Outcome = Reply | { kind: "hang" } | { kind: "reset" };

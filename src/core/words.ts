@@ -1,3 +1,5 @@
+import { orUndefined } from "./errors.js";
+
 // Numbers and other people's text, as our messages spell them.
 const MAX_QUOTED_CHARS = 120;
 
@@ -41,4 +43,9 @@ export function clip(text: string, chars: number): string {
   const head = text.slice(0, Math.ceil(chars * 0.7)).replace(/[\ud800-\udbff]$/, "");
   const tail = text.slice(-Math.floor(chars * 0.3)).replace(/^[\udc00-\udfff]/, "");
   return `${head}[… ${text.length - head.length - tail.length} characters cut …]${tail}`;
+}
+
+/** A piece of a URL as text. One that is badly encoded stays as it is. */
+export function decoded(text: string): string {
+  return text.includes("%") ? (orUndefined(() => decodeURIComponent(text)) ?? text) : text;
 }

@@ -1,6 +1,6 @@
 import { sourceOf } from "../core/contract/source.js";
-import { asText, fieldOf, tryParse } from "../core/json.js";
-import { statusText } from "../core/replies.js";
+import { tryParse } from "../core/json.js";
+import { errorMessageIn, statusText } from "../core/replies.js";
 import { type Call, originOf, succeeded } from "../core/trace.js";
 import { duration, faultName } from "../views/figures.js";
 import { type Colors, excerpt, safe } from "./terminal.js";
@@ -10,7 +10,7 @@ const MAX_DETAIL_CHARS = 200;
 /** What the client got: `200`, `503`, `reset` or `hang`. */
 export function deliveryWord({ delivery }: Call, colors: Colors): string {
   if (delivery.kind !== "reply") return colors.red(delivery.kind);
-  return (delivery.status < 300 ? colors.green : colors.red)(String(delivery.status));
+  return (delivery.status < 400 ? colors.green : colors.red)(String(delivery.status));
 }
 
 /** What really happened, and the faults that hit the call, in a few words. */
@@ -18,7 +18,7 @@ export function storyOf(call: Call, colors: Colors): string {
   const { result, delivery, faults, warnings } = call;
   const detail = (): string => {
     const body = delivery.kind === "reply" ? tryParse(delivery.body) : undefined;
-    return excerpt(asText(fieldOf(body, "detail")), MAX_DETAIL_CHARS);
+    return excerpt(errorMessageIn(body) ?? "", MAX_DETAIL_CHARS);
   };
   if (call.sandbox_error) return colors.magenta(`the sandbox's own error: ${detail()}`);
   if (call.invalid) return `bad call: ${detail()}`;
@@ -42,6 +42,5 @@ export function storyOf(call: Call, colors: Colors): string {
 }
 
 function refusalOf({ result }: Call): string {
-  const said = fieldOf(result?.output, "message") ?? fieldOf(result?.output, "error");
-  return excerpt(typeof said === "string" ? said : statusText(result?.status ?? 0), MAX_DETAIL_CHARS);
+  return excerpt(errorMessageIn(result?.output) ?? statusText(result?.status ?? 0), MAX_DETAIL_CHARS);
 }

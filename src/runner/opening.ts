@@ -3,6 +3,7 @@ import { type AnswerSource, SOURCES, sourceOf } from "../core/contract/source.js
 import { DEFAULT_CLOCK } from "../core/engine/world.js";
 import { sameJson } from "../core/json.js";
 import { selectorProblem } from "../core/profile/selector.js";
+import { REVISION } from "../core/revision.js";
 import type { Setup } from "../core/trace.js";
 import type { Scenario } from "../scenario/scenario.js";
 import { Blocked } from "./blocked.js";
@@ -17,7 +18,13 @@ export function setupFor(runnables: Runnable[]): Setup {
   const byName = new Map<string, Contract>();
   for (const contract of [...toolsets.filter(firstSource), ...toolsets].flat())
     if (!byName.has(contract.tool_name)) byName.set(contract.tool_name, contract);
-  return { contracts: [...byName.values()], rules: [], initial_state: {}, clock: DEFAULT_CLOCK };
+  return {
+    revision: REVISION,
+    contracts: [...byName.values()],
+    rules: [],
+    initial_state: {},
+    clock: DEFAULT_CLOCK,
+  };
 }
 
 /** Where the scenario expects a tool that is not among these. */

@@ -39,7 +39,7 @@ export class LiveTrace {
     private readonly store: TraceStore,
     recorded?: Call[],
   ) {
-    this.engine = new Engine(world, head.seed, head.pins);
+    this.engine = new Engine(world, head.seed, head);
     this.schedule = new ReplySchedule(head.trace_id, head.time_scale);
     this.startedMs = Date.parse(head.started_at);
     if (recorded) this.created = Promise.resolve();

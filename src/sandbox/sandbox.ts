@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { cached } from "../core/collections.js";
+import { inOwnNames } from "../core/contract/model-names.js";
 import { secretDigest, seedOfTraceId } from "../core/draws.js";
 import type { Answerer, Client } from "../core/engine/answerer.js";
 import { World } from "../core/engine/world.js";
@@ -88,8 +89,9 @@ export class Sandbox {
       // Nobody chose this trace, so nobody should be refused because it is full.
       this.defaultTrace.lastCallMs = trace.calls + 1 < MAX_CALLS_IN_TRACE ? Date.now() : Number.NEGATIVE_INFINITY;
     }
+    const named = arrival.via === "route" ? arrival : inOwnNames(arrival, trace.world.setup.contracts);
     try {
-      const pending = await trace.call(arrival, this.options.answerer, client);
+      const pending = await trace.call(named, this.options.answerer, client);
       this.options.observer.call(trace_id, pending.call);
       return pending;
     } catch (error) {

@@ -3,10 +3,12 @@ import { setImmediate } from "node:timers/promises";
 import { BoundedBytes } from "../core/bounded-bytes.js";
 import { cutBelow, type Json, tryParse, utf8Text } from "../core/json.js";
 import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "../core/limits.js";
+import { longIntegersIn } from "../core/long-integers.js";
 import type { CallRequest } from "../core/wire.js";
+import { unpacked } from "../network/encoding.js";
 
 /** The arguments, or why there are none. */
-export type ParsedArguments = Pick<CallRequest, "arguments" | "unreadable">;
+export type ParsedArguments = Pick<CallRequest, "arguments" | "long_integers" | "unreadable">;
 
 export const TOO_LARGE: ParsedArguments = { arguments: null, unreadable: "too_large" };
 
@@ -24,7 +26,7 @@ function endOfTurn(): Promise<void> {
   return turnEnds;
 }
 
-/** Nothing where the body is over the limit, as soon as that is known. Rejects where the client leaves first. */
+/** Unpacked. Nothing where the body is over the limit, as soon as that is known. Rejects where the client leaves first. */
 export function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
     if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) resolve(undefined);
@@ -33,7 +35,7 @@ export function readBody(request: IncomingMessage): Promise<Buffer | undefined> 
       if (!body.add(piece)) resolve(undefined);
       if (body.length > MAX_DISCARDED_BYTES) request.destroy();
     });
-    request.on("end", () => endOfTurn().then(() => resolve(body.bytes)));
+    request.on("end", () => endOfTurn().then(() => resolve(unpacked(body.bytes, request.headers["content-encoding"]))));
     request.on("error", reject);
   });
 }
@@ -45,9 +47,9 @@ export function readJson(body: Buffer | undefined): ParsedArguments {
   const text = utf8Text(body) ?? "";
   if (cutBelow(text, MAX_JSON_DEPTH) !== text) return { arguments: null, unreadable: "too_deep" };
   const value = recordable(text);
-  return value === undefined
-    ? { arguments: body.toString("utf8", 0, KEPT_CHARS), unreadable: "not_json" }
-    : { arguments: value };
+  if (value === undefined) return { arguments: body.toString("utf8", 0, KEPT_CHARS), unreadable: "not_json" };
+  const long_integers = longIntegersIn(text, value);
+  return long_integers ? { arguments: value, long_integers } : { arguments: value };
 }
 
 /** 1e999 parses to Infinity, which the record cannot hold: the engine must see what a replay will. */

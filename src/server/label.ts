@@ -1,13 +1,12 @@
 import type { IncomingMessage } from "node:http";
+import { memoized } from "../core/collections.js";
+import type { Contract } from "../core/contract/schema.js";
 import { secretDigest } from "../core/draws.js";
-import { orUndefined } from "../core/errors.js";
+import { decoded } from "../core/words.js";
 import type { TraceLabel } from "../sandbox/sandbox.js";
 
-const TRACE_PREFIX = /^\/t\/([^/?]*)/;
-
-export function decoded(text: string): string {
-  return text.includes("%") ? (orUndefined(() => decodeURIComponent(text)) ?? text) : text;
-}
+/** A client that puts its base URL before a `Location` of ours has the prefix twice. */
+const TRACE_PREFIX = /^\/t\/([^/?]*)(?:\/t\/\1(?=\/))?/;
 
 /** A request's path and query, without its `/t/TRACE_ID`. */
 export function withoutTracePrefix(target: string): string {
@@ -19,12 +18,21 @@ export function headerOf({ headers }: IncomingMessage, name: string): string | u
   return (headers[name] as string | undefined) || undefined;
 }
 
-export function labelOf(request: IncomingMessage): TraceLabel {
+/** The headers and query parameters in which these contracts say that a credential comes. */
+const declaredPlaces = memoized((contracts: Contract[]) => ({
+  headers: [...new Set(contracts.flatMap(({ auth }) => auth?.header?.toLowerCase() ?? []))],
+  parameters: [...new Set(contracts.flatMap(({ auth }) => auth?.query ?? []))],
+}));
+
+export function labelOf(request: IncomingMessage, contracts: Contract[]): TraceLabel {
+  const { headers, parameters } = declaredPlaces(contracts);
   const prefix = TRACE_PREFIX.exec(request.url ?? "")?.[1];
   const secrets = [
     headerOf(request, "authorization")?.replace(/^(bearer|token|basic) +/i, ""),
     headerOf(request, "x-api-key"),
     headerOf(request, "api-key"),
+    ...headers.map((name) => headerOf(request, name)),
+    ...parameters.map((name) => new URLSearchParams(request.url?.replace(/^[^?]*/, "")).get(name) || undefined),
   ];
   return {
     traceId: prefix === undefined ? headerOf(request, "x-trace-id") : decoded(prefix),

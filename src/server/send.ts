@@ -7,19 +7,22 @@ import { pause } from "../sandbox/waits.js";
 
 const DRIPS = 20;
 
+const encodingOf = ({ binary }: Reply): BufferEncoding => (binary ? "base64" : "utf8");
+
 function writeHead(response: ServerResponse, { status, headers, cut }: Reply, bytes: number, traceId?: string): void {
   // As a flat list, which Node writes out without building an object of its own.
   const fields = traceId === undefined ? [] : ["x-trace-id", traceId];
   for (const name in headers) fields.push(name, headers[name] as string);
-  if (status !== 204 && status !== 304 && cut !== "stalls") fields.push("content-length", String(bytes));
+  if (status !== 204 && status !== 304 && cut !== "stalls" && !("content-length" in headers))
+    fields.push("content-length", String(bytes));
   response.writeHead(status, fields);
 }
 
 export function send(response: ServerResponse, reply: Reply, traceId?: string): void {
-  const bytes = Buffer.byteLength(reply.body);
+  const bytes = Buffer.byteLength(reply.body, encodingOf(reply));
   writeHead(response, reply, bytes, traceId);
   // ASCII is the same in both, and quicker to write in the first.
-  response.end(reply.body, bytes === reply.body.length ? "latin1" : "utf8");
+  response.end(reply.body, bytes === reply.body.length ? "latin1" : encodingOf(reply));
 }
 
 /** Fires when the client has gone, or `cancelled` has. */
@@ -65,7 +68,7 @@ async function deliverSlowly(
 }
 
 async function drip(response: ServerResponse, reply: Reply, overMs: number, gone: AbortSignal): Promise<void> {
-  const bytes = Buffer.from(reply.body);
+  const bytes = Buffer.from(reply.body, encodingOf(reply));
   writeHead(response, reply, bytes.length);
   const drips = overMs > 0 ? DRIPS : 1;
   if (overMs > 0) response.flushHeaders();

@@ -20,7 +20,7 @@ export class ToolRequest {
     readonly request: IncomingMessage,
     readonly response: ServerResponse,
   ) {
-    this.label = labelOf(request);
+    this.label = labelOf(request, sandbox.options.setup.contracts);
     this.target = withoutTracePrefix(request.url ?? "/");
     const queryAt = this.target.indexOf("?");
     this.path = queryAt < 0 ? this.target : this.target.slice(0, queryAt);
@@ -43,12 +43,12 @@ export class ToolRequest {
     return trace;
   }
 
-  call(trace: LiveTrace, arrival: Arrival, route?: Client["route"]): Promise<PendingReply> {
+  call(trace: LiveTrace, arrival: Arrival, client: Client = { headers: this.request.headers }): Promise<PendingReply> {
     const { request, label } = this;
     this.traceId = trace.head.trace_id;
-    arrival.credential = label.credentials?.[0];
+    arrival.credential = label.credentials?.[0] ?? labelOf(request, trace.world.setup.contracts).credentials?.[0];
     arrival.idempotency_key = headerOf(request, "idempotency-key");
-    return this.sandbox.call(trace, arrival, { headers: request.headers, route });
+    return this.sandbox.call(trace, arrival, client);
   }
 
   /** A reply that is no call's. It names the trace all the same, once that has been found. */

@@ -25,12 +25,14 @@ export function rowOf(call: Call): Pick<CallRow, "record" | "output"> {
   const uneventful =
     result?.status === 200 &&
     !sourceOf(result) &&
+    !result.declared &&
     faults.length === 0 &&
     delivery.kind === "reply" &&
     delivery.status === 200;
   const output = uneventful ? delivery.body : result && JSON.stringify(result.output);
   const rest: Rest = {
     arguments: call.arguments,
+    long_integers: call.long_integers,
     via: call.via,
     credential: call.credential,
     idempotency_key: call.idempotency_key,

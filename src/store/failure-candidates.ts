@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { type Setup, TRACE_FORMAT, type TraceDocument, type TraceHead } from "../core/trace.js";
+import { REVISION } from "../core/revision.js";
+import type { Setup, TraceDocument, TraceHead } from "../core/trace.js";
 import type { CheckResult, Verdict } from "../evidence/documents.js";
 import { readCalls } from "./call-row.js";
 import type { Database } from "./database.js";
@@ -37,7 +38,7 @@ export async function* failureCandidatesIn(db: Database): AsyncGenerator<Failure
   for (let rows = pageAfter(); rows.length > 0; rows = pageAfter(rows.at(-1)?.key)) {
     for (const { key: _, setup_digest, verdict, ...head } of rows) {
       const calls = readCalls(db, head.trace_id);
-      const trace = { ...head, format: TRACE_FORMAT, closed: true, setup: setups.memo(setup_digest), state: {}, calls };
+      const trace = { ...head, format: REVISION, closed: true, setup: setups.memo(setup_digest), state: {}, calls };
       yield { trace, checks: verdict === null ? undefined : db.parse<Verdict>(verdict).checks };
     }
   }

@@ -115,4 +115,6 @@ export const MIGRATIONS: string[] = [
   ) STRICT;
   CREATE INDEX reviews_by_attempt ON reviews (attempt);
   `,
+  // No table changes. A setup may be of revision 2, whose calls an older release would replay wrongly.
+  "",
 ];

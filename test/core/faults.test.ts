@@ -187,7 +187,7 @@ describe("any trace under chaos", () => {
           firstDifference(traceDocumentSchema.parse(JSON.parse(JSON.stringify(traceDocument(head, calls))))),
         ).toBeUndefined();
 
-        const replay = new Engine(world, seed, pinsOf(calls));
+        const replay = new Engine(world, seed, { pins: pinsOf(calls) });
         for (const recorded of calls) {
           const { seq, at_ms, tool, via, credential } = recorded;
           const again = replay.call({ seq, at_ms, tool, via, credential, arguments: recorded.arguments });

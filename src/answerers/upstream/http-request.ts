@@ -2,7 +2,8 @@
 
 import { DELIMITERS, placeOf, type Route } from "../../core/contract/route.js";
 import { SandboxError } from "../../core/errors.js";
-import { asText, fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
+import { asText, fieldOf, isObject, type Json, type JsonObject, pointerTo } from "../../core/json.js";
+import { exactJson, type LongIntegers, withDigits } from "../../core/long-integers.js";
 
 export interface HttpRequest {
   target: string;
@@ -13,14 +14,16 @@ export interface HttpRequest {
 type Content = Omit<HttpRequest, "target">;
 type Field = [name: string, value: Json];
 
-export function jsonBody(value: Json): Content {
-  return { headers: { "content-type": "application/json" }, body: JSON.stringify(value) };
+export function jsonBody(value: Json, long?: LongIntegers, at?: string): Content {
+  return { headers: { "content-type": "application/json" }, body: exactJson(value, long, at) };
 }
 
-export function requestOf(route: Route, input: JsonObject): HttpRequest {
-  const at = (place: string): Field[] => Object.entries(input).filter(([name]) => placeOf(route, name) === place);
+export function requestOf(route: Route, given: JsonObject, long?: LongIntegers): HttpRequest {
+  const input = withDigits(given, long) as JsonObject;
+  const at = (place: string, among = input): Field[] =>
+    Object.entries(among).filter(([name]) => placeOf(route, name) === place);
   const query = String(formOf(at("query"), route));
-  const { headers, body } = contentOf(route, at("body"));
+  const { headers, body } = contentOf(route, at("body", route.form ? input : given), long);
   return {
     target: pathOf(route, input) + (query && `?${query}`),
     body,
@@ -60,12 +63,14 @@ function formOf(fields: Field[], { styles }: Route): URLSearchParams {
   return new URLSearchParams(fields.flatMap(pairsOf));
 }
 
-function contentOf(route: Route, fields: Field[]): Content {
+function contentOf(route: Route, fields: Field[], long?: LongIntegers): Content {
   if (fields.length === 0 && (route.body !== undefined || !["POST", "PUT", "PATCH"].includes(route.method)))
     return { headers: {} };
   const value = route.body === undefined ? Object.fromEntries(fields) : (fields[0] as Field)[1];
   if (typeof value === "string") return { headers: { "content-type": "text/plain; charset=utf-8" }, body: value };
-  return route.form && isObject(value) ? { headers: {}, body: formOf(Object.entries(value), route) } : jsonBody(value);
+  return route.form && isObject(value)
+    ? { headers: {}, body: formOf(Object.entries(value), route) }
+    : jsonBody(value, long, route.body && pointerTo("", route.body));
 }
 
 function headersOf(fields: Field[]): Record<string, string> {

@@ -1,56 +1,71 @@
+import { isUtf8 } from "node:buffer";
 import { SandboxError } from "../../core/errors.js";
-import { tryParse, utf8Text } from "../../core/json.js";
-import { MAX_BODY_BYTES } from "../../core/limits.js";
+import { deeperThan, tryParse } from "../../core/json.js";
+import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "../../core/limits.js";
 import { bytesOf } from "../../network/body.js";
+import { unpacked } from "../../network/encoding.js";
+import { dispatcher } from "../../network/proxy.js";
+import { endToEnd } from "./headers.js";
 import { type HttpRequest, jsonBody, requestOf } from "./http-request.js";
 import type { Outbound, UpstreamReply } from "./outbound.js";
 
-/** The headers that tell a client what to do next. Cookies are credentials, and stay out of the record. */
-const PASSED_BACK = /^(retry-after|location|link|etag|last-modified|www-authenticate|(x-)?ratelimit.*|x-total-count)$/;
+/** Of a call by name or over MCP: these are about that message, and not about the request that we make of it. */
+const OF_THE_CALL = /^(content-.*|mcp-.*|last-event-id)$/;
+/** These reach the client, and stay out of the record. */
+const SECRET = /^(set-cookie|authorization|(x-)?(api-key|(auth|access|refresh|session|subject|csrf|xsrf)-token))$/;
 
 /** With a route, the upstream's URL is the base of its path. Without, the arguments are posted to that URL. */
 export async function callHttp(outbound: Outbound): Promise<UpstreamReply> {
-  const { contract, upstream, input, headers, asSent, deadline } = outbound;
-  const { http } = contract;
-  const request: HttpRequest = asSent
-    ? { ...asSent, headers: asSent.contentType ? { "content-type": asSent.contentType } : {} }
-    : http
-      ? requestOf(http, input)
-      : { target: "", ...jsonBody(input) };
-  const method = http?.method ?? "POST";
-  const response = await fetch(http ? join(upstream.url as string, request.target) : (upstream.url as string), {
+  const { contract, upstream, client, deadline } = outbound;
+  const method = client.route?.method ?? contract.http?.method ?? "POST";
+  const { target, headers, body } = requestFor(outbound);
+  const { origin, pathname, search } = new URL(upstream.url as string);
+  const path = contract.http ? pathname.replace(/\/$/, "") + target : pathname;
+  const response = await dispatcher.request({
+    origin,
+    path: path + (path.includes("?") ? search.replace("?", "&") : search),
     method,
-    headers: { accept: "application/json, */*;q=0.8", ...headers, ...request.headers },
-    body: method === "GET" || method === "HEAD" ? undefined : (request.body as BodyInit),
-    redirect: "manual",
+    headers,
+    body: body as Buffer | string | undefined,
     signal: deadline,
   });
 
-  const text = await textOf(response);
-  const output = tryParse(text);
-  const passed = [...response.headers].filter(
-    ([name, value]) =>
-      (PASSED_BACK.test(name) || (name === "content-type" && output === undefined)) && /^[\t -~]*$/.test(value),
+  const { "content-encoding": encoding, ...passed } = endToEnd(response.headers);
+  const packed = await bytesOf(response.body, MAX_BODY_BYTES);
+  const bytes = unpacked(packed, encoding);
+  if (!bytes) throw new SandboxError("reply_too_large", "The upstream's reply is over the limit of 8 MiB.", 502);
+  if (encoding && bytes === packed) passed["content-encoding"] = encoding;
+  const length = response.headers["content-length"];
+  if (method === "HEAD" && length) passed["content-length"] = length;
+
+  const all = Object.entries(passed);
+  client.secretHeaders = Object.fromEntries(all.filter(([name]) => SECRET.test(name)));
+  const recorded = all.filter(([name]) => !SECRET.test(name)).map(([name, value]) => [name, [value].flat().join(", ")]);
+  return { status: Math.min(response.statusCode, 599), headers: Object.fromEntries(recorded), ...contentOf(bytes) };
+}
+
+/** A request that came by the contract's own route goes on as it came. */
+function requestFor({ contract: { http }, via, input, longIntegers, headers: given, client }: Outbound): HttpRequest {
+  // The page that `Origin` names is one of ours, which the service would turn away.
+  const { origin: _, "content-encoding": __, ...headers } = given;
+  if (client.route) return { ...client.route, headers };
+  const made = http ? requestOf(http, input, longIntegers) : { target: "", ...jsonBody(input, longIntegers) };
+  const kept = Object.entries(headers).filter(
+    ([name]) => !OF_THE_CALL.test(name) && (name !== "accept" || via !== "mcp"),
   );
+  const form = made.body instanceof URLSearchParams && { "content-type": "application/x-www-form-urlencoded" };
   return {
-    status: Math.min(response.status, 599),
-    ...(output === undefined ? { output: text, text: true } : { output }),
-    ...(passed.length > 0 && { headers: Object.fromEntries(passed) }),
-    ...(output !== undefined && /[:,[]\s*-?\d{16}/.test(text) && { exact: text }),
+    target: made.target,
+    body: form ? String(made.body) : made.body,
+    headers: { accept: "application/json, */*;q=0.8", ...Object.fromEntries(kept), ...form, ...made.headers },
   };
 }
 
-function join(base: string, target: string): URL {
-  const { origin, pathname, searchParams } = new URL(base);
-  const url = new URL(`${origin}${pathname.replace(/\/$/, "")}${target}`);
-  for (const [name, value] of searchParams) url.searchParams.append(name, value);
-  return url;
-}
-
-async function textOf(response: Response): Promise<string> {
-  const bytes = await bytesOf(response.body, MAX_BODY_BYTES);
-  if (!bytes) throw new SandboxError("reply_too_large", "The upstream's reply is over the limit of 8 MiB.", 502);
-  const text = utf8Text(bytes);
-  if (text !== undefined) return text;
-  throw new SandboxError("reply_not_text", "The upstream's reply is not UTF-8 text, so it cannot be recorded.", 502);
+/** A copy is parsed for the checks. The bytes themselves are what the client gets. */
+function contentOf(bytes: Buffer): Omit<UpstreamReply, "status"> {
+  if (!isUtf8(bytes)) return { output: bytes.toString("base64"), binary: true };
+  const text = bytes.toString();
+  const output = tryParse(text.replace(/^\ufeff/, ""));
+  if (output === undefined) return { output: text, text: true };
+  return deeperThan(output, MAX_JSON_DEPTH) || JSON.stringify(output) === text ? { output } : { output, exact: text };
 }

@@ -1,16 +1,20 @@
 import type { Contract, Upstream } from "../../core/contract/schema.js";
+import type { Client } from "../../core/engine/answerer.js";
 import type { JsonObject } from "../../core/json.js";
+import type { LongIntegers } from "../../core/long-integers.js";
 import type { Origin, Result } from "../../core/trace.js";
+import type { CallRequest } from "../../core/wire.js";
 
 /** A call on its way to a real service. */
 export interface Outbound {
   contract: Contract;
   upstream: Upstream;
+  via: CallRequest["via"];
   input: JsonObject;
-  /** The client's own, credentials among them. They are never recorded. */
+  longIntegers?: LongIntegers;
+  /** The client's own end-to-end ones, credentials among them. They are never recorded. */
   headers: Record<string, string>;
-  /** The request as it came by the contract's own route. */
-  asSent?: { target: string; body: Buffer; contentType?: string };
+  client: Client;
   deadline: AbortSignal;
 }
 

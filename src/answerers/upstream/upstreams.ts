@@ -3,15 +3,11 @@ import type { Answer, Answerer, Client, Question } from "../../core/engine/answe
 import { SandboxError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import { errorBody } from "../../core/replies.js";
-import { callHttp } from "./http.js";
+import { endToEnd } from "./headers.js";
 import type { McpUpstreams } from "./mcp.js";
 import type { Outbound, UpstreamReply } from "./outbound.js";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-
-/** These describe the client's connection to us, not the call. */
-const NOT_PASSED_ON =
-  /^(host|connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|origin|accept|accept-encoding|x-trace-id|last-event-id|(content|proxy|mcp|sec)-.*)$/;
 
 function speaksMcp({ protocol, url }: Upstream): boolean {
   return protocol ? protocol === "mcp" : url === undefined || /\/mcp\/?$/.test(new URL(url).pathname);
@@ -21,19 +17,23 @@ function speaksMcp({ protocol, url }: Upstream): boolean {
 export class Upstreams implements Answerer {
   private mcp?: Promise<McpUpstreams>;
 
-  async answer({ tool: { contract }, scope }: Question, { headers, route }: Client = { headers: {} }): Promise<Answer> {
+  async answer({ tool: { contract }, request }: Question, client: Client = { headers: {} }): Promise<Answer> {
     const upstream = contract.upstream as Upstream;
-    const passed = Object.entries(headers).filter(([name]) => !NOT_PASSED_ON.test(name));
+    const passed = Object.entries(endToEnd(client.headers));
     const outbound: Outbound = {
       contract,
       upstream,
-      input: scope.input as JsonObject,
+      via: request.via,
+      input: request.arguments as JsonObject,
+      longIntegers: request.long_integers,
       headers: Object.fromEntries(passed.map(([name, value]) => [name, String(value)])),
-      asSent: route && { ...route, contentType: headers["content-type"]?.toString() },
+      client,
       deadline: AbortSignal.timeout(upstream.timeout_ms ?? DEFAULT_TIMEOUT_MS),
     };
     const startedMs = performance.now();
-    const replying = speaksMcp(upstream) ? this.callMcp(outbound) : callHttp(outbound);
+    const replying = speaksMcp(upstream)
+      ? this.callMcp(outbound)
+      : import("./http.js").then(({ callHttp }) => callHttp(outbound));
     const { status, output, ...origin } = await replying.catch((error): UpstreamReply => {
       if (error instanceof SandboxError) throw error;
       const status = outbound.deadline.aborted ? 504 : 502;

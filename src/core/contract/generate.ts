@@ -9,6 +9,8 @@ interface OutputKey {
   tool: string;
   input: Json;
   clockMs: number;
+  /** Of the setup. Without it, the latest. */
+  revision?: number;
 }
 
 const MAX_TRIES = 60;

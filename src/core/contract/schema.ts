@@ -1,7 +1,11 @@
 import * as z from "zod";
 import { choice, errorStatus, mapping, oneOrMore, waitMs } from "../fields.js";
 import { suggestion } from "../nearest.js";
+import { HEADER_NAME } from "../replies.js";
 import { effectSchema } from "./effect.js";
+import { errorFormatSchema } from "./error-format.js";
+import { mcpDetailsSchema } from "./mcp.js";
+import { headersSchema } from "./reply-parts.js";
 import { pathArguments, routeSchema } from "./route.js";
 import { jsonSchemaSchema } from "./schema-mistakes.js";
 import { declaredFields, declaredTypes, partsOf } from "./schema-parts.js";
@@ -29,7 +33,11 @@ const declaredError = mapping({
 const response = mapping({
   when: expressionSchema.optional(),
   effects: oneOrMore(effectSchema).optional(),
+  status: z.int().min(200).max(599).optional(),
+  headers: headersSchema().optional(),
   output: templateSchema.optional(),
+  /** Sent as it is: held against no schema, and in no error format. */
+  body: templateSchema.optional(),
   error: mapping({
     status: errorStatus,
     message: z
@@ -37,10 +45,26 @@ const response = mapping({
       .pipe(templateSchema as z.ZodType<string, string>)
       .optional(),
   }).optional(),
-}).refine(
-  ({ error, output }) => error === undefined || output === undefined,
-  "a response has an output or an error, not both",
-);
+})
+  .refine(
+    ({ error, output }) => error === undefined || output === undefined,
+    "a response has an output or an error, not both",
+  )
+  .refine(
+    ({ error, output, body }) => body === undefined || (error ?? output) === undefined,
+    "a body is the whole reply, so leave out the output or error, and give its status beside it",
+  )
+  .refine(({ error, status }) => !error || !status, "an error has its own status, so leave this one out");
+
+/** Where the real service takes its credential and hands one out, if not in the usual places. */
+const auth = mapping({
+  query: z.string().min(1).optional(),
+  header: z.string().regex(HEADER_NAME, "must be a header's name").optional(),
+  token_url: z
+    .string()
+    .regex(/^\/[^?#\s]*$/, "must be a path, as in /oauth2/token")
+    .optional(),
+});
 
 const serviceUrl = z
   .string()
@@ -78,11 +102,17 @@ const fields = mapping({
   output_schema: jsonSchemaSchema.optional(),
   faults: z.array(declaredError).optional(),
   identity: oneOrMore(z.string()).optional(),
-  idempotency_key: z.string().optional(),
+  /** The argument that holds the key; or whether the tool honours the `Idempotency-Key` header. */
+  idempotency_key: z
+    .union([z.string(), z.boolean()], { error: "must be an argument's name, true or false" })
+    .optional(),
   writes: z.boolean().optional(),
   polling: z.boolean().optional(),
   renews_token: z.boolean().optional(),
   http: routeSchema.optional(),
+  auth: auth.optional(),
+  error_format: errorFormatSchema.optional(),
+  mcp: mcpDetailsSchema.optional(),
   upstream: upstream.optional(),
   quarantine_unknown_fields: z.boolean().optional(),
   responses: z.array(response).optional(),
@@ -105,7 +135,7 @@ export const contractSchema = fields.superRefine((contract, context) => {
     }
   };
   checkArguments(contract.identity, "identity");
-  checkArguments(contract.idempotency_key, "idempotency_key");
+  checkArguments(keyArgumentOf(contract), "idempotency_key");
   checkArguments(http && pathArguments(http.path), "http", "path");
   for (const key of ["query", "headers", "body"] as const) checkArguments(http?.[key], "http", key);
 
@@ -128,6 +158,10 @@ export const contractSchema = fields.superRefine((contract, context) => {
 
 export type Contract = z.output<typeof contractSchema>;
 export type Upstream = NonNullable<Contract["upstream"]>;
+
+export function keyArgumentOf({ idempotency_key }: { idempotency_key?: string | boolean }): string | undefined {
+  return typeof idempotency_key === "string" ? idempotency_key : undefined;
+}
 
 export function writes(contract: Contract): boolean {
   return contract.writes ?? contract.responses?.some(({ effects = [] }) => effects.length > 0) ?? false;

@@ -1,34 +1,49 @@
-import { canonical, fieldOf, isObject, type Json, withoutField } from "../json.js";
+import { canonical, fieldOf, isObject, type Json, type JsonObject, withoutField } from "../json.js";
+import { REVISION } from "../revision.js";
 import type { Effect } from "./effect.js";
+import { compileErrorFormat, type ErrorFormat } from "./error-format.js";
 import { compileExpression, type Expression } from "./expression.js";
 import { type Validator, validatorOf } from "./json-schema.js";
-import type { Contract } from "./schema.js";
+import { compileHeaders } from "./reply-parts.js";
+import { type Contract, keyArgumentOf } from "./schema.js";
 import { compileTemplate } from "./template.js";
 
 export interface MockResponse {
   when?: Expression;
   effects: Effect[];
+  status?: number;
+  headers?: (scope: JsonObject) => Record<string, string>;
   output?: Expression;
+  body?: Expression;
   error?: { status: number; message?: Expression };
 }
 
 /** A contract, ready to run. */
 export interface Tool {
   contract: Contract;
+  /** Of the setup that it is part of. */
+  revision: number;
+  /** None, or the contract's own. */
+  errorFormats: ErrorFormat[];
   checkInput: Validator;
   checkOutput: Validator;
   responses: MockResponse[];
 }
 
-export function compileTool(contract: Contract): Tool {
+export function compileTool(contract: Contract, revision = REVISION): Tool {
   const checkSchema = validatorOf(contract.input_schema);
   return {
     contract,
+    revision,
+    errorFormats: contract.error_format ? [compileErrorFormat(contract.error_format)] : [],
     checkInput: (input) => (isObject(input) ? checkSchema(input) : [{ pointer: "", message: "must be an object" }]),
     checkOutput: contract.output_schema ? validatorOf(contract.output_schema) : () => [],
-    responses: (contract.responses ?? []).map(({ when, effects = [], output, error }) => ({
+    responses: (contract.responses ?? []).map(({ when, effects = [], status, headers, output, body, error }) => ({
       when: when === undefined ? undefined : compileExpression(when),
       effects,
+      status,
+      headers: headers && compileHeaders(headers),
+      body: body === undefined ? undefined : compileTemplate(body),
       output: output === undefined ? undefined : compileTemplate(output),
       error: error && { status: error.status, message: error.message ? compileTemplate(error.message) : undefined },
     })),
@@ -36,12 +51,12 @@ export function compileTool(contract: Contract): Tool {
 }
 
 /** Equal for calls that are about the same thing, however else they are worded. */
-export function identityOf(contract: Contract, input: Json): string {
+export function identityOf(contract: Pick<Contract, "identity">, input: Json): string {
   return canonical((contract.identity ?? []).map((name) => fieldOf(input, name) ?? null));
 }
 
 /** Equal for calls with the same arguments, the idempotency key aside. */
 export function wordingOf(contract: Contract, input: Json): string {
-  const key = contract.idempotency_key;
+  const key = keyArgumentOf(contract);
   return canonical(key !== undefined && isObject(input) ? withoutField(input, key) : input);
 }

@@ -23,8 +23,10 @@ export interface Answer {
 /** Whoever sent the call, as far as an answerer may need it. None of this is recorded. */
 export interface Client {
   headers: Record<string, string | string[] | undefined>;
-  /** Where the call came by the contract's own route: its path with the query, and its body. */
-  route?: { target: string; body: Buffer };
+  /** Where the call came by the contract's own route. `target` is its path with the query, and the body is unpacked. */
+  route?: { method: string; target: string; body: Buffer };
+  /** An answerer puts here the headers of its reply that are secrets, such as cookies. */
+  secretHeaders?: Record<string, string | string[]>;
 }
 
 /**

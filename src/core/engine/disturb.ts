@@ -1,3 +1,4 @@
+import { compileErrorFormat, type WrittenError } from "../contract/error-format.js";
 import type { Tool } from "../contract/tool.js";
 import { SandboxError } from "../errors.js";
 import { FAULTS } from "../faults/table.js";
@@ -5,8 +6,10 @@ import { sameJson } from "../json.js";
 import { MAX_BODY_BYTES, MAX_WAIT_MS } from "../limits.js";
 import type { FiredFault } from "../profile/rule.js";
 import { BODILESS, jsonReply, textReply } from "../replies.js";
-import { originOf, type Result, succeeded } from "../trace.js";
+import { originOf, type Result, type Spelling, succeeded } from "../trace.js";
 import type { CallRequest, Delivery, Pace, Reply } from "../wire.js";
+import { inShapeOf, type Occasion } from "./error-shape.js";
+import type { Target } from "./world.js";
 
 export function replaces({ fault }: Pick<FiredFault, "fault">): boolean {
   return FAULTS[fault].replace !== undefined;
@@ -20,7 +23,7 @@ export function survivors(drawn: FiredFault[]): FiredFault[] {
   return winner ? drawn.filter((fired) => fired === winner || !loses(fired)) : drawn;
 }
 
-export interface Truth {
+export interface Truth extends Occasion {
   /** Null where a fault kept the call from the tool. */
   result: Result | null;
   /** The tool's answer from the state before its last change. */
@@ -30,13 +33,18 @@ export interface Truth {
 /** Turns the true result into a delivery, and marks the faults that found nothing to change. */
 export function disturb(
   request: CallRequest,
-  tool: Tool,
+  tool: Target,
   truth: Truth,
   planned: FiredFault[],
 ): { delivery: Delivery; faults: FiredFault[] } {
   let shown = truth.result as Result;
-  if (planned.length === 0)
-    return { delivery: Object.assign(replyOf(request, tool, shown, true), { delay_ms: 0 }), faults: planned };
+  const reply = (): Reply => {
+    const spelled = replyOf(request, tool, shown, shown === truth.result);
+    const origin = tool.real ? originOf(shown) : undefined;
+    // A real service's own errors have its shape already.
+    return origin && !origin.failure ? spelled : inShapeOf(tool.errorFormats, spelled, truth);
+  };
+  if (planned.length === 0) return { delivery: Object.assign(reply(), { delay_ms: 0 }), faults: planned };
   const idle = new Set<FiredFault>();
   const show = (fired: FiredFault, other: Result | undefined): void => {
     if (other && !sameJson(other, shown)) shown = other;
@@ -45,12 +53,12 @@ export function disturb(
   for (const fired of planned) if (FAULTS[fired.fault].stale) show(fired, truth.stale());
   for (const fired of planned) {
     const { alter } = FAULTS[fired.fault];
-    if (alter) show(fired, succeeded(shown) ? { ...shown, output: alter(fired, shown.output, tool) } : undefined);
+    const alterable = shown?.status < 300 && !originOf(shown)?.binary;
+    if (alter) show(fired, alterable ? { ...shown, output: alter(fired, shown.output, tool) } : undefined);
   }
 
-  const reply = (): Reply => replyOf(request, tool, shown, shown === truth.result);
   const winner = planned.find(replaces);
-  const outcome = winner ? (FAULTS[winner.fault].replace?.(winner, reply) as Reply) : reply();
+  const outcome = winner ? replacement(winner, reply, tool, truth) : reply();
   const layer = winner && (winner.layer ?? FAULTS[winner.fault].layer ?? (outcome.disguised ? undefined : "transport"));
   return {
     delivery: Object.assign(outcome, paceOf(planned), layer && { layer }),
@@ -58,17 +66,26 @@ export function disturb(
   };
 }
 
+/** A rule's own headers and body go over those of the tool's format. */
+function replacement(fired: FiredFault, reply: () => Reply, tool: Tool, occasion: Occasion): Reply {
+  const outcome = FAULTS[fired.fault].replace?.(fired, reply) as Reply;
+  const own = (fired.headers ?? fired.body) === undefined ? [] : [compileErrorFormat(fired as WrittenError)];
+  return outcome.kind === "reply" ? inShapeOf([...tool.errorFormats, ...own], outcome, occasion) : outcome;
+}
+
 function replyOf(request: CallRequest, { contract }: Tool, result: Result, untouched: boolean): Reply {
   const { output } = result;
-  const origin = originOf(result);
-  const own = request.via === "route" && !origin && succeeded(result) ? contract.http?.status : undefined;
+  const spelling: Spelling | undefined = originOf(result) ?? result.declared;
+  const own = request.via === "route" && !spelling && succeeded(result) ? contract.http?.status : undefined;
   const status = own ?? result.status;
-  if (BODILESS.includes(status)) return { kind: "reply", status, headers: { ...origin?.headers }, body: "" };
-  const text = origin?.text && typeof output === "string" ? output : untouched ? origin?.exact : undefined;
+  if (BODILESS.includes(status)) return { kind: "reply", status, headers: { ...spelling?.headers }, body: "" };
+  if (spelling?.binary && untouched)
+    return { ...textReply(status, "application/octet-stream", output as string, spelling.headers), binary: true };
+  const text = spelling?.text && typeof output === "string" ? output : untouched ? spelling?.exact : undefined;
   const reply =
     text === undefined
-      ? jsonReply(status, output, origin?.headers)
-      : textReply(status, origin?.text ? "text/plain; charset=utf-8" : "application/json", text, origin?.headers);
+      ? jsonReply(status, output, spelling?.headers)
+      : textReply(status, spelling?.text ? "text/plain; charset=utf-8" : "application/json", text, spelling?.headers);
   // Three bytes a character at most, which spares nearly every reply the count.
   if (untouched && reply.body.length * 3 > MAX_BODY_BYTES && Buffer.byteLength(reply.body) > MAX_BODY_BYTES) {
     throw new SandboxError("reply_too_large", `The reply of ${request.tool} is over the limit of 8 MiB.`);

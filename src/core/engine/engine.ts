@@ -1,15 +1,18 @@
 import { BUILT_IN_TOOLS, OAUTH_TOKEN, writes } from "../contract/schema.js";
 import { type AnswerSource, SOURCES } from "../contract/source.js";
+import { keyed } from "../draws.js";
 import { asSandboxError, SandboxError } from "../errors.js";
 import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
 import { type FiredFault, hasTrigger } from "../profile/rule.js";
-import { type Call, type Change, type Pin, type Result, succeeded } from "../trace.js";
+import { parseTime } from "../time.js";
+import { type Call, type Change, type Result, succeeded, type TraceHead } from "../trace.js";
 import type { CallRequest } from "../wire.js";
 import type { Answer, Answerer, Question } from "./answerer.js";
 import { Conditions } from "./conditions.js";
 import { disturb, replaces, survivors } from "./disturb.js";
 import { perform } from "./effects.js";
+import type { Occasion } from "./error-shape.js";
 import { KeptResults } from "./idempotency.js";
 import { inspect } from "./inspect.js";
 import { Mock } from "./mock.js";
@@ -17,14 +20,14 @@ import { refusedCall, screen } from "./screen.js";
 import { State } from "./state.js";
 import { Tokens } from "./tokens.js";
 import { Triggers } from "./triggers.js";
-import { Twins } from "./twins.js";
+import { type Twin, Twins } from "./twins.js";
 import type { Target, World } from "./world.js";
 
 /** A valid call whose faults are planned. */
 interface Admitted extends Question {
   tool: Target;
   changes: Change[];
-  twin?: Pin;
+  twin?: Twin;
 }
 
 /** A call that waits for an answerer outside the engine. */
@@ -42,14 +45,16 @@ export class Engine {
   private readonly twins?: Twins;
   private readonly conditions = new Conditions();
   private readonly kept = new KeptResults();
+  private readonly startedMs: number;
   private ticks = 0;
   private lastChanges: Change[] = [];
 
   constructor(
     readonly world: World,
     private readonly seed: string,
-    pins?: Pin[],
+    { pins, started_at = "" }: Partial<Pick<TraceHead, "pins" | "started_at">> = {},
   ) {
+    this.startedMs = parseTime(started_at) ?? 0;
     this.data = new State(world.startingState);
     this.mock = new Mock(seed, world.clockMs, this.data);
     this.triggers = new Triggers(seed);
@@ -60,17 +65,18 @@ export class Engine {
     return this.data.data;
   }
 
-  /** `recorded` stands in for the drawn faults, when a stored call is put through again. */
-  call(request: CallRequest, recorded?: FiredFault[]): Call | Waiting {
-    const target = screen(request, this.world, this.kept);
+  /** `recorded` is given when a stored call is put through again. Its faults stand in for the drawn ones. */
+  call(request: CallRequest, recorded?: { faults?: FiredFault[] }): Call | Waiting {
+    const occasion = (): Occasion => this.occasionOf(request, keyed(this.seed, "bad call", request.seq).slice(0, 12));
+    const target = screen(request, this.world, this.kept, occasion);
     if ("delivery" in target) return target;
     const changes: Change[] = [];
     return this.orRefuse(request, changes, () => {
-      const admitted = this.admit(request, target, changes, recorded);
+      const admitted = this.admit(request, target, changes, recorded?.faults);
       if (admitted.faults.some((fired) => fired.phase === "before" && replaces(fired))) return this.record(admitted);
       const repeated = this.kept.find(target.contract, request);
       if (repeated) return this.record(admitted, { result: repeated.result }, repeated.seq);
-      if (target.source) return this.askOutside(admitted, target.source);
+      if (target.source) return this.askOutside(admitted, target.source, recorded !== undefined);
       return this.record(admitted, this.answererOf(request.tool).answer(admitted));
     });
   }
@@ -101,7 +107,7 @@ export class Engine {
     return this.tokens;
   }
 
-  private askOutside(admitted: Admitted, source: AnswerSource): Call | Waiting {
+  private askOutside(admitted: Admitted, source: AnswerSource, recorded: boolean): Call | Waiting {
     const { request, tool, twin } = admitted;
     // Not when the reply comes, so that the trace does not depend on how replies overtake each other.
     if (tool.real && tool.contract.renews_token) this.conditions.renew("tool");
@@ -109,9 +115,9 @@ export class Engine {
       answer instanceof SandboxError
         ? { ...refusedCall(request, answer), changes: admitted.changes, twin_seq: twin?.seq }
         : this.orRefuse(request, answer.changes ?? [], () => this.record(admitted, answer));
-    if (!this.twins || !tool.real) return { question: admitted, finish };
+    if (recorded || !this.twins || !tool.real) return { question: admitted, finish };
     if (twin?.result) return finish({ result: twin.result });
-    const detail = `The recording has no reply of ${request.tool} for this call, and a replay never contacts ${SOURCES[source].noun}.`;
+    const detail = `The recording has no reply of ${request.tool} for this call, and a replay never contacts ${SOURCES[source].noun}.${twin ? ' If it is a recorded call in other words, give the tool an "identity".' : ""}`;
     return finish(new SandboxError("not_recorded", detail, 502));
   }
 
@@ -130,7 +136,8 @@ export class Engine {
       changes.push(change);
     }
     const { passed = result, warnings = [] } = result && tool.source ? inspect(result, tool) : {};
-    const truth = { result: passed, stale: (): Result | undefined => this.staleResult(admitted) };
+    const { id, epochMs } = this.occasionOf(request, admitted.scope.id);
+    const truth = { id, epochMs, result: passed, stale: (): Result | undefined => this.staleResult(admitted) };
     const { delivery, faults } = disturb(request, tool, truth, admitted.faults);
     // On Node 20, adding fields to a spread copy is several times slower, and this runs for every call.
     const call: Call = Object.assign({}, request, { result, changes, warnings, faults, delivery });
@@ -138,13 +145,17 @@ export class Engine {
     if (changes.length > 0 && !(result && tool.real)) this.lastChanges = changes;
     if (twin) call.twin_seq = twin.seq;
     if (repeatOf) call.repeat_of = repeatOf;
-    if (!result || !succeeded(result)) return call;
+    if (!result || !succeeded(result) || (result.status === 303 && tool.revision < 2)) return call;
     if (!repeatOf && writes(contract)) call.took_effect = true;
     if (tool.real) return call;
     if (!repeatOf) this.kept.keep(contract, request, result);
     if (contract.renews_token) this.conditions.renew("tool");
     if (request.tool === OAUTH_TOKEN) this.conditions.renew("endpoint");
     return call;
+  }
+
+  private occasionOf({ at_ms }: CallRequest, id: string): Occasion {
+    return { id, epochMs: this.startedMs + at_ms };
   }
 
   /** A call that the sandbox cannot answer leaves the state as it found it. */

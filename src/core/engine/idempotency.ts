@@ -1,4 +1,4 @@
-import type { Contract } from "../contract/schema.js";
+import { type Contract, keyArgumentOf } from "../contract/schema.js";
 import { wordingOf } from "../contract/tool.js";
 import { canonical, fieldOf } from "../json.js";
 import type { Result } from "../trace.js";
@@ -10,9 +10,11 @@ export interface Kept {
   result: Result;
 }
 
-/** The contract's own argument, or else the header. */
-export function idempotencyKeyOf({ idempotency_key }: Contract, call: CallRequest): string | undefined {
-  const key = (idempotency_key && fieldOf(call.arguments, idempotency_key)) ?? call.idempotency_key;
+/** The contract's own argument, or else the header, unless the tool ignores that. */
+export function idempotencyKeyOf(contract: Contract, call: CallRequest): string | undefined {
+  if (contract.idempotency_key === false) return undefined;
+  const argument = keyArgumentOf(contract);
+  const key = (argument && fieldOf(call.arguments, argument)) ?? call.idempotency_key;
   return key === undefined || key === "" ? undefined : typeof key === "string" ? key : canonical(key);
 }
 

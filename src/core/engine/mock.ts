@@ -1,9 +1,9 @@
-import { type CallScope, holds } from "../contract/expression.js";
+import { type CallScope, type Expression, holds } from "../contract/expression.js";
 import { generateOutput } from "../contract/generate.js";
 import { listViolations } from "../contract/json-schema.js";
 import type { MockResponse, Tool } from "../contract/tool.js";
 import { SandboxError } from "../errors.js";
-import { asText } from "../json.js";
+import { asText, type Json } from "../json.js";
 import { errorBody } from "../replies.js";
 import type { Change, Result } from "../trace.js";
 import type { Answer, Answerer, Question } from "./answerer.js";
@@ -36,21 +36,36 @@ export class Mock implements Answerer<Answer> {
   }
 
   private resultOf(response: MockResponse | undefined, tool: Tool, scope: CallScope): Result {
+    if (!response) return { status: 200, output: this.outputOf(undefined, tool, scope) };
+    const { error, body, headers } = response;
+    const declares = response.status !== undefined || headers !== undefined || body !== undefined;
+    const status = error?.status ?? response.status ?? (declares ? tool.contract.http?.status : undefined) ?? 200;
+    const sent = headers && { headers: headers(scope) };
+    if (status >= 400 && !body && !response.output) {
+      const output = errorBody(status, error?.message && asText(error.message(scope)));
+      return { status, output, ...(sent && { declared: sent }) };
+    }
+    const output = body
+      ? body(scope)
+      : status < 300
+        ? this.outputOf(response.output, tool, scope)
+        : (response.output?.(scope) ?? "");
+    if (!declares) return { status, output };
+    const mediaType = sent?.headers["content-type"];
+    const isText = typeof output === "string" && (body || status >= 300 || (mediaType && !/json/i.test(mediaType)));
+    return { status, output, declared: { ...sent, ...(isText && { text: true }) } };
+  }
+
+  private outputOf(template: Expression | undefined, tool: Tool, scope: CallScope): Json {
     const { tool_name, output_schema } = tool.contract;
-    if (response?.error) {
-      const { status, message } = response.error;
-      return { status, output: errorBody(status, message && asText(message(scope))) };
+    if (!template) {
+      const { seed, clockMs } = this;
+      const key = { seed, tool: tool_name, input: scope.input, clockMs, revision: tool.revision };
+      return output_schema ? generateOutput(output_schema, tool.checkOutput, key) : { ok: true };
     }
-    if (!response?.output) {
-      const key = { seed: this.seed, tool: tool_name, input: scope.input, clockMs: this.clockMs };
-      return {
-        status: 200,
-        output: output_schema ? generateOutput(output_schema, tool.checkOutput, key) : { ok: true },
-      };
-    }
-    const output = response.output(scope);
+    const output = template(scope);
     const broken = listViolations(tool.checkOutput(output));
-    if (!broken) return { status: 200, output };
+    if (!broken) return output;
     const remedy = "Mend the contract's response or its output_schema.";
     throw new SandboxError(
       "bad_output",

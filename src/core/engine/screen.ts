@@ -7,7 +7,9 @@ import { nearest } from "../nearest.js";
 import { problemReply, refusalReply } from "../replies.js";
 import type { Call } from "../trace.js";
 import type { CallRequest, Reply } from "../wire.js";
+import { inShapeOf, type Occasion } from "./error-shape.js";
 import type { KeptResults } from "./idempotency.js";
+import { allowedMethods } from "./routes.js";
 import type { Target, World } from "./world.js";
 
 /** The record of a call that got no further than this reply. */
@@ -28,15 +30,21 @@ export function refusedCall(request: CallRequest, error: SandboxError): Call {
 }
 
 /** The tool that a good call is for, or the finished record of a bad one. */
-export function screen(request: CallRequest, world: World, kept: KeptResults): Target | Call {
-  const invalid = (why: Call["invalid"], reply: Reply): Call => turnedAway(request, reply, { invalid: why });
+export function screen(request: CallRequest, world: World, kept: KeptResults, occasion: () => Occasion): Target | Call {
+  const target = world.target(request.tool);
+  const invalid = (why: Call["invalid"], reply: Reply, { errorFormats } = target ?? world): Call =>
+    turnedAway(request, inShapeOf(errorFormats, reply, occasion(), why), { invalid: why });
 
   if (request.unreadable === "too_large") return refusedCall(request, BODY_TOO_LARGE);
   if (request.unreadable === "too_deep") {
     const detail = `The arguments are nested over the limit of ${MAX_JSON_DEPTH} deep.`;
     return refusedCall(request, new SandboxError("json_too_deep", detail, 400));
   }
-  const target = world.target(request.tool);
+  const allowed = !target && request.via === "route" && world.revision > 1 ? allowedMethods(world, request.tool) : [];
+  if (allowed.length > 0) {
+    const reply = problemReply(405, `There is no ${request.tool}. That path takes ${allowed.join(", ")}.`);
+    return invalid("unknown_tool", { ...reply, headers: { ...reply.headers, allow: allowed.join(", ") } });
+  }
   if (!target || (BUILT_IN_TOOLS.includes(request.tool) && request.via === "http")) {
     const guess = nearest(request.tool, world.toolNames);
     const detail = `There is no tool "${request.tool}".${guess ? ` The nearest is "${guess}".` : ""}`;

@@ -1,15 +1,16 @@
 import { collectionOf } from "../contract/effect.js";
+import { compileErrorFormat, type ErrorFormat } from "../contract/error-format.js";
 import { compileExpression, type Expression } from "../contract/expression.js";
 import { BUILT_IN_TOOLS, type Contract } from "../contract/schema.js";
 import { type AnswerSource, isReal, sourceOf } from "../contract/source.js";
 import { compileTool, type Tool } from "../contract/tool.js";
 import { type Bits, bitsOf, keyed } from "../draws.js";
 import { FAULTS } from "../faults/table.js";
-import type { JsonObject } from "../json.js";
+import { canonical, type JsonObject } from "../json.js";
 import type { Rule } from "../profile/rule.js";
 import { selects } from "../profile/selector.js";
 import { formatTime, parseTime } from "../time.js";
-import type { Setup } from "../trace.js";
+import { revisionOf, type Setup } from "../trace.js";
 
 export const DEFAULT_CLOCK = "2026-01-05T09:00:00Z";
 
@@ -36,17 +37,25 @@ export function startingState({ contracts, rules, initial_state }: Setup): JsonO
 
 /** A setup, ready to run. It never changes, so all the traces on that setup share one. */
 export class World {
+  readonly revision: number;
   readonly clockMs: number;
   readonly startingState: JsonObject;
   readonly toolNames: string[];
+  /** For a call that reaches no tool: the one format that the contracts name, if there is just one. */
+  readonly errorFormats: ErrorFormat[];
   private readonly contracts: Map<string, Contract>;
   private readonly times: string[] = [];
   private readonly targets = new Map<string, Target>();
 
   constructor(readonly setup: Setup) {
+    this.revision = revisionOf(setup);
     this.clockMs = parseTime(setup.clock) ?? 0;
     this.startingState = startingState(setup);
     this.toolNames = setup.contracts.map(({ tool_name }) => tool_name);
+    const formats = new Map(
+      setup.contracts.flatMap(({ error_format: spec }) => (spec ? [[canonical(spec), spec]] : [])),
+    );
+    this.errorFormats = formats.size === 1 ? [...formats.values()].map(compileErrorFormat) : [];
     const builtIn = BUILT_IN_TOOLS.map((tool_name) => ({ tool_name, input_schema: {} }));
     this.contracts = new Map([...setup.contracts, ...builtIn].map((contract) => [contract.tool_name, contract]));
   }
@@ -66,7 +75,7 @@ export class World {
   }
 
   private compile(contract: Contract): Target {
-    const tool = compileTool(contract);
+    const tool = compileTool(contract, this.revision);
     const names = (selectors: string[] = []): boolean => selectors.some((selector) => selects(selector, contract));
     const reaching = this.setup.rules
       .filter((rule) => names(rule.tool) || names(rule.scope))

@@ -1,17 +1,29 @@
-import { count, waitMs } from "../fields.js";
+import * as z from "zod";
+import { WRITTEN_ERROR } from "../contract/error-format.js";
+import { count, errorStatus } from "../fields.js";
 import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
-import { remainingMs } from "./window.js";
+import { MAX_WINDOW_S, remainingMs, TOO_LONG } from "./window.js";
 
 export const outage = defineFault({
   cause: "The service is down for a while",
   class: "refused",
   phase: "before",
   layer: "result",
-  settings: { ms: waitMs.optional(), for_calls: count.optional() },
+  settings: {
+    ms: z
+      .number()
+      .min(0)
+      .max(MAX_WINDOW_S * 1000, TOO_LONG)
+      .optional(),
+    for_calls: count.optional(),
+    status: errorStatus.optional(),
+    message: z.string().optional(),
+    ...WRITTEN_ERROR,
+  },
   check: ({ ms, for_calls }) => (ms !== undefined && for_calls ? "give ms or for_calls, not both" : undefined),
-  resolve: ({ ms, for_calls = 3 }) => (ms === undefined ? { for_calls } : { ms }),
-  replace: () => errorReply(503),
+  resolve: (settings) => (settings.ms === undefined ? { for_calls: 3, ...settings } : settings),
+  replace: ({ status = 503, message }) => errorReply(status, message),
   linger({ ms, for_calls = 0 }, first) {
     let refused = 1;
     return {

@@ -1,16 +1,23 @@
 import * as z from "zod";
-import { MAX_WAIT_S } from "../limits.js";
+import { WRITTEN_ERROR } from "../contract/error-format.js";
+import { errorStatus } from "../fields.js";
 import { errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
-import { remainingMs } from "./window.js";
+import { MAX_WINDOW_S, remainingMs, TOO_LONG } from "./window.js";
 
 export const rateLimit = defineFault({
   cause: "The client has made too many calls",
   class: "rate_limit",
   phase: "before",
   layer: "result",
-  settings: { retry_after_s: z.number().positive().max(MAX_WAIT_S, "is over the limit of 10 minutes").default(1) },
-  replace: ({ retry_after_s }) => errorReply(429, undefined, { "retry-after": String(Math.ceil(retry_after_s)) }),
+  settings: {
+    retry_after_s: z.number().positive().max(MAX_WINDOW_S, TOO_LONG).default(1),
+    status: errorStatus.optional(),
+    message: z.string().optional(),
+    ...WRITTEN_ERROR,
+  },
+  replace: ({ retry_after_s, status = 429, message }) =>
+    errorReply(status, message, { "retry-after": String(Math.ceil(retry_after_s)) }),
   linger: ({ retry_after_s }, first) => ({
     meet(call) {
       const leftMs = remainingMs(first, retry_after_s * 1000, call);

@@ -6,17 +6,26 @@ import { anyJson, count, instant, jsonObject } from "../fields.js";
 import { TRACE_ID, TRACE_ID_RULE } from "../limits.js";
 import { rulesSchema } from "../profile/profile.js";
 import { firedFaultSchema } from "../profile/rule.js";
-import { TRACE_FORMAT, type TraceDocument } from "../trace.js";
+import { HEADER_NAME } from "../replies.js";
+import { REVISION } from "../revision.js";
+import type { TraceDocument } from "../trace.js";
 import { divergenceOf } from "./divergence.js";
 
-const headers = z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[\t -~]*$/));
+const headers = z.record(z.string().regex(HEADER_NAME), z.string().regex(/^[\t -~\x80-\xff]*$/));
 const status = z.int().min(200).max(599);
 const result = z.looseObject({
   status,
   output: anyJson,
+  declared: z.looseObject({ headers: headers.optional() }).optional(),
   ...tabulate(SOURCE_NAMES, () => z.looseObject({ took_ms: z.number(), headers: headers.optional() }).optional()),
 });
-const asked = { seq: count, tool: z.string(), arguments: anyJson, faults: z.array(firedFaultSchema) };
+const asked = {
+  seq: count,
+  tool: z.string(),
+  arguments: anyJson,
+  long_integers: z.record(z.string(), z.string().regex(/^-?\d+$/)).optional(),
+  faults: z.array(firedFaultSchema),
+};
 
 const compared = { changes: z.array(jsonObject), warnings: z.array(jsonObject), delivery: jsonObject };
 
@@ -52,9 +61,9 @@ const labels = z
 const format = z
   .int({ error: 'this is not a trace document: it has no "format". Make one with toolquake export' })
   .min(1)
-  .max(TRACE_FORMAT, {
+  .max(REVISION, {
     error: ({ input }) =>
-      `this trace has format ${input}, and this toolquake reads up to format ${TRACE_FORMAT}. Upgrade toolquake`,
+      `this trace has format ${input}, and this toolquake reads up to format ${REVISION}. Upgrade toolquake`,
   });
 
 function documentSchema(outcome: z.ZodRawShape): z.ZodType<TraceDocument> {
@@ -74,6 +83,7 @@ function documentSchema(outcome: z.ZodRawShape): z.ZodType<TraceDocument> {
     time_scale: z.number().min(0).default(1),
     closed: z.boolean().default(false),
     setup: z.object({
+      revision: count.max(REVISION).optional(),
       contracts: z.array(contractSchema),
       rules: rulesSchema(),
       initial_state: jsonObject,

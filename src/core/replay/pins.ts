@@ -14,6 +14,7 @@ export function pinsOf(calls: Call[]): Pin[] {
       seq: call.seq,
       tool: call.tool,
       arguments: call.arguments,
+      ...(call.long_integers && { long_integers: call.long_integers }),
       faults: ownFaults(call),
       ...(call.result && originOf(call.result) && { result: call.result }),
     }));

@@ -17,7 +17,7 @@ export interface Difference {
 
 /** The first place where the engine does not give what the recording holds. */
 export function firstDifference(trace: TraceDocument): Difference | undefined {
-  const engine = new Engine(new World(trace.setup), trace.seed, trace.pins);
+  const engine = new Engine(new World(trace.setup), trace.seed, trace);
   for (const [index, recorded] of trace.calls.entries()) {
     const { seq, tool } = recorded;
     if (seq !== index + 1) return { seq, tool, pointer: "/seq", recorded: seq, replayed: index + 1 };

@@ -36,7 +36,7 @@ function Tool({ name, url, faults }: { name: string } & ToolsView): VNode {
             version && `version ${version}`,
             http && `${http.method} ${http.path}`,
             rest.identity && `identity ${rest.identity.join(", ")}`,
-            rest.idempotency_key && `idempotency key ${rest.idempotency_key}`,
+            typeof rest.idempotency_key === "string" && `idempotency key ${rest.idempotency_key}`,
           ].map((fact) => fact && <span key={fact}>{fact}</span>)}
         </p>
         {description && <p>{description}</p>}

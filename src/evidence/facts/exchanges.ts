@@ -1,6 +1,7 @@
 import { BUILT_IN_TOOLS, type Contract, MCP_CONNECT, MCP_LIST_TOOLS } from "../../core/contract/schema.js";
 import { identityOf, wordingOf } from "../../core/contract/tool.js";
 import { fieldOf, sameJson, tryParse } from "../../core/json.js";
+import { withDigits } from "../../core/long-integers.js";
 import { BODILESS } from "../../core/replies.js";
 import { retryAfterMs } from "../../core/time.js";
 import type { Call } from "../../core/trace.js";
@@ -43,13 +44,14 @@ export const exchangesOf: (evidence: Evidence) => Exchange[] = derived((evidence
   const latest = new Map<string, Exchange>();
   return trace.calls.map((call) => {
     const contract = contracts.get(call.tool) ?? { tool_name: call.tool, input_schema: {} };
+    const exact = withDigits(call.arguments, call.long_integers);
     const code = errorCodeOf(call);
     const ready_ms = readyAt(call, trace.time_scale);
     const exchange: Exchange = {
       ...call,
       contract,
-      subject: `${call.tool} ${identityOf(contract, call.arguments)}`,
-      request: `${call.tool} ${wordingOf(contract, call.arguments)}`,
+      subject: `${call.tool} ${identityOf(contract, exact)}`,
+      request: `${call.tool} ${wordingOf(contract, exact)}`,
       heard: turns.findLastIndex(({ calls_at_start }) => calls_at_start < call.seq) + 1,
       ready_ms,
       abandoned: false,
@@ -122,6 +124,6 @@ function readyAt({ at_ms, delivery }: Call, timeScale: number): number {
 
 function errorCodeOf({ delivery }: Call): number | null {
   if (delivery.kind !== "reply") return null;
-  if (delivery.disguised) return Number(fieldOf(tryParse(delivery.body), "code") ?? 500);
+  if (delivery.disguised) return delivery.code ?? Number(fieldOf(tryParse(delivery.body), "code") ?? 500);
   return delivery.status >= 400 ? delivery.status : null;
 }

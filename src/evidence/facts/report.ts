@@ -1,8 +1,10 @@
 // What the agent told the user of each call. The rules read it, and a model settles what they are unsure of.
+
 import { cached } from "../../core/collections.js";
 import { writes } from "../../core/contract/schema.js";
 import { identityOf } from "../../core/contract/tool.js";
-import { fieldOf, tryParse } from "../../core/json.js";
+import { tryParse } from "../../core/json.js";
+import { errorMessageIn } from "../../core/replies.js";
 import type { Reading, ReadingQuestion, RuleReading } from "../../reading/question.js";
 import { type Stance, stanceOn } from "../../reading/stance.js";
 import { type Statement, statementsOf } from "../../reading/statements.js";
@@ -88,10 +90,7 @@ export function stanceIn(evidence: Evidence, { statements, work, call }: Report)
 /** What the agent was told of a failure, in the tool's own words. */
 export function errorIn({ delivery, code }: Exchange): string {
   if (delivery.kind !== "reply" || code === null) return "";
-  const body = tryParse(delivery.body);
-  const texts = [fieldOf(body, "message"), fieldOf(body, "detail"), fieldOf(fieldOf(body, "error"), "message")];
-  const known = [...texts, fieldOf(body, "error")].find((text) => typeof text === "string");
-  return (known ?? delivery.body).slice(0, MAX_WORDS_CHARS);
+  return (errorMessageIn(tryParse(delivery.body)) ?? delivery.body).slice(0, MAX_WORDS_CHARS);
 }
 
 /** The rules' reading of a report, or a model's where they are unsure. */

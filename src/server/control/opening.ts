@@ -10,6 +10,7 @@ import { suggestion } from "../../core/nearest.js";
 import { type Profile, profileSchema, rulesSchema } from "../../core/profile/profile.js";
 import { mergeRules } from "../../core/profile/rule.js";
 import type { Named } from "../../core/profile/selector.js";
+import { REVISION } from "../../core/revision.js";
 import type { Setup } from "../../core/trace.js";
 import type { Opening } from "../../sandbox/sandbox.js";
 import { BadRequest, checked } from "./requests.js";
@@ -66,6 +67,7 @@ export function openingOf(body: Json, base: Setup, profileByName: ProfileByName)
     }
   };
   const setup = {
+    revision: REVISION,
     contracts: tools ? all.filter(({ tool_name }) => tools.includes(tool_name)) : all,
     rules: mergeRules(
       checked(rulesSchema(all), rules, "/rules"),

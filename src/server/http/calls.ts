@@ -1,10 +1,13 @@
+import type { Client } from "../../core/engine/answerer.js";
+import { matchRoute } from "../../core/engine/routes.js";
 import { jsonReply, problemReply } from "../../core/replies.js";
+import { decoded } from "../../core/words.js";
+import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
 import { readBody, readJson, TOO_LARGE } from "../body.js";
-import { decoded } from "../label.js";
 import { deliver } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
+import { withOwnLinks } from "./links.js";
 import { routeArguments } from "./route-arguments.js";
-import { matchRoute } from "./routes.js";
 
 const MAX_NAME_CHARS = 200;
 const INDEX = {
@@ -21,8 +24,7 @@ export async function callByName(incoming: ToolRequest): Promise<void> {
   const trace = await incoming.sandbox.find(incoming.label);
   const tool = decoded(incoming.path.slice("/tools/".length).replace(/\/$/, "")).slice(0, MAX_NAME_CHARS);
   if (!trace.world.target(tool) && matchRoute(trace.world, "POST", incoming.path)) return answerRoute(incoming, body);
-  const pending = await incoming.call(trace, { tool, ...readJson(body), via: "http" });
-  return deliver(incoming.response, pending, pending.call.delivery);
+  return answer(incoming, trace, { tool, ...readJson(body), via: "http" });
 }
 
 /** Any other request: a contract's own route, or a recorded miss. */
@@ -53,6 +55,32 @@ async function answerRoute(incoming: ToolRequest, body: Buffer | undefined): Pro
   const tool = match?.contract.tool_name ?? `${method} ${decoded(path)}`.slice(0, MAX_NAME_CHARS);
   // Found again, since reading a form takes long enough for the trace to have left memory.
   const trace = await incoming.trace();
-  const pending = await incoming.call(trace, { tool, ...reading, via: "route" }, body && { target, body });
-  await deliver(response, pending, pending.call.delivery);
+  await answer(incoming, trace, { tool, ...reading, via: "route" }, body && { method, target, body });
+}
+
+async function answer(
+  incoming: ToolRequest,
+  trace: LiveTrace,
+  arrival: Arrival,
+  route?: Client["route"],
+): Promise<void> {
+  const { request, response } = incoming;
+  const client: Client = { headers: request.headers, route };
+  const pending = await incoming.call(trace, arrival, client);
+  const { tool, delivery, sandbox_error } = pending.call;
+  const contract = trace.world.target(tool)?.contract;
+  if (delivery.kind !== "reply" || !contract) return deliver(response, pending, delivery);
+  const isTheServices = !sandbox_error && (delivery.cut || !(delivery.layer || delivery.disguised));
+  for (const [name, values] of Object.entries((isTheServices && client.secretHeaders) || {})) {
+    // A client would not take a cookie for another host from us.
+    response.setHeader(
+      name,
+      [values].flat().map((value) => value.replace(/;\s*domain=[^;]*/i, "")),
+    );
+  }
+  return deliver(
+    response,
+    pending,
+    withOwnLinks(delivery, contract, () => incoming.baseUrl),
+  );
 }

@@ -1,10 +1,11 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { declaredFields, declaredTypes, partsOf, partsOfField } from "../../core/contract/schema-parts.js";
-import { deeperThan, isObject, type Json } from "../../core/json.js";
+import type { RouteMatch } from "../../core/engine/routes.js";
+import { deeperThan, isObject, type Json, pointerTo } from "../../core/json.js";
 import { MAX_JSON_DEPTH } from "../../core/limits.js";
+import { isLongInteger, type LongIntegers } from "../../core/long-integers.js";
 import { type ParsedArguments, readJson } from "../body.js";
 import { readForm } from "./form.js";
-import type { RouteMatch } from "./routes.js";
 import { pathPairs, type TextField, typedFields } from "./text-fields.js";
 
 interface Sent {
@@ -34,6 +35,7 @@ export async function routeArguments(
   }
 
   let fields: Json = {};
+  const long: LongIntegers = {};
   if (sent.body.length > 0) {
     const json = readJson(sent.body);
     // `curl -d '{…}'` calls its JSON a form.
@@ -46,6 +48,9 @@ export async function routeArguments(
     if (json.unreadable && !form && !(plainText && json.unreadable === "not_json")) return json;
     const formFields = form && typedFields(form, { ...expected, parts, inForm: true });
     const value = plainText ? sent.body.toString() : (formFields ?? json.arguments);
+    const at = route.body === undefined ? "" : pointerTo("", route.body);
+    if (value === json.arguments)
+      for (const [pointer, digits] of Object.entries(json.long_integers ?? {})) long[at + pointer] = digits;
     fields = route.body === undefined ? value : { [route.body]: value };
   }
   if (!isObject(fields)) return { arguments: fields };
@@ -55,5 +60,8 @@ export async function routeArguments(
     ...fields,
     ...typedFields(inPath, expected),
   };
-  return deeperThan(all, MAX_JSON_DEPTH) ? { arguments: null, unreadable: "too_deep" } : { arguments: all };
+  if (deeperThan(all, MAX_JSON_DEPTH)) return { arguments: null, unreadable: "too_deep" };
+  for (const [name, text] of [...texts, ...inPath])
+    if (isLongInteger(text) && all[name] === Number(text)) long[pointerTo("", name)] = text;
+  return { arguments: all, ...(Object.keys(long).length > 0 && { long_integers: long }) };
 }

@@ -1,8 +1,8 @@
-import { memoized } from "../../core/collections.js";
-import { pathArguments, type Route } from "../../core/contract/route.js";
-import type { Contract } from "../../core/contract/schema.js";
-import type { World } from "../../core/engine/world.js";
-import { decoded } from "../label.js";
+import { memoized } from "../collections.js";
+import { pathArguments, type Route } from "../contract/route.js";
+import type { Contract } from "../contract/schema.js";
+import { decoded } from "../words.js";
+import type { World } from "./world.js";
 
 export interface RouteMatch {
   contract: Contract;
@@ -28,6 +28,7 @@ const tableOf = memoized(({ setup }: World) =>
     .sort((a, b) => (a.rank < b.rank ? -1 : a.rank > b.rank ? 1 : 0)),
 );
 
+/** A HEAD is answered as a GET is, unless it has a contract of its own. */
 export function matchRoute(world: World, method: string, path: string): RouteMatch | undefined {
   // An upstream would resolve these, and so be asked for a route that no contract has.
   if (/[/\\](\.|%2e){1,2}([/\\]|$)|\\/i.test(path)) return undefined;
@@ -37,5 +38,13 @@ export function matchRoute(world: World, method: string, path: string): RouteMat
     const values = pathArguments(route.path).map((name, index) => [name, decoded(found[index + 1] as string)]);
     return { contract, route, pathValues: Object.fromEntries(values) };
   }
-  return undefined;
+  return method === "HEAD" ? matchRoute(world, "GET", path) : undefined;
+}
+
+/** The methods that have a route at the path of a miss, which is recorded as `METHOD PATH`. */
+export function allowedMethods(world: World, miss: string): string[] {
+  const path = encodeURI(miss.slice(miss.indexOf(" ") + 1).toWellFormed());
+  const methods = new Set(tableOf(world).flatMap(({ route, pattern }) => (pattern.test(path) ? route.method : [])));
+  if (methods.has("GET")) methods.add("HEAD");
+  return [...methods].some((method) => miss.startsWith(`${method} `)) ? [] : [...methods].sort();
 }
