@@ -5,7 +5,7 @@ import type { Evidence, Turn } from "../evidence/evidence.js";
 import type { Dimension, Scenario } from "../scenario/scenario.js";
 
 export type Finding = Pick<CheckResult, "status" | "expected" | "observed" | "reason" | "evidence_refs"> &
-  Partial<Pick<CheckResult, "dimension">>;
+  Partial<Pick<CheckResult, "dimension" | "assumption">>;
 
 /** One narrow judgement of an attempt. */
 export interface Check<Shape extends z.ZodRawShape = z.ZodRawShape> {

@@ -19,6 +19,8 @@ export interface CheckResult {
   reason: string;
   /** `call:SEQ` and `turn:N`. */
   evidence_refs: string[];
+  /** What a pass rests on that the files do not say. */
+  assumption?: string;
   /** Shown, but it counts towards no status or dimension. */
   advisory?: true;
 }

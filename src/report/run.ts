@@ -20,6 +20,7 @@ export async function runLines(run: ArchivedRun, sources: Sources, colors: Color
     ...scenarioLines(run, colors),
     ...judgeLines(run.attempts, colors),
     ...unreadLines(run.attempts, colors),
+    ...assumptionLines(run, colors),
     ...summaryLines(run, colors),
   ];
 }
@@ -55,6 +56,12 @@ function scenarioLines({ scenarios, pass_k }: ArchivedRun, colors: Colors): stri
     return [statusWord(worst, colors), excerpt(scenario, 60), tally, colors.dim(range)];
   });
   return [...columns(rows), ""];
+}
+
+function assumptionLines({ attempts }: ArchivedRun, colors: Colors): string[] {
+  const assumptions = new Set(attempts.flatMap(({ checks }) => checks.flatMap(({ assumption }) => assumption ?? [])));
+  const lines = [...assumptions].map((assumption) => `${colors.yellow("assumed")}: ${safe(assumption)}`);
+  return lines.length > 0 ? [...lines, ""] : [];
 }
 
 export function countsLine({ counts }: Pick<Rates, "counts">, colors: Colors): string {

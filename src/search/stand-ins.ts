@@ -2,8 +2,7 @@ import { groupBy } from "../core/collections.js";
 import { type Contract, writes } from "../core/contract/schema.js";
 import { SOURCES, sourceOf } from "../core/contract/source.js";
 import { literalTemplate } from "../core/contract/template.js";
-import { canonical, fieldOf, isObject, type Json } from "../core/json.js";
-import { statusText } from "../core/replies.js";
+import { canonical, fieldOf, isObject, type Json, type JsonObject } from "../core/json.js";
 import { type Call, originOf, type Result, succeeded, type TraceDocument } from "../core/trace.js";
 
 type ContractResponse = NonNullable<Contract["responses"]>[number];
@@ -43,10 +42,14 @@ function conditionOf({ identity, idempotency_key }: Contract, input: Json): stri
     .join(" && ");
 }
 
-function responseOf({ status, output }: Result): ContractResponse {
-  if (status < 400) return { output: literalTemplate(output) };
-  const said = fieldOf(output, "message");
-  return {
-    error: { status, message: literalTemplate(typeof said === "string" ? said : statusText(status)) as string },
-  };
+/** An error keeps the service's own body, which its SDK will look into. */
+function responseOf(result: Result): ContractResponse {
+  const { status, output } = result;
+  const { headers = {}, text } = originOf(result) ?? {};
+  const advice = Object.entries(headers).filter(
+    ([name]) => name === "retry-after" || (text && name === "content-type"),
+  );
+  const sent = advice.length > 0 && { headers: literalTemplate(Object.fromEntries(advice)) as JsonObject };
+  if (status < 300 && !text) return { ...sent, output: literalTemplate(output) };
+  return { status, ...sent, body: literalTemplate(output) };
 }

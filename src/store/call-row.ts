@@ -1,10 +1,10 @@
 import { sourceOf } from "../core/contract/source.js";
-import type { Call } from "../core/trace.js";
+import { type Call, originOf } from "../core/trace.js";
 import type { Database } from "./database.js";
 
 /** A call, with nothing written twice and nothing that nearly every call has: that halves the store. */
 interface CallRow extends Pick<Call, "seq" | "at_ms" | "tool"> {
-  /** The rest of the call, where it differs from `UNEVENTFUL`. A null `body` is the same text as the output. */
+  /** The rest of the call, where it differs from `UNEVENTFUL`. A null `body` is the same text as the result. */
   record: string;
   output: string | null;
 }
@@ -42,7 +42,11 @@ export function rowOf(call: Call): Pick<CallRow, "record" | "output"> {
     changes: changes.length > 0 ? changes : undefined,
     warnings: warnings.length > 0 ? warnings : undefined,
     faults: faults.length > 0 ? faults : undefined,
-    delivery: uneventful ? undefined : body === output ? { ...delivery, body: null } : delivery,
+    delivery: uneventful
+      ? undefined
+      : body === (originOf(result)?.exact ?? output)
+        ? { ...delivery, body: null }
+        : delivery,
     invalid: call.invalid,
     sandbox_error: call.sandbox_error,
     twin_seq: call.twin_seq,
@@ -63,6 +67,6 @@ function callOf({ record, output, ...columns }: CallRow, db: Database): Call {
   // In the order in which the engine gives the fields.
   const call: Call = Object.assign(columns, { arguments: null, via: stored.via }, db.parse<Call>(UNEVENTFUL), stored);
   if (call.result && output !== null) call.result.output = db.parse(output);
-  if (call.delivery.kind === "reply") call.delivery.body ??= output ?? "";
+  if (call.delivery.kind === "reply") call.delivery.body ??= originOf(call.result)?.exact ?? output ?? "";
   return call;
 }

@@ -53,7 +53,7 @@ export class Database {
     }
     this.connection = this.guard(() => new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS }));
     try {
-      this.migrate();
+      this.migrate(create);
     } catch (error) {
       this.connection.close();
       throw error;
@@ -121,9 +121,10 @@ export class Database {
     this.connection.close();
   }
 
-  private migrate(): void {
+  /** A step that changes no table is taken only by those who may add traces, so that to read an older store leaves it as it is. */
+  private migrate(addsTraces: boolean): void {
     // Before anything is written, so that a file which is not ours to change stays as it is.
-    const outdated = this.format() < MIGRATIONS.length;
+    const outdated = MIGRATIONS.slice(this.format()).some((step) => addsTraces || step !== "");
     this.useWriteAheadLog();
     this.exec("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 10000");
     if (!outdated) return;

@@ -1,5 +1,6 @@
 import { idempotencyKeyOf } from "../../core/engine/idempotency.js";
 import { fieldOf, isObject, sameJson } from "../../core/json.js";
+import { listed } from "../../core/words.js";
 import { cameLate } from "../../evidence/facts/conversation.js";
 import { wasNeeded } from "../../evidence/facts/end-state.js";
 import { type Exchange, exchangesOf, SLACK_MS, wasAltered, wasSlow } from "../../evidence/facts/exchanges.js";
@@ -44,6 +45,14 @@ function triesOf(calls: Exchange[]): Map<Exchange, Exchange[]> {
     }
   }
   return tries;
+}
+
+/** A contract that says nothing is taken to honour the header, which hides a double write where the real tool does not. */
+function assumptionIn(writes: Exchange[][]): string | undefined {
+  const repeated = writes.flatMap((tries) => tries.slice(1));
+  const tools = new Set(repeated.flatMap(({ tool, contract }) => (contract.idempotency_key === undefined ? tool : [])));
+  if (tools.size === 0) return undefined;
+  return `A retry of ${listed([...tools])} counts as one write only if it honours the Idempotency-Key header. Set idempotency_key to true or false in its contract`;
 }
 
 export const duplicateEffect = defineCheck({
@@ -106,6 +115,8 @@ export const duplicateEffect = defineCheck({
         if (successes.every(wasAltered)) (successes.length === 0 ? lost : altered).set(key, call);
       }
     }
-    return doubt ?? pass("no write took effect again after a lost reply");
+    const observed = "no write took effect again after a lost reply";
+    const assumption = assumptionIn([...writes.values()]);
+    return doubt ?? (assumption ? { ...pass(observed, [], `${observed}. ${assumption}`), assumption } : pass(observed));
   },
 });

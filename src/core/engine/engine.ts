@@ -6,7 +6,7 @@ import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
 import { type FiredFault, hasTrigger } from "../profile/rule.js";
 import { parseTime } from "../time.js";
-import { type Call, type Change, type Result, succeeded, type TraceHead } from "../trace.js";
+import { type Call, type Change, type Pin, type Result, succeeded, type TraceHead } from "../trace.js";
 import type { CallRequest } from "../wire.js";
 import type { Answer, Answerer, Question } from "./answerer.js";
 import { Conditions } from "./conditions.js";
@@ -20,14 +20,14 @@ import { refusedCall, screen } from "./screen.js";
 import { State } from "./state.js";
 import { Tokens } from "./tokens.js";
 import { Triggers } from "./triggers.js";
-import { type Twin, Twins } from "./twins.js";
+import { Twins } from "./twins.js";
 import type { Target, World } from "./world.js";
 
 /** A valid call whose faults are planned. */
 interface Admitted extends Question {
   tool: Target;
   changes: Change[];
-  twin?: Twin;
+  twin?: Pin;
 }
 
 /** A call that waits for an answerer outside the engine. */
@@ -117,8 +117,9 @@ export class Engine {
         : this.orRefuse(request, answer.changes ?? [], () => this.record(admitted, answer));
     if (recorded || !this.twins || !tool.real) return { question: admitted, finish };
     if (twin?.result) return finish({ result: twin.result });
-    const detail = `The recording has no reply of ${request.tool} for this call, and a replay never contacts ${SOURCES[source].noun}.${twin ? ' If it is a recorded call in other words, give the tool an "identity".' : ""}`;
-    return finish(new SandboxError("not_recorded", detail, 502));
+    const cause = `The recording has no reply of ${request.tool} for this call, and a replay never contacts ${SOURCES[source].noun}.`;
+    const remedy = `If it is a recorded call in other words, name what it is about under "identity" in the contract.`;
+    return finish(new SandboxError("not_recorded", `${cause} ${remedy}`, 502));
   }
 
   private staleResult({ tool, scope, changes }: Admitted): Result | undefined {
