@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { bundled } from "../config/files.js";
+import { withWarnings } from "../config/warnings.js";
 import { UserError } from "../core/errors.js";
 import { safeLines } from "../report/terminal.js";
 import { readVariables } from "./options/setting.js";
-import { EXIT, type Io, warn } from "./output/print.js";
+import { EXIT, type Io, warn, warnOfFile } from "./output/print.js";
 
 type CommandLoader = () => Promise<{ define(command: Command, io: Io): void }>;
 
@@ -50,7 +51,10 @@ export async function run(argv: string[], io: Io): Promise<number> {
   }
 
   try {
-    await program.parseAsync(argv, { from: "user" });
+    await withWarnings(
+      (line) => warnOfFile(io, line),
+      () => program.parseAsync(argv, { from: "user" }),
+    );
   } catch (error) {
     if (error instanceof UserError) warn(io, safeLines(error.message));
     else if (!(error instanceof CommanderError)) throw error;

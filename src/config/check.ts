@@ -66,7 +66,7 @@ export function checkFiles(given: string[], options: ScenarioOptions = {}): Chec
 
   return {
     contracts: toolset?.contracts.length ?? 0,
-    profiles: of("profiles").length,
+    profiles: of("profiles").filter((file) => readSources(file).length > 0).length,
     scenarios: scenarios?.length ?? 0,
     states: of("states").length,
     traces: of("traces").length,

@@ -20,10 +20,12 @@ export function checkValue<T>(name: string, schema: z.ZodType<T>, value: unknown
 /** Paths in it are relative to the working folder. */
 export function inlineSource(name: string, given: object): Source {
   const value: Json = JSON.parse(JSON.stringify(given));
+  const check: Source["check"] = (schema, path = []) => checkValue(name, schema, valueAt(value, path), path);
   return {
     file: name,
     value,
-    check: (schema, path = []) => checkValue(name, schema, valueAt(value, path), path),
+    check,
+    peek: check,
     where: (path) => placeIn(name, path),
     problem: (path, message) => `${placeIn(name, path)}: ${message}`,
   };

@@ -6,6 +6,9 @@ import { type Profile, profileSchema } from "../core/profile/profile.js";
 import type { Named } from "../core/profile/selector.js";
 import { bundled, DATA_FILE, dataFilesByName, existing, findDataFile, isFolder } from "./files.js";
 import { readSource } from "./source.js";
+import { warnAbout } from "./warnings.js";
+
+const EMPTY = 'the file is empty, so it is no profile and injects no faults. Add rules, or write "rules: []" for none';
 
 const folders = (): string[] => ["fault-profiles", bundled("fault-profiles"), bundled("fault-profiles/field-reports")];
 
@@ -28,5 +31,9 @@ export function profileFile(nameOrFile: string, base = "."): string {
 
 /** Given the tools, a rule that matches none is refused. */
 export function loadProfile(nameOrFile: string, tools?: readonly Named[]): Profile {
-  return readSource(profileFile(nameOrFile))?.check(profileSchema(tools)) ?? { rules: [] };
+  const file = profileFile(nameOrFile);
+  const source = readSource(file);
+  if (source) return source.check(profileSchema(tools));
+  warnAbout(file, { line: 1, col: 1 }, EMPTY);
+  return { rules: [] };
 }

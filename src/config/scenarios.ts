@@ -108,7 +108,7 @@ class ScenarioLoader {
         }
       });
     const folder = dirname(source.file);
-    const head = this.problems.attempt(() => source.check(HEAD, path));
+    const head = this.problems.attempt(() => source.peek(HEAD, path));
     const { test_id, timezone, profile = [] } = head ?? {};
     if (test_id !== undefined) at("test_id", () => this.claim(test_id, source.where([...path, "test_id"])));
     if (timezone !== undefined) at("timezone", () => checkTimeZone(timezone));
@@ -117,13 +117,13 @@ class ScenarioLoader {
     const own = named?.map((name) => (isAbsolute(name) ? name : join(folder, name)));
     const paths = own ?? this.options.contracts ?? (this.options.remote ? undefined : defaultContractPaths());
     const toolset = head?.contracts?.some(isObject)
-      ? this.problems.attempt(() => ({ ...source.check(INLINE, path), state: {} }))
+      ? this.problems.attempt(() => ({ ...source.peek(INLINE, path), state: {} }))
       : head &&
         paths &&
         at("contracts", () => (own ?? []).map(existing)) &&
         this.problems.attempt(() => this.toolsetAt(paths));
     const offer = keysSchema({ tools: oneOrMore(toolNameSchema(toolset?.contracts)).optional() });
-    const offered = this.problems.attempt(() => source.check(offer, path))?.tools;
+    const offered = this.problems.attempt(() => source.peek(offer, path))?.tools;
     const contracts = toolset?.contracts.filter(({ tool_name }) => offered?.includes(tool_name) ?? true);
     const profiles = profile
       .flatMap((name) => at("profile", () => profileFile(name, folder)) ?? [])

@@ -1,24 +1,42 @@
-import { Composer, type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node } from "yaml";
+import {
+  Composer,
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  type Scalar,
+} from "yaml";
 import type * as z from "zod";
+import { cached } from "../core/collections.js";
 import { messageOf, UserError } from "../core/errors.js";
 import { plainSpelling } from "../core/fields.js";
 import { describeIssues, type Path } from "../core/issues.js";
-import type { Json } from "../core/json.js";
+import { isObject, type Json, sameJson, tryParse } from "../core/json.js";
 import { boundedTokens, requireBounded } from "./bounds.js";
+import { type Doubt, doubtsIn } from "./doubts.js";
 import { readText } from "./files.js";
-import { type Mistake, syntaxErrors } from "./syntax.js";
+import { readAs, typesWanted } from "./readings.js";
+import { SchemaValues } from "./schema-values.js";
+import { allowTagsInExtensions, isExtension, keepKeySpellings, type Mistake, syntaxErrors } from "./syntax.js";
+import { warnAbout } from "./warnings.js";
 
 const MAX_ALIASES = 10_000;
 // Compiling a schema costs zod more than it saves on files that are read once.
 const READ_ONCE = { reportInput: true, jitless: true };
-const WORDS: Record<string, boolean> = { yes: true, on: true, true: true, no: false, off: false, false: false };
+const MAX_WARNINGS = 20;
 
 /** One document, which knows where each of its values stands. */
 export interface Source {
   readonly file: string;
   readonly value: Json;
-  /** The value at `path` as the schema reads it. Throws every mistake in it, each with its place. */
+  /** The value at `path` as the schema reads it. Throws every mistake in it, and warns of what may be misread. */
   check<T>(schema: z.ZodType<T>, path?: Path): T;
+  /** The same for a schema of only some keys. What may be misread is left to the `check` that follows. */
+  peek<T>(schema: z.ZodType<T>, path?: Path): T;
   /** The place of the value at `path`, or of the nearest thing around it that exists. */
   where(path: Path): string;
   problem(path: Path, message: string): string;
@@ -28,36 +46,72 @@ export function valueAt(root: Json, path: Path): unknown {
   return path.reduce<unknown>((parent, step) => (parent as Record<PropertyKey, unknown>)[step], root);
 }
 
+/** Whether a file was written for us, or is an OpenAPI document or tool list that was written for others. */
+type Author = "user" | "other";
+
 /** A YAML or JSON document. Its places are `file:line:column`. */
 class TextSource implements Source {
   value: Json;
-  private readonly retyped = new Set<Node>();
+  private readonly retyped = new Set<Scalar>();
+  /** The scalars whose type is known from their place. */
+  private readonly settled = new Set<Scalar>();
+  /** Whether another reading matters, by its keys and type, so that a long list is asked once. */
+  private readonly mattering = new Map<string, boolean>();
+  private readonly isJson: boolean;
+  private warnings = 0;
 
   constructor(
     readonly file: string,
     private readonly document: Document,
     private readonly lines: LineCounter,
-    text: string,
+    private readonly text: string,
+    author: Author,
   ) {
+    if (author === "other") allowTagsInExtensions(document);
     const errors = syntaxErrors(document, text);
     if (errors.length > 0) throw this.errorOf(errors);
+    keepKeySpellings(document);
     this.value = this.read();
+    this.isJson = isCollection(document.contents) && document.contents.flow === true && tryParse(text) !== undefined;
+    if (this.isJson) return;
+    const values = new SchemaValues(this.settled);
+    if (author === "user") values.inContracts(document.contents, this.value);
+    else values.inDefinition(document.contents, this.value, isObject(this.value) ? this.value : {});
+    if (values.changed) this.value = this.read();
   }
 
   check<T>(schema: z.ZodType<T>, path: Path = []): T {
-    for (;;) {
-      const { data, error } = schema.safeParse(valueAt(this.value, path), READ_ONCE);
-      if (!error) return data;
-      if (error.issues.filter((issue) => this.retype(issue, path)).length > 0) {
-        this.value = this.read();
-        continue;
-      }
-      const issues = describeIssues(error.issues).map(({ path: inner, message, inKey }) => ({
-        offset: this.find([...path, ...inner], inKey).offset,
-        message,
-      }));
-      throw this.errorOf(issues.sort((a, b) => a.offset - b.offset));
+    const { data, issues } = this.parse(schema, path);
+    const doubts = doubtsIn(this.find(path).node, this.text, this.settled);
+    const lost = doubts.filter(({ isMistake }) => isMistake).map(mistakeOf);
+    const offsets = new Set(lost.map(({ offset }) => offset));
+    const mistakes = [...lost, ...issues.filter(({ offset }) => !offsets.has(offset))];
+    if (mistakes.length === 0) {
+      this.warn(doubts, (doubt) => this.matters(doubt, schema, path, data));
+      return data;
     }
+    // A key that a comma made, or a value that a comment took, explains the mistake on its line.
+    const lineOf = ({ offset }: Mistake): number => this.lines.linePos(offset).line;
+    const wrong = new Set(issues.map(lineOf));
+    this.warn(doubts, (doubt) => Boolean(doubt.isCut) && wrong.has(lineOf(mistakeOf(doubt))));
+    throw this.errorOf(mistakes);
+  }
+
+  peek<T>(schema: z.ZodType<T>, path: Path = []): T {
+    const { data, issues } = this.parse(schema, path);
+    if (issues.length > 0) throw this.errorOf(issues);
+    return data;
+  }
+
+  /** For a document that no schema of ours describes. Only a number that JSON cannot have is refused. */
+  unchecked(): Json {
+    const doubts = doubtsIn(this.document.contents, this.text, this.settled).filter(
+      ({ keys }) => !keys.some(isExtension),
+    );
+    const endless = doubts.filter(({ isMistake, node }) => isMistake && !Number.isFinite(node.value));
+    if (endless.length > 0) throw this.errorOf(endless.map(mistakeOf));
+    this.warn(doubts, () => true);
+    return this.value;
   }
 
   where(path: Path): string {
@@ -68,7 +122,47 @@ class TextSource implements Source {
     return `${this.where(path)}: ${message}`;
   }
 
+  private parse<T>(schema: z.ZodType<T>, path: Path): { data: T; issues: Mistake[] } {
+    for (;;) {
+      const { data, error } = schema.safeParse(valueAt(this.value, path), READ_ONCE);
+      if (!error) return { data, issues: [] };
+      if (error.issues.filter((issue) => this.retype(issue, path)).length > 0) {
+        this.value = this.read();
+        continue;
+      }
+      const issues = describeIssues(error.issues).map(({ path: inner, message, inKey }) => ({
+        offset: this.find([...path, ...inner], inKey).offset,
+        message,
+      }));
+      return { data: data as T, issues };
+    }
+  }
+
+  /** Whether the schema would take the other reading too, and make something else of it. */
+  private matters({ node, keys, other, isCut }: Doubt, schema: z.ZodType, path: Path, data: unknown): boolean {
+    if (other === undefined) return true;
+    const ask = (): boolean => {
+      const { value } = node;
+      node.value = other;
+      const result = schema.safeParse(valueAt(this.read(), path), READ_ONCE);
+      node.value = value;
+      return result.success && !sameJson(result.data as Json, data as Json);
+    };
+    return cached(this.mattering, JSON.stringify([keys, isCut ? other : typeof other]), ask);
+  }
+
+  private warn(doubts: Doubt[], matters: (doubt: Doubt) => boolean): void {
+    for (const doubt of this.isJson ? [] : doubts) {
+      if (this.warnings > MAX_WARNINGS) return;
+      if (!matters(doubt)) continue;
+      const more = `more may be misread from here on. Put the ${MAX_WARNINGS} above right to see them`;
+      const { offset, message } = mistakeOf(doubt);
+      warnAbout(this.file, this.lines.linePos(offset), ++this.warnings > MAX_WARNINGS ? more : message);
+    }
+  }
+
   private errorOf(mistakes: Mistake[]): UserError {
+    mistakes.sort((a, b) => a.offset - b.offset);
     return new UserError(mistakes.map(({ offset, message }) => `${this.position(offset)}: ${message}`).join("\n"));
   }
 
@@ -90,16 +184,12 @@ class TextSource implements Source {
   /** Reads `version: 1.10` as text, `retryable: yes` as true and `ms: "300"` as a number, where just that is wanted. */
   private retype(issue: z.core.$ZodIssue, base: Path): boolean {
     const { node } = this.find([...base, ...issue.path]);
-    if (issue.code !== "invalid_type" || !isScalar(node) || node.value === null || this.retyped.has(node)) return false;
-    const text = node.source ?? "";
-    const readings: Record<string, unknown> = {
-      string: text,
-      boolean: Object.hasOwn(WORDS, text.toLowerCase()) ? WORDS[text.toLowerCase()] : undefined,
-      number: /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : undefined,
-    };
-    if (readings[issue.expected] === undefined) return false;
-    node.value = readings[issue.expected];
+    if (!isScalar(node) || this.retyped.has(node)) return false;
+    const [reading] = typesWanted(issue).flatMap((type) => readAs(type, node) ?? []);
+    if (reading === undefined) return false;
+    node.value = reading;
     this.retyped.add(node);
+    this.settled.add(node);
     return true;
   }
 
@@ -123,15 +213,28 @@ class TextSource implements Source {
   }
 }
 
+function mistakeOf({ node, message }: Doubt): Mistake {
+  return { offset: node.range?.[0] ?? 0, message };
+}
+
 /** The documents in a YAML or JSON text. Empty ones, such as after a last `---`, are left out. */
-export function parseSources(file: string, text: string): Source[] {
+function documentsIn(file: string, text: string, author: Author): TextSource[] {
   const lines = new LineCounter();
   const composer = new Composer({ schema: "core", uniqueKeys: false, merge: true, resolveKnownTags: false });
   // Old Mac line ends, which the parser would read as one line.
   const tokens = boundedTokens(file, text.replace(/\r(?!\n)/g, "\n"), lines);
   return [...composer.compose(tokens)]
-    .map((document) => new TextSource(file, document, lines, text))
+    .map((document) => new TextSource(file, document, lines, text, author))
     .filter(({ value }) => value !== null);
+}
+
+export function parseSources(file: string, text: string): Source[] {
+  return documentsIn(file, text, "user");
+}
+
+/** The values of an OpenAPI document or a tool list. */
+export function parseDefinitions(file: string, text: string): Json[] {
+  return documentsIn(file, text, "other").map((source) => source.unchecked());
 }
 
 export function readSources(file: string): Source[] {

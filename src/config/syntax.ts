@@ -1,4 +1,4 @@
-import { type Document, isNode, isPair, isScalar, visit } from "yaml";
+import { type Document, isNode, isScalar, visit } from "yaml";
 
 export type Mistake = { offset: number; message: string };
 
@@ -16,9 +16,10 @@ const REMEDIES: Record<string, string> = {
   UNEXPECTED_TOKEN: QUOTE,
   BAD_SCALAR_START: QUOTE,
   MISSING_CHAR: QUOTE,
+  TAG_RESOLVE_FAILED: ". Remove the tag, or put text that starts with ! in quotes",
 };
 
-/** What the parser refuses, and what it would silently read as something else. */
+/** What the parser refuses, and keys that JSON cannot have. */
 export function syntaxErrors(document: Document, text: string): Mistake[] {
   // What follows the first error is mostly its echo.
   const [first] = [...document.errors, ...document.warnings];
@@ -44,21 +45,33 @@ export function syntaxErrors(document: Document, text: string): Mistake[] {
           refuse(key, `the key "${key.source}" is repeated. Remove one`);
       }
     },
-    Scalar(_, node, path) {
-      if (typeof node.value !== "number") return;
-      if (!Number.isFinite(node.value))
-        refuse(node, `${node.source} is not a JSON number. Put it in quotes if it is text`);
-      else if (/^-?\d+$/.test(node.source ?? "") && !Number.isSafeInteger(node.value) && !isBound(path))
-        refuse(node, `${node.source} has more digits than a number can hold. Put it in quotes`);
-      else if (/^0\d+$/.test(node.source ?? ""))
-        refuse(node, `${node.source} would lose its leading zero. Put it in quotes, or drop the zero`);
-    },
   });
   return errors;
 }
 
-/** Schemas give the ends of the 64-bit range as bounds, where the last digits do not matter. */
-function isBound(ancestors: readonly unknown[]): boolean {
-  const parent = ancestors.at(-1);
-  return isPair(parent) && /^(exclusive)?m(in|ax)/i.test(String(parent.key));
+/** Keys are text, so `1.10` and `+1415` stay as they are written. */
+export function keepKeySpellings(document: Document): void {
+  visit(document, {
+    Pair(_, { key }) {
+      if (isScalar(key) && (typeof key.value === "number" || key.value === null)) key.value = key.source;
+    },
+  });
+}
+
+/** OpenAPI's `x-` keys are for other programs. */
+export function isExtension(key: string): boolean {
+  return key.startsWith("x-");
+}
+
+/** Lets tags such as CloudFormation's `!Sub` pass under those keys. */
+export function allowTagsInExtensions(document: Document): void {
+  if (document.warnings.length === 0) return;
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (!isScalar(key) || !isExtension(String(key)) || !isNode(value)) return undefined;
+      const [start = 0, end = 0] = [key.range?.[0], value.range?.[1]];
+      document.warnings = document.warnings.filter(({ pos: [at] }) => at < start || at > end);
+      return visit.SKIP;
+    },
+  });
 }

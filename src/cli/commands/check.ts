@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { checkFiles } from "../../config/check.js";
+import { withWarnings } from "../../config/warnings.js";
 import { plural } from "../../core/words.js";
 import { safe } from "../../report/terminal.js";
 import { checksOption, settingsFrom } from "../options/grading.js";
 import { jsonOption, repeated } from "../options/setting.js";
-import { EXIT, type Io, type Printing, print, warn } from "../output/print.js";
+import { EXIT, type Io, type Printing, print, warn, warnOfFile } from "../output/print.js";
 
 type CheckFlags = Printing & { contracts?: string[]; profile?: string[]; checks?: string };
 
@@ -20,8 +21,14 @@ export function define(command: Command, io: Io): void {
 }
 
 async function check(io: Io, paths: string[], options: CheckFlags): Promise<void> {
-  const report = checkFiles(paths, await settingsFrom(options, io));
+  const settings = await settingsFrom(options, io);
+  const warnings: string[] = [];
+  const report = await withWarnings(
+    (line) => warnings.push(line),
+    () => checkFiles(paths, settings),
+  );
   const { errors, contracts, profiles, scenarios, states, traces } = report;
+  for (const warning of warnings) warnOfFile(io, warning);
   for (const error of errors) warn(io, safe(error));
   if (errors.length > 0) io.exitCode = EXIT.badUsage;
   if (errors.length > 0 && !options.json) return;
@@ -33,5 +40,7 @@ async function check(io: Io, paths: string[], options: CheckFlags): Promise<void
     trace: traces,
   });
   const found = counts.filter(([, count]) => count > 0).map(([noun, count]) => plural(count, noun));
-  print(io, options, { ok: errors.length === 0, ...report }, () => [`OK  ${found.join(", ")}`]);
+  const summary = found.length > 0 ? `OK  ${found.join(", ")}` : "Nothing to check";
+  const doubts = warnings.length > 0 ? ` (${plural(warnings.length, "warning")})` : "";
+  print(io, options, { ok: errors.length === 0, ...report, warnings }, () => [summary + doubts]);
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { onFile } from "../../config/files.js";
 import { jsonText } from "../../core/json.js";
-import { type Colors, colorsFor } from "../../report/terminal.js";
+import { type Colors, colorsFor, safe } from "../../report/terminal.js";
 import { makeFolderFor } from "../../store/folders.js";
 
 export const EXIT = { good: 0, failed: 1, badUsage: 2, noVerdict: 3 } as const;
@@ -13,6 +13,10 @@ export type Printing = { json?: boolean };
 
 export function warn(io: Io, line: string): void {
   io.stderr.write(`${line}\n`);
+}
+
+export function warnOfFile(io: Io, line: string): void {
+  warn(io, `warning: ${safe(line)}`);
 }
 
 /** With `--json`, stdout is that one document; without, it is the lines for a person. */

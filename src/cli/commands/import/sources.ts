@@ -1,6 +1,6 @@
 import { dataFilesAt, isFolder, readText } from "../../../config/files.js";
 import { mapAll } from "../../../config/problems.js";
-import { parseSources } from "../../../config/source.js";
+import { parseDefinitions } from "../../../config/source.js";
 import { messageOf, UserError } from "../../../core/errors.js";
 import { definitionsIn, jsonEntries } from "../../../importers/documents.js";
 import type { McpServer } from "../../../importers/mcp-server.js";
@@ -12,7 +12,7 @@ const NOTHING = "it holds no MCP tools, function definitions or OpenAPI operatio
 
 function readFile(file: string): ImportItem[] {
   const text = readText(file);
-  return definitionsIn(file, jsonEntries(file, text) ?? parseSources(file, text).map(({ value }) => ({ value })));
+  return definitionsIn(file, jsonEntries(file, text) ?? parseDefinitions(file, text).map((value) => ({ value })));
 }
 
 /** A folder may hold other data too, which is reported. A file that was named must hold definitions. */
