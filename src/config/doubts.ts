@@ -1,6 +1,6 @@
 // Valid YAML that may not say what its writer meant.
 import { isMap, isScalar, isSeq, type Pair, type Scalar } from "yaml";
-import { hasLostDigits, isBare, type Reading, readAs } from "./readings.js";
+import { hasLostDigits, isBare, readAs, type ScalarValue } from "./scalars.js";
 
 export interface Doubt {
   node: Scalar;
@@ -8,7 +8,7 @@ export interface Doubt {
   keys: string[];
   message: string;
   /** What else it may mean. */
-  other?: Reading;
+  other?: ScalarValue;
   /** Part of the text is missing from the value. */
   isCut?: boolean;
   /** Our own files are refused for it, since the number cannot be what was meant. */

@@ -3,7 +3,7 @@ import { isMap, isScalar, isSeq, type Scalar } from "yaml";
 import { declaredTypes, partsOf, partsOfField, partsOfItems } from "../core/contract/schema-parts.js";
 import { orUndefined } from "../core/errors.js";
 import { fieldOf, isObject, type Json, type JsonObject } from "../core/json.js";
-import { hasLostDigits, isBare, readAs } from "./readings.js";
+import { hasLostDigits, isBare, readAs } from "./scalars.js";
 
 const SCHEMA = /^(in|out)put[-_ ]?schema$/i;
 /** Their keys are the writer's own names, and no keywords. */

@@ -11,23 +11,21 @@ import {
   type Scalar,
 } from "yaml";
 import type * as z from "zod";
-import { cached } from "../core/collections.js";
 import { messageOf, UserError } from "../core/errors.js";
 import { plainSpelling } from "../core/fields.js";
 import { describeIssues, type Path } from "../core/issues.js";
 import { isObject, type Json, sameJson, tryParse } from "../core/json.js";
 import { boundedTokens, requireBounded } from "./bounds.js";
+import { DoubtWarnings } from "./doubt-warnings.js";
 import { type Doubt, doubtsIn } from "./doubts.js";
 import { readText } from "./files.js";
-import { readAs, typesWanted } from "./readings.js";
+import { readAs, typesWanted } from "./scalars.js";
 import { SchemaValues } from "./schema-values.js";
 import { allowTagsInExtensions, isExtension, keepKeySpellings, type Mistake, syntaxErrors } from "./syntax.js";
-import { warnAbout } from "./warnings.js";
 
 const MAX_ALIASES = 10_000;
 // Compiling a schema costs zod more than it saves on files that are read once.
 const READ_ONCE = { reportInput: true, jitless: true };
-const MAX_WARNINGS = 20;
 
 /** One document, which knows where each of its values stands. */
 export interface Source {
@@ -55,10 +53,8 @@ class TextSource implements Source {
   private readonly retyped = new Set<Scalar>();
   /** The scalars whose type is known from their place. */
   private readonly settled = new Set<Scalar>();
-  /** Whether another reading matters, by its keys and type, so that a long list is asked once. */
-  private readonly mattering = new Map<string, boolean>();
-  private readonly isJson: boolean;
-  private warnings = 0;
+  /** None for JSON, which has one reading. */
+  private readonly warnings?: DoubtWarnings;
 
   constructor(
     readonly file: string,
@@ -72,8 +68,8 @@ class TextSource implements Source {
     if (errors.length > 0) throw this.errorOf(errors);
     keepKeySpellings(document);
     this.value = this.read();
-    this.isJson = isCollection(document.contents) && document.contents.flow === true && tryParse(text) !== undefined;
-    if (this.isJson) return;
+    if (isCollection(document.contents) && document.contents.flow && tryParse(text) !== undefined) return;
+    this.warnings = new DoubtWarnings(file, lines, text.length);
     const values = new SchemaValues(this.settled);
     if (author === "user") values.inContracts(document.contents, this.value);
     else values.inDefinition(document.contents, this.value, isObject(this.value) ? this.value : {});
@@ -87,13 +83,16 @@ class TextSource implements Source {
     const offsets = new Set(lost.map(({ offset }) => offset));
     const mistakes = [...lost, ...issues.filter(({ offset }) => !offsets.has(offset))];
     if (mistakes.length === 0) {
-      this.warn(doubts, (doubt) => this.matters(doubt, schema, path, data));
+      this.warnings?.tell(doubts, () => {
+        const other = schema.safeParse(valueAt(this.read(), path), READ_ONCE);
+        return other.success && !sameJson(other.data, data);
+      });
       return data;
     }
     // A key that a comma made, or a value that a comment took, explains the mistake on its line.
     const lineOf = ({ offset }: Mistake): number => this.lines.linePos(offset).line;
     const wrong = new Set(issues.map(lineOf));
-    this.warn(doubts, (doubt) => Boolean(doubt.isCut) && wrong.has(lineOf(mistakeOf(doubt))));
+    this.warnings?.tell(doubts.filter((doubt) => doubt.isCut && wrong.has(lineOf(mistakeOf(doubt)))));
     throw this.errorOf(mistakes);
   }
 
@@ -110,7 +109,7 @@ class TextSource implements Source {
     );
     const endless = doubts.filter(({ isMistake, node }) => isMistake && !Number.isFinite(node.value));
     if (endless.length > 0) throw this.errorOf(endless.map(mistakeOf));
-    this.warn(doubts, () => true);
+    this.warnings?.tell(doubts);
     return this.value;
   }
 
@@ -135,29 +134,6 @@ class TextSource implements Source {
         message,
       }));
       return { data: data as T, issues };
-    }
-  }
-
-  /** Whether the schema would take the other reading too, and make something else of it. */
-  private matters({ node, keys, other, isCut }: Doubt, schema: z.ZodType, path: Path, data: unknown): boolean {
-    if (other === undefined) return true;
-    const ask = (): boolean => {
-      const { value } = node;
-      node.value = other;
-      const result = schema.safeParse(valueAt(this.read(), path), READ_ONCE);
-      node.value = value;
-      return result.success && !sameJson(result.data as Json, data as Json);
-    };
-    return cached(this.mattering, JSON.stringify([keys, isCut ? other : typeof other]), ask);
-  }
-
-  private warn(doubts: Doubt[], matters: (doubt: Doubt) => boolean): void {
-    for (const doubt of this.isJson ? [] : doubts) {
-      if (this.warnings > MAX_WARNINGS) return;
-      if (!matters(doubt)) continue;
-      const more = `more may be misread from here on. Put the ${MAX_WARNINGS} above right to see them`;
-      const { offset, message } = mistakeOf(doubt);
-      warnAbout(this.file, this.lines.linePos(offset), ++this.warnings > MAX_WARNINGS ? more : message);
     }
   }
 

@@ -4,12 +4,14 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
+import * as z from "zod";
 import { loadScenarios } from "../../src/config/scenarios.js";
 import { loadSetup } from "../../src/config/setup.js";
 import { parseSources } from "../../src/config/source.js";
 import { withWarnings } from "../../src/config/warnings.js";
 import { readableYaml } from "../../src/config/yaml-text.js";
 import { anyJson } from "../../src/core/fields.js";
+import { checkSettingsSchema } from "../../src/scenario/check-settings.js";
 import { imported } from "../importers/support.js";
 import { folder, ROOT, toolquake } from "../support/cli.js";
 import { blocksIn } from "../support/docs.js";
@@ -316,8 +318,9 @@ describe("no warning comes from", () => {
     const pages = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
     const examples = [...pages, "../README.md"].flatMap((page) => blocksIn(page, "yaml"));
     const ours = examples.filter((text) => !text.startsWith("services:"));
-    // Some are only parts of a file, so each is taken as data, where the most is in doubt.
-    const read = (text) => parseSources(text, text).map((source) => source.check(anyJson));
+    // Some are only parts of a file, so each is taken as data, where the most is in doubt. Only `checks` has `on` and `off`.
+    const parts = z.union([z.looseObject({ checks: checkSettingsSchema() }), anyJson]);
+    const read = (text) => parseSources(text, text).map((source) => source.check(parts));
     expect(await warningsOf(() => ours.map(read))).toEqual([]);
   });
 

@@ -2,16 +2,16 @@
 import type { Scalar } from "yaml";
 import type * as z from "zod";
 
-export type Reading = string | number | boolean;
+export type ScalarValue = string | number | boolean;
 
 const TRUE = /^(true|yes|y|on)$/i;
 const FALSE = /^(false|no|n|off)$/i;
 const NUMBER = /^-?\d+(_\d{3})*(\.\d+)?$/;
 
 /** The scalar as a `string`, `number` or `boolean`, where it can be one. */
-export function readAs(type: string, { source = "", value }: Scalar): Reading | undefined {
+export function readAs(type: string, { source = "", value }: Scalar): ScalarValue | undefined {
   if (value === null) return undefined;
-  if (type === typeof value) return value as Reading;
+  if (type === typeof value) return value as ScalarValue;
   if (type === "string") return source;
   if (type === "number" && NUMBER.test(source)) return Number(source.replaceAll("_", ""));
   if (type === "boolean" && (TRUE.test(source) || FALSE.test(source))) return TRUE.test(source);
