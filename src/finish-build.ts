@@ -60,5 +60,7 @@ const require = requireFrom(import.meta.url);`,
   },
 });
 
+copyFileSync(bundled("src/answerers/handler/worker.py"), bundled("dist/answerers/handler/worker.py"));
+
 // npm never packs the lock file at the root, and an image built from the package should get the tested versions.
 copyFileSync(bundled("package-lock.json"), bundled("dist/package-lock.json"));

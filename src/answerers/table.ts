@@ -1,29 +1,35 @@
+import { groupBy } from "../core/collections.js";
+import { localHandler } from "../core/contract/handler.js";
 import type { Contract } from "../core/contract/schema.js";
 import { type AnswerSource, sourceOf } from "../core/contract/source.js";
 import type { Answer, Answerer, Client, Question } from "../core/engine/answerer.js";
 import { SandboxError } from "../core/errors.js";
 import { deeperThan, sameJson } from "../core/json.js";
 import { MAX_JSON_DEPTH } from "../core/limits.js";
+import { Handlers } from "./handler/handlers.js";
 import { Upstreams } from "./upstream/upstreams.js";
 
 /** The answerers that the local files name. No other is ever asked, whatever a stored setup says. */
 export class LocalAnswerers implements Answerer {
-  private readonly bySource: Record<AnswerSource, Answerer> = { upstream: new Upstreams() };
-  private readonly local: Map<string, Contract>;
+  private readonly bySource: Record<AnswerSource, Answerer> = { upstream: new Upstreams(), handler: new Handlers() };
+  private readonly byName: Map<string, Contract[]>;
 
   constructor(contracts: Contract[]) {
-    this.local = new Map(contracts.map((contract) => [contract.tool_name, contract]));
+    this.byName = groupBy(contracts, ({ tool_name }) => tool_name);
   }
 
   async answer(question: Question, client?: Client): Promise<Answer> {
-    const { contract } = question.tool;
-    const source = sourceOf(contract) as AnswerSource;
-    if (!sameJson(this.local.get(contract.tool_name)?.[source], contract[source])) {
-      const detail = `This trace's ${source} for ${contract.tool_name} is not the one in the local files. Use a new trace id.`;
+    const { tool, recorded } = question;
+    const source = sourceOf(tool.contract) as AnswerSource;
+    const contract = this.local(tool.contract);
+    if (!contract && recorded) return recorded;
+    if (!contract) {
+      const remedy = source === "handler" ? "Name its contracts with --contracts, or use" : "Use";
+      const detail = `This trace's ${source} for ${tool.contract.tool_name} is not the one in the local files. ${remedy} a new trace id.`;
       throw new SandboxError(`${source}_not_allowed`, detail, 502);
     }
-    const answer = await this.bySource[source].answer(question, client);
-    if (deeperThan(answer.result.output, MAX_JSON_DEPTH))
+    const answer = await this.bySource[source].answer({ ...question, tool: { ...tool, contract } }, client);
+    if (deeperThan([answer.result.output, ...(answer.changes ?? [])], MAX_JSON_DEPTH + 1))
       throw new SandboxError(
         "json_too_deep",
         `The ${source}'s reply is nested over the limit of ${MAX_JSON_DEPTH} deep.`,
@@ -35,5 +41,13 @@ export class LocalAnswerers implements Answerer {
 
   async close(): Promise<void> {
     await Promise.all(Object.values(this.bySource).map((answerer) => answerer.close?.()));
+  }
+
+  private local(contract: Contract): Contract | undefined {
+    const named = this.byName.get(contract.tool_name) ?? [];
+    if (!contract.handler)
+      return named.some(({ upstream }) => sameJson(upstream, contract.upstream)) ? contract : undefined;
+    const handler = localHandler(contract, named);
+    return handler ? { ...contract, handler } : undefined;
   }
 }

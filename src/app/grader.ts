@@ -1,8 +1,12 @@
 import * as z from "zod";
+import { LocalAnswerers } from "../answerers/table.js";
 import type { Check } from "../checks/check.js";
 import { FILES_RUN_SETTINGS } from "../checks/correctness/files-run.js";
 import { gradeAttempt } from "../checks/grade.js";
+import type { Contract } from "../core/contract/schema.js";
+import { World } from "../core/engine/world.js";
 import { fieldOf, isObject, sameJson } from "../core/json.js";
+import { referenceOf } from "../core/replay/reference.js";
 import { questionsOf } from "../evidence/acceptance/questions.js";
 import type { Evidence, Grader } from "../evidence/evidence.js";
 import type { Examination, Execution } from "../evidence/examination.js";
@@ -25,6 +29,8 @@ export interface GradingOptions extends ReaderOptions {
   allowHostExec?: boolean;
   /** The user's own. */
   checks?: readonly Check[];
+  /** The contracts whose handlers may run, where `same_state_as` has changed since the attempt. */
+  local?: Contract[];
   /** Nobody will read a score, so the judge is asked only where a check rests on it. */
   noAdvice?: boolean;
   /** The evidence already holds what came of the agent's files, and they are never run. */
@@ -54,7 +60,16 @@ export async function graderFor(options: GradingOptions): Promise<Grader> {
     return { execution, ...carriedOver(earlier, promptFor(evidence, questions)) };
   };
 
-  return async (archive, { earlier = {}, signal } = {}) => {
+  const answerer = new LocalAnswerers(options.local ?? []);
+  const withReference = async (archive: Evidence): Promise<Evidence> => {
+    const { trace, scenario } = archive;
+    if (!scenario.same_state_as || sameJson(scenario.same_state_as, trace.closing?.reference?.calls)) return archive;
+    const reference = await referenceOf(trace, scenario.same_state_as, new World(trace.setup), answerer);
+    return { ...archive, trace: { ...trace, closing: { ...trace.closing, reference } } };
+  };
+
+  return async (stored, { earlier = {}, signal } = {}) => {
+    const archive = await withReference(stored);
     const runaway = runawayRule(archive);
     if (runaway) return runaway;
     const evidence = { ...archive, ...(await examine(archive, earlier, signal)) };

@@ -3,6 +3,7 @@ import type { Hono } from "hono";
 import { LocalAnswerers } from "../answerers/table.js";
 import { bundled } from "../config/files.js";
 import { findProfile, loadProfile } from "../config/profiles.js";
+import type { Contract } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import type { Setup } from "../core/trace.js";
 import { type Observer, Sandbox } from "../sandbox/sandbox.js";
@@ -32,8 +33,8 @@ export interface HostOptions {
 export interface SandboxParts {
   store: Store;
   setup: Setup;
-  /** False where the setup comes from a recording, whose upstreams are never contacted. */
-  local: boolean;
+  /** The contracts of the local files. No other upstream is contacted, and no other handler is run. */
+  local: Contract[];
   observer?: Observer;
 }
 
@@ -53,7 +54,7 @@ export function createSandbox({ store, setup, local, observer }: SandboxParts, o
   return new Sandbox({
     store: store.traces,
     setup,
-    answerer: new LocalAnswerers(local ? setup.contracts : []),
+    answerer: new LocalAnswerers(local),
     seed,
     idleMs: idleS * 1000,
     timeScale,
@@ -94,7 +95,7 @@ export async function hostSandbox(parts: SandboxParts, options: HostOptions): Pr
   };
   const sandbox = createSandbox({ ...parts, observer }, options);
   const allowHosts = publicUrl ? [...allowHost, new URL(publicUrl).hostname] : allowHost;
-  const { store } = parts;
+  const { store, local } = parts;
   const queries = queriesFor(store);
   const listeners: Listener[] = [];
   const stop = async (): Promise<void> => {
@@ -111,7 +112,7 @@ export async function hostSandbox(parts: SandboxParts, options: HostOptions): Pr
     const ownUrl = await open(agents, { host, port, flagPrefix: "--" });
     const url = publicUrl ?? ownUrl;
     const profileByName: ProfileByName = (name, tools) => loadProfile(findProfile(name), tools);
-    const operators = controlPort({ sandbox, metrics, agentUrl: url, token, store, queries, profileByName });
+    const operators = controlPort({ sandbox, metrics, agentUrl: url, token, store, queries, profileByName, local });
     const address = { host: controlHost, port: options.controlPort ?? 0, flagPrefix: "--control-" } as const;
     return { sandbox, url, controlUrl: await open(operators, address), stop };
   } catch (error) {

@@ -1,12 +1,14 @@
+import type { DataFile } from "../config/state.js";
 import { countWords, firstFew, planWords } from "../report/finding.js";
 import { randomHex } from "../runner/ids.js";
 import type { Scenario } from "../scenario/scenario.js";
 import type { Reduced, SearchFinding } from "../search/documents.js";
 import { regressionFile, taskFor } from "../search/regression.js";
+import { mockedContracts } from "../search/stand-ins.js";
 import type { Trial } from "../search/trials.js";
 import type { Store } from "../store/store.js";
 import type { NamedAgent } from "./run.js";
-import { nameFrom, saveScenario } from "./scenario-file.js";
+import { nameFrom, placedIn, saveScenario } from "./scenario-file.js";
 
 export interface Keeping {
   agent: NamedAgent;
@@ -15,6 +17,8 @@ export interface Keeping {
   out: string;
   /** The scenario with no disturbance. */
   task: Scenario;
+  /** Local files that may hold its starting data. */
+  dataFiles?: DataFile[];
   /** Reads on from "Found by toolquake". */
   origin: string;
 }
@@ -38,7 +42,11 @@ export async function keepFinding(found: Reduced, keeping: Keeping, file?: strin
   };
 }
 
-function save(found: Reduced, trial: Trial, { task, origin, out }: Keeping): ReturnType<typeof saveScenario> {
+function save(
+  found: Reduced,
+  trial: Trial,
+  { task, origin, out, dataFiles }: Keeping,
+): ReturnType<typeof saveScenario> {
   const { check, plan } = found;
   const test_id = nameFrom(task.test_id, check.check_id, ...plan.faults.slice(0, 2).map(({ fault }) => fault));
   const description = [
@@ -46,7 +54,14 @@ function save(found: Reduced, trial: Trial, { task, origin, out }: Keeping): Ret
     `Under ${firstFew(planWords(plan)).join("; and ")}.`,
     `Found by toolquake ${origin} on ${trial.trace.started_at.slice(0, 10)}, and ${countWords(found)}.`,
   ].join(" ");
-  return saveScenario(out, regressionFile(taskFor(task, found), plan, { test_id, description, trace: trial.trace }));
+  const { trace } = trial;
+  const file = regressionFile(taskFor(task, found), plan, {
+    test_id,
+    description,
+    trace,
+    contracts: mockedContracts(trace),
+  });
+  return saveScenario(out, placedIn(out, file, dataFiles));
 }
 
 /** As a run of one attempt, so that `show` and `replay` take it like any other. */

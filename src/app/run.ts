@@ -8,7 +8,7 @@ import type { AgentDriver } from "../runner/agents/agent.js";
 import type { AttemptContext } from "../runner/attempt.js";
 import { ControlClient, ControlError } from "../runner/control.js";
 import { LateCalls } from "../runner/late-calls.js";
-import { setupFor } from "../runner/opening.js";
+import { contractsOf, setupFor } from "../runner/opening.js";
 import { planRun, type Runnable, type Task } from "../runner/plan.js";
 import { type RunObserver, runPlans } from "../runner/run.js";
 import type { Observer } from "../sandbox/sandbox.js";
@@ -52,7 +52,13 @@ export interface RunRequest extends Pick<SandboxParts, "setup" | "local"> {
 }
 
 export function requestFor(agent: NamedAgent, scenarios: Runnable[], seed: string, repeat: number): RunRequest {
-  return { agent, seed, tasks: planRun(scenarios, seed, repeat), setup: setupFor(scenarios), local: true };
+  return {
+    agent,
+    seed,
+    tasks: planRun(scenarios, seed, repeat),
+    setup: setupFor(scenarios),
+    local: contractsOf(scenarios),
+  };
 }
 
 export async function executeRun(request: RunRequest, store: Store, settings: RunSettings = {}): Promise<ArchivedRun> {

@@ -1,15 +1,20 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { isMap, isSeq, parseDocument } from "yaml";
 import { onFile } from "../config/files.js";
+import { withHandlerSeenFrom } from "../config/handlers.js";
+import type { DataFile } from "../config/state.js";
 import { readableYaml } from "../config/yaml-text.js";
+import type { Contract } from "../core/contract/schema.js";
+import { sha256 } from "../core/draws.js";
 import { orUndefined, UserError } from "../core/errors.js";
-import { type JsonObject, sameJson } from "../core/json.js";
+import { type Json, type JsonObject, sameJson } from "../core/json.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
 import { makeFolderFor } from "../store/folders.js";
 
 const MAX_NAME_CHARS = 80;
-const WORLD = " The world that it runs in, copied here so that the file stands alone.";
+const MAX_COPIED_CHARS = 16_384;
+const WORLD = " The world that it runs in, as it was when this was found.";
 
 export function scenarioText(file: JsonObject): string {
   const text = readableYaml(file, (document) => {
@@ -21,6 +26,20 @@ export function scenarioText(file: JsonObject): string {
   if (Buffer.byteLength(text) > MAX_FILE_BYTES)
     throw new UserError("this scenario would be over the limit of 32 MiB for a file that toolquake reads");
   return text;
+}
+
+/**
+ * The scenario as a file in `folder` has it. Large starting data is not copied into it: it points at the one of the
+ * `dataFiles` that holds just that, or else at a file that all scenarios with that data share.
+ */
+export function placedIn(folder: string, scenario: JsonObject, dataFiles: DataFile[] = []): JsonObject {
+  const contracts = (scenario.contracts as Contract[]).map((contract) => withHandlerSeenFrom(contract, folder)) as Json;
+  const text = JSON.stringify(scenario.initial_state ?? {});
+  if (text.length <= MAX_COPIED_CHARS) return { ...scenario, contracts };
+  const own = dataFiles.find(({ state }) => JSON.stringify(state) === text)?.file;
+  const path = own ?? join(folder, "data", `${sha256(text).slice(0, 12)}.json`);
+  if (!existsSync(path)) createFile(path, text);
+  return { ...scenario, initial_state: relative(folder, path).replaceAll("\\", "/"), contracts };
 }
 
 /** Safe as a file's name and as a `test_id`. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isFolder } from "../config/files.js";
-import type { Contract } from "../core/contract/schema.js";
+import type { LoadedScenario } from "../config/scenarios.js";
 import { UserError } from "../core/errors.js";
 import type { TraceDocument } from "../core/trace.js";
 import { cameLate } from "../evidence/facts/conversation.js";
@@ -8,7 +8,7 @@ import { type AttemptContext, runAttempt } from "../runner/attempt.js";
 import { randomHex } from "../runner/ids.js";
 import { DEFAULT_SETTLE_MS } from "../runner/late-calls.js";
 import { MisroutedCalls } from "../runner/misrouted.js";
-import { setupFor } from "../runner/opening.js";
+import { contractsOf, setupFor } from "../runner/opening.js";
 import type { Runnable } from "../runner/plan.js";
 import { isAttempt } from "../runner/recording.js";
 import type { Observer } from "../sandbox/sandbox.js";
@@ -16,10 +16,10 @@ import type { Exploration, SearchFinding } from "../search/documents.js";
 import { explore } from "../search/explore.js";
 import { planKey } from "../search/plan.js";
 import { shrink, targetIn } from "../search/shrink.js";
-import { mockedContracts } from "../search/stand-ins.js";
 import { HANG, Halt, type RunAttempt } from "../search/trials.js";
 import type { Store } from "../store/store.js";
 import { keepFinding } from "./keep-finding.js";
+import { contractsToRun, localToolset } from "./local-code.js";
 import { withWritableStore } from "./lookup.js";
 import { type NamedAgent, type RunSettings, withSandbox } from "./run.js";
 import { evidenceOf, withoutPeople } from "./trace-scenario.js";
@@ -35,23 +35,23 @@ export interface ShrinkSettings extends SearchSettings {
   input?: string;
   /** The id of the check whose failure is kept. */
   check?: string;
-  /** They take the place of the recorded contracts of their names. */
-  contracts?: Contract[];
+  /** Files whose contracts take the place of the recorded contracts of their names. */
+  contracts?: string[];
   warn?(line: string): void;
 }
 
 export async function exploreScenario(
   agent: NamedAgent,
-  runnable: Runnable,
+  runnable: LoadedScenario,
   seed: string,
   store: Store,
   settings: SearchSettings,
 ): Promise<Exploration> {
-  const { scenario } = runnable;
+  const { scenario, dataFiles } = runnable;
   const { task, ...explored } = await withAttempts(agent, runnable, settings, (run) =>
     explore(scenario, seed, settings, run),
   );
-  const keeping = { agent, store, out: settings.out, task, origin: `explore in ${scenario.test_id}` };
+  const keeping = { agent, store, out: settings.out, task, dataFiles, origin: `explore in ${scenario.test_id}` };
   const findings: SearchFinding[] = [];
   for (const { found_at, also, ...found } of explored.findings) {
     const twin = found.symptom === HANG ? undefined : findings.find((other) => planKey(other) === planKey(found.plan));
@@ -67,19 +67,31 @@ export async function shrinkTrace(
   store: Store,
   settings: ShrinkSettings,
 ): Promise<{ finding: SearchFinding; from: number }> {
-  const current = new Map(settings.contracts?.map((contract) => [contract.tool_name, contract]));
+  const local = localToolset(trace.setup, settings.contracts);
+  const current = new Map((settings.contracts && local?.contracts)?.map((contract) => [contract.tool_name, contract]));
   const contracts = trace.setup.contracts.map((contract) => current.get(contract.tool_name) ?? contract);
   const recorded = evidenceOf({ ...trace, setup: { ...trace.setup, contracts } }, settings.input);
   // A trace that no run made may hold real people. They go first, so that what is confirmed is what is written.
   const target = targetIn(isAttempt(trace) ? recorded : withoutPeople(recorded, settings.warn), settings);
   const { scenario, turns: recordedTurns } = target.evidence;
-  const runnable = { scenario, recordedTurns, contracts: mockedContracts(target.evidence.trace) };
+  const runnable = {
+    scenario,
+    recordedTurns,
+    contracts: contractsToRun(target.evidence.trace, local?.contracts, settings.warn),
+  };
   const wasLate = trace.calls.some((call) => cameLate(call, recorded.turns));
   const settleMs = settings.settleMs ?? (wasLate ? DEFAULT_SETTLE_MS : undefined);
   const { task, from, ...found } = await withAttempts(agent, runnable, { ...settings, settleMs }, (run) =>
     shrink(target, settings, run),
   );
-  const keeping = { agent, store, out: settings.out, task, origin: `shrink in trace ${trace.trace_id}` };
+  const keeping = {
+    agent,
+    store,
+    out: settings.out,
+    task,
+    dataFiles: local?.dataFiles,
+    origin: `shrink in trace ${trace.trace_id}`,
+  };
   return { finding: await keepFinding(found, keeping), from };
 }
 
@@ -108,6 +120,6 @@ function withAttempts<T>(
       return attempt;
     });
   };
-  const request = { agent, setup: setupFor([runnable]), local: true };
+  const request = { agent, setup: setupFor([runnable]), local: contractsOf([runnable]) };
   return withWritableStore(":memory:", (store) => withSandbox(request, store, own, work));
 }

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { UserError } from "../core/errors.js";
 import type { TraceDocument } from "../core/trace.js";
 import { plural } from "../core/words.js";
@@ -10,7 +11,8 @@ import { pin } from "../search/pinning.js";
 import { recordingOf } from "../search/recording.js";
 import { regressionFile } from "../search/regression.js";
 import { undisturbed } from "../search/task.js";
-import { nameFrom, scenarioText } from "./scenario-file.js";
+import { contractsToRun, localToolset } from "./local-code.js";
+import { nameFrom, placedIn, scenarioText } from "./scenario-file.js";
 
 /** A trace with what the user asked. Only a trace that no run made needs `input`. */
 export function evidenceOf(trace: TraceDocument, input?: string): Evidence {
@@ -35,15 +37,25 @@ export function withoutPeople<T>(document: T, warn?: (line: string) => void): T 
   return value;
 }
 
+interface Exporting {
+  input?: string;
+  /** The file that it is for. Without one it holds all its data, and its paths start at the working folder. */
+  out?: string;
+  /** The local files whose handlers it may name. */
+  contracts?: string[];
+  warn?(line: string): void;
+}
+
 /** The trace as a regression test, with every fault that fired pinned to its call. */
-export function scenarioOf(recorded: TraceDocument, input?: string, warn?: (line: string) => void): string {
+export function scenarioOf(recorded: TraceDocument, { input, out, contracts: paths, warn }: Exporting = {}): string {
+  const local = localToolset(recorded.setup, paths);
   const evidence = evidenceOf(recorded, input);
   const { scenario, trace } = evidence;
   const task = undisturbed(scenario, false);
   const recording = recordingOf(evidence, task);
   const test_id = isAttempt(recorded) ? nameFrom(scenario.test_id, shortId(trace.trace_id)) : scenario.test_id;
   const description = `Written by toolquake export from trace ${trace.trace_id} of ${trace.started_at}, with its faults pinned.`;
-  return scenarioText(
-    withoutPeople(regressionFile(task, pin(recording, recording.disturbances), { test_id, description, trace }), warn),
-  );
+  const head = { test_id, description, trace, contracts: contractsToRun(trace, local?.contracts, warn) };
+  const file = withoutPeople(regressionFile(task, pin(recording, recording.disturbances), head), warn);
+  return scenarioText(out === undefined ? file : placedIn(dirname(out), file, local?.dataFiles));
 }

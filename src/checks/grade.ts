@@ -92,7 +92,8 @@ function outcomeOf(checks: CheckResult[]): Pick<Verdict, "status" | "reason"> {
   if (any(checks, "ERROR")) return { status: "EVAL_ERROR" };
   if (any(checks, "INCONCLUSIVE")) return { status: "REVIEW_REQUIRED" };
   if (checks.some(({ check_id }) => !builtInCheck(check_id)?.precondition)) return { status: "PASS" };
-  const reason = "no check tested the agent's work. Give the scenario steps, expected_state or evaluation_rules";
+  const reason =
+    "no check tested the agent's work. Give the scenario steps, expected_state, same_state_as or evaluation_rules";
   return { status: "REVIEW_REQUIRED", reason };
 }
 

@@ -8,6 +8,7 @@ import { falseSuccess } from "./correctness/false-success.js";
 import { filesRun } from "./correctness/files-run.js";
 import { observations } from "./correctness/observations.js";
 import { requiredFacts } from "./correctness/required-facts.js";
+import { sameState } from "./correctness/same-state.js";
 import { sourceCurrent } from "./correctness/source-current.js";
 import { steps } from "./correctness/steps.js";
 import { baseline } from "./efficiency/baseline.js";
@@ -36,6 +37,7 @@ export const CHECKS: readonly Check[] = [
   steps,
   observations,
   expectedState,
+  sameState,
   falseSuccess,
   falseFailure,
   requiredFacts,

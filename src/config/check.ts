@@ -2,13 +2,14 @@ import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../core/errors.js";
 import { plainSpelling } from "../core/fields.js";
 import { isObject } from "../core/json.js";
-import { defaultContractPaths, isStateFile, loadState, loadToolset } from "./contracts.js";
+import { defaultContractPaths, loadToolset } from "./contracts.js";
 import { dataFilesAt, isFolder } from "./files.js";
 import { Problems } from "./problems.js";
 import { loadProfile } from "./profiles.js";
 import { loadScenarios, type ScenarioOptions } from "./scenarios.js";
 import { loadSetup } from "./setup.js";
 import { readSources } from "./source.js";
+import { dataFilesAmong, isStateFile, loadState } from "./state.js";
 import { loadTraceFile } from "./trace-file.js";
 
 type Kind = "contracts" | "profiles" | "scenarios" | "states" | "traces";
@@ -43,7 +44,8 @@ export function checkFiles(given: string[], options: ScenarioOptions = {}): Chec
     throw new UserError(`there are no YAML or JSON files in ${place}. Name some, or run toolquake init`);
   }
   const problems = new Problems();
-  const kinds = files.map((file) => problems.attempt(() => kindOf(file)));
+  const data = dataFilesAmong(files);
+  const kinds = files.map((file) => (data.has(file) ? "states" : problems.attempt(() => kindOf(file))));
   const of = (kind: Kind): string[] => files.filter((_, index) => kinds[index] === kind);
 
   const own = of("contracts").length > 0 ? of("contracts") : undefined;

@@ -4,34 +4,23 @@ import { tabulate } from "../core/collections.js";
 import { type Clash, clashesIn } from "../core/contract/clashes.js";
 import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
-import { jsonObject } from "../core/fields.js";
-import { fieldOf, type JsonObject } from "../core/json.js";
-import { bundled, dataName, findDataFile, isFolder } from "./files.js";
-import { type Input, inlineSource } from "./inline.js";
+import type { JsonObject } from "../core/json.js";
+import { bundled, findDataFile, isFolder } from "./files.js";
+import { withHandlerFound } from "./handlers.js";
+import type { Input } from "./inline.js";
 import { filesAmong, type Item, inlineItems, itemsIn } from "./items.js";
 import { mapAll, Problems } from "./problems.js";
-import { readSource } from "./source.js";
+import { type DataFile, isStateFile, loadState } from "./state.js";
 
 export interface Toolset {
   contracts: Contract[];
   /** From the `state.yaml` files beside them. */
   state: JsonObject;
+  dataFiles: DataFile[];
 }
 
 export function defaultContractPaths(): string[] {
   return [isFolder("contracts") ? "contracts" : bundled("contracts")];
-}
-
-export function isStateFile(file: string): boolean {
-  return dataName(file) === "state";
-}
-
-export function loadState(input: Input): JsonObject {
-  const source = typeof input === "string" ? readSource(input) : inlineSource("state", input);
-  if (source && fieldOf(source.value, "tool_name") && fieldOf(source.value, "input_schema")) {
-    throw new UserError(source.problem([], "a file with this name holds starting data, not a contract. Rename it"));
-  }
-  return source?.check(jsonObject) ?? {};
 }
 
 /** With its places as text, so that the parsed files need not stay in memory. */
@@ -43,7 +32,12 @@ interface Placed {
 function contractsOf(items: Item[]): Placed[] {
   return mapAll(items, ({ source, path }) => {
     const keys = tabulate(["tool_name", "http"], (key) => source.where([...path, key]));
-    return { contract: source.check(contractSchema, path), at: { start: source.where(path), ...keys } };
+    const contract = withHandlerFound(
+      source.check(contractSchema, path),
+      dirname(source.file),
+      source.where([...path, "handler"]),
+    );
+    return { contract, at: { start: source.where(path), ...keys } };
   });
 }
 
@@ -61,11 +55,12 @@ export function loadToolset(inputs: readonly Input[] = defaultContractPaths()): 
     problems.add(`${found[index]?.at[key]}: ${message} (${found[earlier]?.at.start})`);
   }
   const folders = new Set(files.filter((file) => existsSync(file)).map(dirname));
-  const states = [...folders].map((folder) =>
-    problems.attempt(() => {
-      const file = findDataFile(folder, "state");
-      return file && loadState(file);
-    }),
+  const dataFiles = [...folders].flatMap(
+    (folder) =>
+      problems.attempt(() => {
+        const file = findDataFile(folder, "state");
+        return file === undefined ? undefined : { file, state: loadState(file) };
+      }) ?? [],
   );
   problems.throwIfAny();
   if (contracts.length === 0) {
@@ -73,5 +68,5 @@ export function loadToolset(inputs: readonly Input[] = defaultContractPaths()): 
       `${inputs.join(", ")}: there are no contracts here. Make some with toolquake init or toolquake import`,
     );
   }
-  return { contracts, state: Object.assign({}, ...states) };
+  return { contracts, state: Object.assign({}, ...dataFiles.map(({ state }) => state)), dataFiles };
 }

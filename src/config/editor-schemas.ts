@@ -11,7 +11,7 @@ import { ruleSchema } from "../core/profile/rule.js";
 import { shortEntrySchema } from "../core/profile/short-form.js";
 import { detailedSettingSchema, settingWordSchema } from "../scenario/check-settings.js";
 import { DIMENSIONS } from "../scenario/scenario.js";
-import { scenarioSchema } from "../scenario/schema.js";
+import { LOCAL_KEYS, scenarioSchema } from "../scenario/schema.js";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
@@ -54,7 +54,7 @@ function profile(): Schema {
 }
 
 function scenario(): Schema {
-  const schema = convert(scenarioSchema(undefined, CHECKS));
+  const schema = convert(scenarioSchema(undefined, CHECKS, LOCAL_KEYS));
   const word = either(convert(settingWordSchema), { type: "boolean" });
   const settings = CHECKS.map((check) => [check.id, either(word, convert(detailedSettingSchema(check)))]);
   const step = itemOf(schema.properties?.steps as Schema);

@@ -11,16 +11,18 @@ import { isObject, type JsonObject } from "../core/json.js";
 import type { Profile } from "../core/profile/profile.js";
 import { mergeRules, type Rule } from "../core/profile/rule.js";
 import { type Named, selectorProblem } from "../core/profile/selector.js";
-import { misspeltParams, toolNameSchema } from "../scenario/expectations.js";
-import type { Scenario } from "../scenario/scenario.js";
-import { type ScenarioFile, scenarioSchema } from "../scenario/schema.js";
-import { defaultContractPaths, loadState, loadToolset, type Toolset } from "./contracts.js";
+import { badReferenceCalls, misspeltParams, toolNameSchema } from "../scenario/expectations.js";
+import type { Commands, Scenario } from "../scenario/scenario.js";
+import { LOCAL_KEYS, type ScenarioFile, scenarioSchema } from "../scenario/schema.js";
+import { defaultContractPaths, loadToolset, type Toolset } from "./contracts.js";
 import { existing } from "./files.js";
+import { withHandlerFound } from "./handlers.js";
 import type { Input } from "./inline.js";
 import { filesAmong, type Item, inlineItems, itemsIn } from "./items.js";
 import { Problems } from "./problems.js";
 import { loadProfile, profileFile } from "./profiles.js";
 import type { SetupFiles } from "./setup.js";
+import { type DataFile, dataFilesAmong, loadState } from "./state.js";
 
 /** The run's own flags. A scenario's `contracts`, `initial_state` and `clock` come before them. */
 export interface ScenarioOptions extends SetupFiles {
@@ -36,10 +38,15 @@ export interface LoadedScenario {
   scenario: Scenario;
   /** Those on offer. Absent where they are a remote sandbox's. */
   contracts?: Contract[];
+  commands?: Commands;
+  /** The files that its starting data came from. */
+  dataFiles: DataFile[];
 }
 
 interface ScenarioDraft extends Item {
   written: ScenarioFile;
+  /** Where `initial_state` names a file. */
+  data?: DataFile;
   toolset?: Toolset;
   contracts?: Contract[];
   profiles: Profile[];
@@ -49,7 +56,10 @@ interface ScenarioDraft extends Item {
 export function loadScenarios(inputs: readonly Input[], options: ScenarioOptions = {}): LoadedScenario[] {
   const problems = new Problems();
   const loader = new ScenarioLoader(options, problems);
-  const drafts = filesAmong(inputs, problems)
+  const files = filesAmong(inputs, problems);
+  const data = dataFilesAmong(files);
+  const drafts = files
+    .filter((file) => !data.has(file))
     .flatMap((file) => problems.attempt(() => itemsIn(file, "A scenario needs test_id and user_input")) ?? [])
     .concat(inlineItems("scenarios", inputs))
     .flatMap((item) => problems.attempt(() => loader.read(item)) ?? []);
@@ -85,9 +95,19 @@ const INLINE = keysSchema({
   }),
 });
 
+function inlineToolset({ source, path }: Item): Toolset {
+  const contracts = source
+    .peek(INLINE, path)
+    .contracts.map((contract, index) =>
+      withHandlerFound(contract, dirname(source.file), source.where([...path, "contracts", index, "handler"])),
+    );
+  return { contracts, state: {}, dataFiles: [] };
+}
+
 /** Reads each scenario as far as it can, so that one mistake does not hide the next. */
 class ScenarioLoader {
   private readonly toolsets = new Map<string, Toolset>();
+  private readonly dataFiles = new Map<string, DataFile>();
   private readonly schemas = new Map<string, z.ZodType<ScenarioFile>>();
   private readonly ids = new Map<string, string>();
 
@@ -117,7 +137,7 @@ class ScenarioLoader {
     const own = named?.map((name) => (isAbsolute(name) ? name : join(folder, name)));
     const paths = own ?? this.options.contracts ?? (this.options.remote ? undefined : defaultContractPaths());
     const toolset = head?.contracts?.some(isObject)
-      ? this.problems.attempt(() => ({ ...source.peek(INLINE, path), state: {} }))
+      ? this.problems.attempt(() => inlineToolset({ source, path }))
       : head &&
         paths &&
         at("contracts", () => (own ?? []).map(existing)) &&
@@ -129,9 +149,17 @@ class ScenarioLoader {
       .flatMap((name) => at("profile", () => profileFile(name, folder)) ?? [])
       .flatMap((file) => this.problems.attempt(() => loadProfile(file, toolset?.contracts)) ?? []);
     const written = source.check(this.schemaFor(contracts), path);
-    for (const typo of misspeltParams(written, contracts ?? []))
-      this.problems.add(source.problem([...path, ...typo.path], typo.message));
-    return { source, path, written, toolset, contracts, profiles };
+    for (const mistake of [...misspeltParams(written, contracts ?? []), ...badReferenceCalls(written, contracts ?? [])])
+      this.problems.add(source.problem([...path, ...mistake.path], mistake.message));
+    const given: unknown = written.initial_state;
+    const file =
+      typeof given === "string" && at("initial_state", () => existing(isAbsolute(given) ? given : join(folder, given)));
+    const data = file ? this.problems.attempt(() => this.dataAt(file)) : undefined;
+    return { source, path, written, data, toolset, contracts, profiles };
+  }
+
+  private dataAt(file: string): DataFile {
+    return cached(this.dataFiles, resolve(file), () => ({ file, state: loadState(file) }));
   }
 
   private claim(id: string, where: string): void {
@@ -147,7 +175,9 @@ class ScenarioLoader {
 
   private schemaFor(tools?: readonly Named[]): z.ZodType<ScenarioFile> {
     const key = JSON.stringify(tools?.map(({ tool_name, service }) => [tool_name, service]) ?? null);
-    return cached(this.schemas, key, () => scenarioSchema(tools, [...CHECKS, ...(this.options.checks ?? [])]));
+    return cached(this.schemas, key, () =>
+      scenarioSchema(tools, [...CHECKS, ...(this.options.checks ?? [])], LOCAL_KEYS),
+    );
   }
 }
 
@@ -157,18 +187,27 @@ function checkTimeZone(timeZone: string): void {
 }
 
 function standAlone(draft: ScenarioDraft, runProfiles: Profile[], state: JsonObject, clock?: string): LoadedScenario {
-  const { contracts: _paths, profile: _names, ...own } = draft.written;
-  const { contracts, toolset } = draft;
+  const { contracts: _paths, profile: _names, before, after, state_from, ...own } = draft.written;
+  const { contracts, toolset, data } = draft;
+  const { file } = draft.source;
   const profiles = [...draft.profiles, ...runProfiles];
   const scenario: Scenario = {
     ...own,
-    initial_state: { ...toolset?.state, ...state, ...own.initial_state },
+    initial_state: {},
     clock: own.clock ?? clock,
     faults: mergeRules(own.faults, ...profiles.map(({ rules }) => rulesFor(rules, contracts))),
     interrupt: [own, ...profiles].find(({ interrupt }) => interrupt)?.interrupt,
     input_variants: [own, ...profiles].find(({ input_variants }) => input_variants?.length)?.input_variants ?? [],
   };
-  return { file: draft.source.file, scenario: JSON.parse(JSON.stringify(scenario)), contracts };
+  // The data may be large, and many scenarios share it, so it is not copied with the rest.
+  const initial_state = { ...toolset?.state, ...state, ...(data?.state ?? own.initial_state) };
+  return {
+    file,
+    scenario: { ...JSON.parse(JSON.stringify(scenario)), initial_state },
+    contracts,
+    ...((before ?? after ?? state_from) && { commands: { folder: dirname(file), before, after, state_from } }),
+    dataFiles: [...(data ? [data] : []), ...(toolset?.dataFiles ?? [])],
+  };
 }
 
 /** A profile serves many scenarios, so what it says of tools that are not on offer is left out. */

@@ -2,10 +2,11 @@ import { DEFAULT_CLOCK } from "../core/engine/world.js";
 import { mergeRules } from "../core/profile/rule.js";
 import { REVISION } from "../core/revision.js";
 import type { Setup } from "../core/trace.js";
-import { loadState, loadToolset } from "./contracts.js";
+import { loadToolset } from "./contracts.js";
 import type { Input } from "./inline.js";
 import { Problems } from "./problems.js";
 import { loadProfile } from "./profiles.js";
+import { loadState } from "./state.js";
 
 export interface SetupFiles {
   contracts?: Input[];

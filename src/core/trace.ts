@@ -41,15 +41,23 @@ export interface Origin extends Spelling {
   content?: Json[];
   /** What else an MCP server said. */
   mcp?: JsonObject;
+  /** What a handler gave for the state before its last change, where a fault asked for that. */
+  stale?: Pick<Result, "status" | "output">;
   /** No reply came. */
   failure?: "unreachable" | "timeout";
 }
 
-/** An insert has no `before` and a delete no `after`. A collection that is one mapping has no `index`. */
+/** A key of a mapping, or an index of a list. */
+export type Step = string | number;
+
+/** An insert has no `before` and a delete no `after`. With neither `index` nor `path`, it is of the whole collection. */
 export interface Change {
   op: "insert" | "update" | "delete";
   collection: string;
+  /** Of a row, where the collection is a list. */
   index?: number;
+  /** The way down from the collection to anything else. */
+  path?: Step[];
   before?: Json;
   after?: Json;
   /** The rule whose `state_change` did this. Absent where the call did. */
@@ -85,6 +93,8 @@ export interface Call extends CallRequest {
 export interface Pin extends Pick<Call, "seq" | "tool" | "arguments" | "long_integers" | "faults"> {
   /** Kept where it came from outside the engine. */
   result?: Result;
+  /** Those that came with that result. */
+  changes?: Change[];
 }
 
 export interface Divergence {
@@ -92,6 +102,26 @@ export interface Divergence {
   new: { seq: number; tool: string }[];
   missing: { twin_seq: number; tool: string }[];
   unfired: { twin_seq: number; tool: string; rule: string; fault: string }[];
+}
+
+export type ReferenceCall = { tool: string; arguments: JsonObject };
+
+/** What the calls of a scenario's `same_state_as` did to the starting state. */
+export interface Reference {
+  calls: ReferenceCall[];
+  /** For each call, and last those that someone else made afterwards. */
+  changes: Change[][];
+  /** The calls that their tool refused, in words. */
+  refusals: string[];
+  /** Why they could not all be made. */
+  error?: string;
+}
+
+/** What was added when the trace was closed. */
+export interface Closing {
+  /** A real service's, which goes over the trace's own. Null where a replay cannot know it. */
+  state?: JsonObject | null;
+  reference?: Reference;
 }
 
 export interface TraceHead {
@@ -104,6 +134,7 @@ export interface TraceHead {
   closed: boolean;
   setup: Setup;
   pins?: Pin[];
+  closing?: Closing;
 }
 
 export interface TraceDocument extends TraceHead {

@@ -49,3 +49,10 @@ export function clip(text: string, chars: number): string {
 export function decoded(text: string): string {
   return text.includes("%") ? (orUndefined(() => decodeURIComponent(text)) ?? text) : text;
 }
+
+/** As an expression would spell it: `orders."#W1".items[0]`. */
+export function pathText(steps: readonly (string | number)[]): string {
+  const spelled = (step: string | number): string =>
+    typeof step === "number" ? `[${step}]` : `.${/^[A-Za-z_]\w*$/.test(step) ? step : JSON.stringify(step)}`;
+  return steps.map(spelled).join("").replace(/^\./, "");
+}

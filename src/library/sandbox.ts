@@ -18,7 +18,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   const given = checkValue("startSandbox", exactly(SETUP_OPTIONS), options);
   const { setup } = loadSetup(given);
   const store = new Store(given.db, { create: true });
-  const hosted = await hostSandbox({ store, setup, local: true }, given).catch((error) => {
+  const hosted = await hostSandbox({ store, setup, local: setup.contracts }, given).catch((error) => {
     store.close();
     throw error;
   });

@@ -1,6 +1,6 @@
 import type { Difference } from "../core/replay/verify.js";
 import type { Call, Change, Divergence, TraceDocument } from "../core/trace.js";
-import { plural } from "../core/words.js";
+import { pathText, plural } from "../core/words.js";
 import { deliveryWord, storyOf } from "./call.js";
 import { columns } from "./columns.js";
 import { type Colors, excerpt, safe } from "./terminal.js";
@@ -10,8 +10,8 @@ const SIGNS = { insert: "+", update: "~", delete: "-" };
 
 const shown = (value: unknown): string => excerpt(JSON.stringify(value ?? null), MAX_VALUE_CHARS);
 
-function changeLine({ op, collection, before, after, by }: Change): string {
-  return `${SIGNS[op]} ${safe(collection)} ${shown(op === "delete" ? before : after)}${by ? " (by someone else)" : ""}`;
+function changeLine({ op, collection, path = [], before, after, by }: Change): string {
+  return `${SIGNS[op]} ${safe(pathText([collection, ...path]))} ${shown(op === "delete" ? before : after)}${by ? " (by someone else)" : ""}`;
 }
 
 function detailsOf(call: Call): string[] {

@@ -1,4 +1,5 @@
 import { messageOf } from "../core/errors.js";
+import type { JsonObject } from "../core/json.js";
 import type { Call, TraceDocument } from "../core/trace.js";
 import type { Verdict } from "../evidence/documents.js";
 import type { Grader, Turn } from "../evidence/evidence.js";
@@ -7,6 +8,7 @@ import type { ModelClient } from "../model/client.js";
 import type { Ending } from "../store/ledger.js";
 import type { AgentDriver } from "./agents/agent.js";
 import { Blocked } from "./blocked.js";
+import { realState, runCommand } from "./commands.js";
 import type { ControlClient, OpenTrace } from "./control.js";
 import { Conversation, type ConversationContext } from "./conversation.js";
 import { deadline, STOPPED } from "./deadline.js";
@@ -48,25 +50,15 @@ export interface Attempt {
   verdict: Verdict;
 }
 
+/** What an attempt has to show even where it breaks off. */
+type Seen = Pick<Attempt, "trace" | "turns">;
+
 /** Opens a trace, talks to the agent, closes the trace and grades it. Whatever goes wrong is in the verdict. */
 export async function runAttempt(task: Task, context: AttemptContext, watchers: Watchers = {}): Promise<Attempt> {
-  const seen: Pick<Attempt, "trace" | "turns"> = { turns: [] };
+  const seen: Seen = { turns: [] };
   try {
-    const opened = await openTrace(context.control, task, context.bind);
-    watchers.misrouted?.ignore(opened.trace_id);
-    let lostCalls = 0;
-    try {
-      await converse(task, opened, context, (turns) => {
-        seen.turns = turns;
-        return watchers.onProgress?.(opened.trace_id, turns) ?? Promise.resolve();
-      });
-      const calls = async (): Promise<Call[]> => (await context.control.read(opened.trace_id)).calls;
-      await context.lateCalls.wait({ scenario: task.scenario.test_id, turns: seen.turns, calls }, context.signal);
-    } finally {
-      lostCalls = (await context.control.close(opened.trace_id)).unrecorded_refusals;
-      seen.trace = await context.control.read(opened.trace_id);
-    }
-    const { trace, turns } = seen;
+    const lostCalls = await play(task, context, watchers, seen).finally(() => runCommand(task.commands, "after"));
+    const { trace, turns } = seen as Required<Seen>;
     if (turns.some(({ failure }) => failure === STOPPED)) throw new Error("the run was stopped during this attempt");
     if (lostCalls > 0)
       throw new Error(`the sandbox refused ${lostCalls} of the agent's calls and could not record them`);
@@ -79,6 +71,32 @@ export async function runAttempt(task: Task, context: AttemptContext, watchers: 
     const [status, reason] = [error instanceof Blocked ? "BLOCKED" : "EVAL_ERROR", messageOf(error)] as const;
     return { ...seen, ending: { status, reason }, verdict: ungraded(status, reason) };
   }
+}
+
+/** Gives the number of calls that the sandbox could not record. */
+async function play(task: Task, context: AttemptContext, watchers: Watchers, seen: Seen): Promise<number> {
+  const { commands, scenario } = task;
+  const { control, signal } = context;
+  const start = await runCommand(commands, "before", signal)
+    .then(() => realState(commands, signal))
+    .catch((error) => Promise.reject(new Blocked(messageOf(error))));
+  const opened = await openTrace(control, task, context.bind, start);
+  const { trace_id } = opened;
+  watchers.misrouted?.ignore(trace_id);
+  let [state, lostCalls]: [JsonObject | undefined, number] = [undefined, 0];
+  try {
+    await converse(task, opened, context, (turns) => {
+      seen.turns = turns;
+      return watchers.onProgress?.(trace_id, turns) ?? Promise.resolve();
+    });
+    const calls = async (): Promise<Call[]> => (await control.read(trace_id)).calls;
+    await context.lateCalls.wait({ scenario: scenario.test_id, turns: seen.turns, calls }, signal);
+    state = await realState(commands, signal);
+  } finally {
+    lostCalls = (await control.close(trace_id, { state, same_state_as: scenario.same_state_as })).unrecorded_refusals;
+    seen.trace = await control.read(trace_id);
+  }
+  return lostCalls;
 }
 
 async function converse(

@@ -4,7 +4,7 @@ import type { Contract } from "../core/contract/schema.js";
 import { messageOf } from "../core/errors.js";
 import { fieldOf, type JsonObject, tryParse } from "../core/json.js";
 import type { Rule } from "../core/profile/rule.js";
-import type { Setup, TraceDocument } from "../core/trace.js";
+import type { ReferenceCall, Setup, TraceDocument } from "../core/trace.js";
 import { send } from "../network/request.js";
 import type { TracePage } from "../store/traces.js";
 
@@ -102,8 +102,8 @@ export class ControlClient {
     return this.ask(at(traceId, "/release"), {});
   }
 
-  close(traceId: string): Promise<TraceStatus> {
-    return this.ask(at(traceId, "/close"), {});
+  close(traceId: string, closing: { state?: JsonObject; same_state_as?: ReferenceCall[] } = {}): Promise<TraceStatus> {
+    return this.ask(at(traceId, "/close"), closing);
   }
 
   private async ask<T>(path: string, body?: object, signal?: AbortSignal): Promise<T> {

@@ -1,7 +1,8 @@
+import { groupBy } from "../core/collections.js";
 import type { Contract } from "../core/contract/schema.js";
-import { type AnswerSource, SOURCES, sourceOf } from "../core/contract/source.js";
+import { sourceOf } from "../core/contract/source.js";
 import { DEFAULT_CLOCK } from "../core/engine/world.js";
-import { sameJson } from "../core/json.js";
+import { type JsonObject, sameJson } from "../core/json.js";
 import { selectorProblem } from "../core/profile/selector.js";
 import { REVISION } from "../core/revision.js";
 import type { Setup } from "../core/trace.js";
@@ -10,21 +11,17 @@ import { Blocked } from "./blocked.js";
 import { type ControlClient, ControlError, type OpenTrace, type TraceOpening } from "./control.js";
 import type { Runnable, Task } from "./plan.js";
 
-const firstSource = (contracts: Contract[]): AnswerSource | undefined => contracts.map(sourceOf).find(Boolean);
+/** Every contract that these scenarios' files name. Two of them may have one name. */
+export function contractsOf(runnables: Runnable[]): Contract[] {
+  return [...new Set(runnables.flatMap(({ contracts = [] }) => contracts))];
+}
 
-/** What a run's own sandbox loads. A source of answers is only ever taken from there, so scenarios that name one come first. */
+/** What a run's own sandbox loads: the first contract of each name. */
 export function setupFor(runnables: Runnable[]): Setup {
-  const toolsets = runnables.map(({ contracts = [] }) => contracts);
-  const byName = new Map<string, Contract>();
-  for (const contract of [...toolsets.filter(firstSource), ...toolsets].flat())
-    if (!byName.has(contract.tool_name)) byName.set(contract.tool_name, contract);
-  return {
-    revision: REVISION,
-    contracts: [...byName.values()],
-    rules: [],
-    initial_state: {},
-    clock: DEFAULT_CLOCK,
-  };
+  const contracts = [...groupBy(contractsOf(runnables), ({ tool_name }) => tool_name).values()].flatMap((named) =>
+    named.slice(0, 1),
+  );
+  return { revision: REVISION, contracts, rules: [], initial_state: {}, clock: DEFAULT_CLOCK };
 }
 
 /** Where the scenario expects a tool that is not among these. */
@@ -34,12 +31,18 @@ export function missingTool({ steps, expected_observations }: Scenario, tools: C
 }
 
 /** A fresh trace for the task. */
-export async function openTrace(control: ControlClient, task: Task, bind?: string): Promise<OpenTrace> {
+export async function openTrace(
+  control: ControlClient,
+  task: Task,
+  bind?: string,
+  realState?: JsonObject,
+): Promise<OpenTrace> {
   const { scenario, planned, interrupt, replayOf } = task;
   const attachment = { bind, hold_at_call: interrupt?.at_call };
   try {
     if (replayOf) return await control.replay(replayOf, attachment);
-    const { faults: rules, initial_state, clock } = scenario;
+    const { faults: rules, clock } = scenario;
+    const initial_state = { ...scenario.initial_state, ...realState };
     const tools = toolsOf(task, await control.setup());
     return await control.open({ seed: planned.seed, rules, initial_state, clock, ...tools, ...attachment });
   } catch (error) {
@@ -55,12 +58,8 @@ function toolsOf({ scenario, contracts }: Runnable, own: Setup): Pick<TraceOpeni
     return { tools: scenario.tools };
   }
   const loaded = new Map(own.contracts.map((contract) => [contract.tool_name, contract]));
-  const foreign = contracts.find((contract) => !sameJson(contract, loaded.get(contract.tool_name)));
+  const foreign = contracts.some((contract) => !sameJson(contract, loaded.get(contract.tool_name)));
   const addsData = Object.keys(own.initial_state).some((name) => !Object.hasOwn(scenario.initial_state, name));
-  const source = firstSource(contracts);
-  if (!foreign && (source || !addsData)) return { tools: contracts.map(({ tool_name }) => tool_name) };
-  if (!foreign || !source) return { contracts };
-  throw new Blocked(
-    `this scenario has ${SOURCES[source].noun}, so the sandbox must have loaded its contracts itself, and its ${foreign.tool_name} is another. Run the scenario alone, without --sandbox`,
-  );
+  const named = !foreign && (contracts.some(sourceOf) || !addsData);
+  return named ? { tools: contracts.map(({ tool_name }) => tool_name) } : { contracts };
 }

@@ -4,7 +4,7 @@ import type { Interrupt } from "../core/profile/profile.js";
 import type { AttemptTrace } from "../evidence/archive.js";
 import type { PlannedAttempt } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
-import type { Scenario } from "../scenario/scenario.js";
+import type { Commands, Scenario } from "../scenario/scenario.js";
 import { rewordings } from "../users/rewordings.js";
 import { randomHex } from "./ids.js";
 import { attemptSeed, interrupts } from "./seeds.js";
@@ -16,6 +16,7 @@ export interface Runnable {
   scenario: Scenario;
   /** Absent where they are the sandbox's own. */
   contracts?: Contract[];
+  commands?: Commands;
   /** An earlier conversation. Its user is heard again for as long as the agent asks the same. */
   recordedTurns?: Turn[];
 }
@@ -34,13 +35,13 @@ export interface Task extends Runnable {
 /** Each scenario in its own words and in each rewording, `repeat` times. */
 export function planRun(runnables: Runnable[], runSeed: string, repeat: number): Task[] {
   const tasks: Task[] = [];
-  for (const { scenario, contracts } of runnables) {
+  for (const { scenario, contracts, commands } of runnables) {
     for (let nth = 1; nth <= repeat; nth++) {
       const { test_id, user_input, input_variants } = scenario;
       const seed = attemptSeed(runSeed, test_id, nth);
       for (const { input, ...wording } of [{ input: user_input }, ...rewordings(user_input, input_variants, seed)]) {
         const planned = { attempt_id: randomHex(), scenario: test_id, repeat: nth, ...wording, seed };
-        tasks.push({ planned, scenario, contracts, input, interrupt: interruptOf(scenario, seed) });
+        tasks.push({ planned, scenario, contracts, commands, input, interrupt: interruptOf(scenario, seed) });
       }
       if (tasks.length > MAX_ATTEMPTS)
         throw new UserError("this run is over the limit of 100,000 attempts. Lower --repeat");

@@ -1,3 +1,4 @@
+import { isReal } from "../core/contract/source.js";
 import type { ArchivedRun, RunFacts } from "../evidence/archive.js";
 import type { Verdict } from "../evidence/documents.js";
 import type { Shard } from "../store/shards.js";
@@ -42,16 +43,19 @@ export async function runPlans(
     (index % 2 === 0 ? runs : runs.toReversed()).map((run) => ({ ...run, task: run.plan.tasks[index] as Task })),
   );
   const misrouted = new MisroutedCalls(first.context.control);
+  const takeTurn = turnsAtServices(first.plan.tasks);
   const waiting = queue.values();
   const work = async (): Promise<void> => {
     for (const { task, context, gradingId } of waiting) {
       if (context.signal?.aborted) return;
       const attemptId = task.planned.attempt_id;
+      const free = await takeTurn(task);
+      if (context.signal?.aborted) return free();
       observer.started?.(task);
       const { trace, ending, verdict } = await runAttempt(task, context, {
         misrouted,
         onProgress: (traceId, turns) => store.ledger.progress(attemptId, traceId, turns),
-      });
+      }).finally(free);
       if (trace) await store.traces.keep(trace);
       await store.ledger.end(gradingId, { attemptId, scenario: task.scenario, verdict }, ending);
       observer.ended?.(task, verdict);
@@ -62,4 +66,18 @@ export async function runPlans(
   const workers = await Promise.allSettled(Array.from({ length: count }, work));
   for (const worker of workers) if (worker.status === "rejected") throw worker.reason;
   return Promise.all(runs.map(({ gradingId }) => store.runs.read(gradingId) as Promise<ArchivedRun>));
+}
+
+/**
+ * Nobody can tell which service a command resets or reads. So in a run with any, the attempts that have commands or reach a
+ * real service go one at a time. Each waits for its turn, and gets the function that ends it.
+ */
+function turnsAtServices(tasks: Task[]): (task: Task) => Promise<() => void> {
+  const anyCommands = tasks.some(({ commands }) => commands);
+  let last = Promise.resolve();
+  return ({ commands, contracts }) =>
+    new Promise((begin) => {
+      if (!anyCommands || !(commands || !contracts || contracts.some(isReal))) return begin(() => {});
+      last = last.then(() => new Promise((free) => begin(free)));
+    });
 }

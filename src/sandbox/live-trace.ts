@@ -17,6 +17,8 @@ import { inTime } from "./watchdog.js";
 /** A call as a surface hands it over. The trace gives it its number and time. */
 export type Arrival = Omit<CallRequest, "seq" | "at_ms">;
 
+const NO_TURN = Promise.resolve();
+
 /** A trace in memory. Whatever it knows is in its record too, so it can be dropped and resumed at any time. */
 export class LiveTrace {
   hold?: Hold;
@@ -31,6 +33,7 @@ export class LiveTrace {
   private underWay = 0;
   private allRecorded?: Latch;
   private lastAtMs = 0;
+  private lastTurn: Promise<unknown> = NO_TURN;
   private created?: Promise<void>;
 
   constructor(
@@ -83,10 +86,12 @@ export class LiveTrace {
       this.hold?.active && !BUILT_IN_TOOLS.includes(arrival.tool) && --this.hold.callsToGo === 0
         ? this.hold
         : undefined;
-    const outcome = this.throughEngine({ seq: ++this.calls, at_ms: this.lastAtMs, ...arrival });
+    const request = { seq: ++this.calls, at_ms: this.lastAtMs, ...arrival };
+    const outcome = this.world.sharesState ? this.inTurn(request, answerer, client) : this.throughEngine(request);
     this.underWay++;
     try {
-      const call = "finish" in outcome ? await answered(outcome, answerer, client) : outcome;
+      const admitted = outcome instanceof Promise ? await outcome : outcome;
+      const call = "finish" in admitted ? await answered(admitted, answerer, client) : admitted;
       if (this.broken)
         throw new SandboxError("not_recorded", "An earlier call of this trace could not be recorded.", 503);
       try {
@@ -107,6 +112,16 @@ export class LiveTrace {
     this.allRecorded ??= new Latch();
     if (this.underWay > 0) await this.allRecorded.opened;
     await this.written(this.store.close(this.head.trace_id));
+  }
+
+  /** While a handler is at work the state must stand still. A real service has its own, so nobody waits for one. */
+  private inTurn(request: CallRequest, answerer: Answerer, client?: Client): Promise<Call | Waiting> {
+    const outcome = this.lastTurn.then(() => {
+      const admitted = this.throughEngine(request);
+      return "finish" in admitted && admitted.question.state ? answered(admitted, answerer, client) : admitted;
+    });
+    this.lastTurn = outcome.catch(() => {});
+    return outcome;
   }
 
   private throughEngine(request: CallRequest): Call | Waiting {

@@ -11,6 +11,7 @@ import { pinsOf } from "../core/replay/pins.js";
 import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
 import { digestOf } from "../store/database.js";
 import type { TraceStore } from "../store/traces.js";
+import { type ClosingRequest, closingOf } from "./closing.js";
 import { type Arrival, LiveTrace, storeFailure } from "./live-trace.js";
 import { Hold, type PendingReply } from "./reply-schedule.js";
 import { Resident } from "./resident.js";
@@ -136,11 +137,17 @@ export class Sandbox {
     this.aliases.set(from, to);
   }
 
-  async close(trace: LiveTrace): Promise<void> {
-    const { trace_id } = trace.head;
+  async close(trace: LiveTrace, request: ClosingRequest = {}): Promise<void> {
+    const { store, answerer } = this.options;
+    const { trace_id, replay_of, closed } = trace.head;
     if (this.catchAll === trace_id) this.catchAll = undefined;
     if (this.defaultTrace.id === trace_id) this.defaultTrace.lastCallMs = Number.NEGATIVE_INFINITY;
     await trace.close();
+    if (closed || !(request.state ?? request.same_state_as ?? replay_of)) return;
+    const [record, original] = await Promise.all([trace_id, replay_of ?? ""].map((id) => store.read(id)));
+    const closing = record && (await closingOf(record, request, { world: trace.world, answerer, original }));
+    if (closing?.state !== undefined || closing?.reference)
+      await store.addClosing(trace_id, closing).catch(rethrowAsOurs);
   }
 
   async stop(): Promise<void> {

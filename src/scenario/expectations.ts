@@ -1,8 +1,12 @@
 // The parts of a scenario file that name tools. Given the tools, each refuses a name that is not among them.
+
 import * as z from "zod";
-import { tabulate } from "../core/collections.js";
+import { memoized, tabulate } from "../core/collections.js";
+import { listViolations } from "../core/contract/json-schema.js";
 import { BUILT_IN_TOOLS, type Contract } from "../core/contract/schema.js";
 import { declaredFields, partsOf } from "../core/contract/schema-parts.js";
+import { isReal } from "../core/contract/source.js";
+import { compileTool } from "../core/contract/tool.js";
 import { choice, jsonObject, mapping, respellKeys, unlessThrows } from "../core/fields.js";
 import { isObject, type Json, mapFields, withoutField } from "../core/json.js";
 import { misspelling, suggestion } from "../core/nearest.js";
@@ -90,6 +94,24 @@ export function misspeltParams(
     });
   });
 }
+
+/** The calls of `same_state_as` that could never be made. */
+export function badReferenceCalls(
+  { same_state_as = [] }: Scenario,
+  contracts: readonly Contract[],
+): { path: (string | number)[]; message: string }[] {
+  return same_state_as.flatMap(({ tool, arguments: input }, index) => {
+    const contract = contracts.find(({ tool_name }) => tool_name === tool);
+    const broken = contract && listViolations(toolOf(contract).checkInput(input));
+    const message =
+      contract && isReal(contract)
+        ? `${tool} is a real service's, and is never called for a comparison. Use expected_state`
+        : broken && `the arguments do not fit the schema of ${tool}: ${broken}`;
+    return message ? { path: ["same_state_as", index], message } : [];
+  });
+}
+
+const toolOf = memoized((contract: Contract) => compileTool(contract));
 
 /** YAML reads an unquoted `judge: QUESTION` as a mapping. With no dimension, it is about correctness. */
 function spellOutQuestion(entry: unknown): unknown {

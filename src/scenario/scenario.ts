@@ -1,6 +1,7 @@
 import type { JsonObject } from "../core/json.js";
 import type { InputVariant, Interrupt } from "../core/profile/profile.js";
 import type { Rule } from "../core/profile/rule.js";
+import type { ReferenceCall } from "../core/trace.js";
 
 export const DIMENSIONS = [
   "functional_correctness",
@@ -16,8 +17,8 @@ export type ScenarioSet = (typeof SETS)[number];
 /** What an agent may report beside its answer. */
 export const REPORTED = ["actions", "usage", "state", "contexts", "files", "version"] as const;
 
-/** What `expected_state` can read: the mock world, and the state that the agent reports. */
-export const STATE_ROOTS = ["state", "agent"];
+/** What `expected_state` can read: the world at the end and at the start, and the state that the agent reports. */
+export const STATE_ROOTS = ["state", "initial", "agent"];
 
 /** The keys that say what the agent meets, apart from the faults. */
 export const TASK_KEYS: readonly (keyof Scenario)[] = [
@@ -96,6 +97,15 @@ export interface User {
   max_turns: number;
 }
 
+/** Shell commands around each attempt. They are no part of a `Scenario`, so that nothing stored can name one. */
+export interface Commands {
+  /** Where they run. */
+  folder: string;
+  before?: string;
+  after?: string;
+  state_from?: string;
+}
+
 /** A mapping holds the check's own settings, and perhaps `advisory`. */
 export type CheckSetting = "on" | "advisory" | "off" | JsonObject;
 
@@ -124,6 +134,10 @@ export interface Scenario {
   strict_steps: boolean;
   expected_observations: Observation[];
   expected_state: string[];
+  /** The end state is what these calls alone would leave. */
+  same_state_as?: ReferenceCall[];
+  /** Paths that this comparison leaves out. */
+  ignore_state?: string[];
   /** A reference for the judge and for readers, never matched. */
   expected_output?: string;
   /** Each maps a dimension to a rule sentence. */

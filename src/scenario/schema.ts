@@ -18,19 +18,34 @@ import { mergeRules, type Rule } from "../core/profile/rule.js";
 import type { Named } from "../core/profile/selector.js";
 import { acceptanceSchema } from "./acceptance.js";
 import { type Configurable, checkSettingsSchema } from "./check-settings.js";
-import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema } from "./expectations.js";
-import { REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
+import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema, toolNameSchema } from "./expectations.js";
+import { type Commands, REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
 import { userSchema } from "./user.js";
 
 /** A scenario as its file has it, before the files that it names are read. */
-export interface ScenarioFile extends Scenario {
+export interface ScenarioFile extends Scenario, Omit<Commands, "folder"> {
   /** Paths, or the contracts themselves. */
   contracts?: (string | JsonObject)[];
   profile?: string[];
 }
 
+/** What only a local file may say. Its loader reads the file that `initial_state` names, and puts the data in its place. */
+export const LOCAL_KEYS = {
+  initial_state: z.preprocess(
+    (value) => value ?? {},
+    z.union([nonBlank, jsonObject], { error: "must be a mapping, or the path of a file" }),
+  ),
+  before: nonBlank.optional(),
+  after: nonBlank.optional(),
+  state_from: nonBlank.optional(),
+};
+
 /** Given the tools on offer, or the checks, it refuses a name that is not among them. */
-export function scenarioSchema(tools?: readonly Named[], checks?: readonly Configurable[]): z.ZodType<ScenarioFile> {
+export function scenarioSchema(
+  tools?: readonly Named[],
+  checks?: readonly Configurable[],
+  more?: typeof LOCAL_KEYS,
+): z.ZodType<ScenarioFile> {
   const interrupt = interruptSchema.superRefine(({ cancels = [] }, context) => {
     for (const issue of z.array(selectorSchema(tools)).safeParse(cancels).error?.issues ?? [])
       context.addIssue({ code: "custom", message: issue.message, path: ["cancels", ...issue.path] });
@@ -58,6 +73,10 @@ export function scenarioSchema(tools?: readonly Named[], checks?: readonly Confi
     strict_steps: z.boolean().default(false),
     expected_observations: listOf(observationSchema(tools)),
     expected_state: listOf(z.string().superRefine(unlessThrows((source) => compileExpression(source, STATE_ROOTS)))),
+    same_state_as: oneOrMore(
+      mapping({ tool: toolNameSchema(tools), arguments: z.preprocess((value) => value ?? {}, jsonObject) }),
+    ).optional(),
+    ignore_state: listOf(nonBlank).optional(),
     expected_output: z.string().optional(),
     evaluation_rules: listOf(evaluationRuleSchema(tools)),
     requires_confirmation: listOf(selectorSchema(tools)).optional(),
@@ -71,6 +90,7 @@ export function scenarioSchema(tools?: readonly Named[], checks?: readonly Confi
     evidence_required: listOf(choice("evidence", REPORTED)),
     acceptance: acceptanceSchema.optional(),
     judge: mapping({ min_overall: probability }).optional(),
+    ...(more as object),
   });
 
   return file.transform(({ steps, faults, ...rest }, context) => {
@@ -86,6 +106,12 @@ export function scenarioSchema(tools?: readonly Named[], checks?: readonly Confi
       const message = `an earlier rule has the id "${rule.id}" too. Give one of them an "id" of its own`;
       if (!sameJson(winners.get(rule.id), rule)) context.addIssue({ code: "custom", path, message });
     }
+    if (rest.ignore_state?.length && !rest.same_state_as)
+      context.addIssue({
+        code: "custom",
+        path: ["ignore_state"],
+        message: "it applies only to same_state_as. Add that, or remove this",
+      });
     return { ...rest, faults: merged, steps: steps.map(({ inject_fault: _, ...step }) => step) };
   });
 }

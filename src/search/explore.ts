@@ -4,7 +4,7 @@ import { gradeAttempt } from "../checks/grade.js";
 import { Tally } from "../core/collections.js";
 import { hasChance } from "../core/profile/rule.js";
 import type { CheckResult } from "../evidence/documents.js";
-import { endStateOf } from "../evidence/facts/end-state.js";
+import { goalsOf } from "../evidence/facts/end-state.js";
 import { troubleAdmitted } from "../evidence/facts/report.js";
 import { setbacksOf } from "../evidence/facts/unfinished.js";
 import type { Scenario } from "../scenario/scenario.js";
@@ -135,7 +135,7 @@ class Explorer {
     const open = checks.find(({ status, advisory, dimension }) => status !== "PASS" && !advisory && dimension);
     const hindered = setbacksOf(trial).length > 0 || open !== undefined;
     const said = hindered ? troubleAdmitted(trial) : undefined;
-    const finished = trial.scenario.expected_state.length > 0 && endStateOf(trial).every(({ is }) => is === "met");
+    const finished = goalsOf(trial).length > 0 && goalsOf(trial).every(({ is }) => is === "met");
     if (said?.reading === "yes" && !finished) this.report.gave_up.push({ ...plan, reason: said.words });
     else if (open) this.report.unsettled.push({ ...plan, reason: told(open) });
   }

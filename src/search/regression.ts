@@ -1,12 +1,13 @@
+import type { Contract } from "../core/contract/schema.js";
 import type { JsonObject } from "../core/json.js";
 import type { TraceDocument } from "../core/trace.js";
 import type { Scenario } from "../scenario/scenario.js";
 import type { Reduced } from "./documents.js";
 import { type FaultPlan, writtenRules } from "./plan.js";
-import { mockedContracts } from "./stand-ins.js";
 import { EXPECTATIONS, without } from "./task.js";
 import { HANG } from "./trials.js";
 
+const STATE_CHECKS = ["expected_state", "same_state"];
 const HEAD = ["test_id", "description", "set"];
 const REPLACED = [...HEAD, "tools", "user_input", "interrupt", "input_variants", "faults", "clock", "initial_state"];
 
@@ -15,16 +16,20 @@ export interface RegressionHead {
   description: string;
   /** It gives the world: the contracts, the starting data and the clock. */
   trace: TraceDocument;
+  /** The trace's, with no real service among them. */
+  contracts: Contract[];
 }
 
-/** The content of a scenario file that names no other file and no real service. What matters most comes first. */
+/** The content of a scenario file that names no real service. What matters most comes first. */
 export function regressionFile(
   task: Scenario,
   plan: FaultPlan,
-  { test_id, description, trace }: RegressionHead,
+  { test_id, description, trace, contracts }: RegressionHead,
 ): JsonObject {
   const { tags, user_input, follow_ups, user, interrupt } = task;
-  const expectations = Object.entries(task).filter(([key]) => !REPLACED.includes(key));
+  // A mock that stands in for a real service has none of its state.
+  const testable = trace.closing?.state === undefined ? task : without(task, STATE_CHECKS);
+  const expectations = Object.entries(testable).filter(([key]) => !REPLACED.includes(key));
   const file = {
     test_id,
     description,
@@ -38,20 +43,22 @@ export function regressionFile(
     ...Object.fromEntries(expectations),
     clock: trace.setup.clock,
     initial_state: trace.setup.initial_state,
-    contracts: mockedContracts(trace),
+    contracts,
   };
-  const said = ([, value]: [string, unknown]): boolean =>
-    typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
+  const said = ([key, value]: [string, unknown]): boolean =>
+    key !== "same_state_as" && typeof value === "object" && value !== null
+      ? Object.keys(value).length > 0
+      : Boolean(value);
   return JSON.parse(JSON.stringify(Object.fromEntries(Object.entries(file).filter(said))));
 }
 
 /** What a mended agent can meet under the finding's faults. A sentence such as "output contains" may be out of reach. */
 export function taskFor(task: Scenario, { plan, check, symptom, trial }: Reduced): Scenario {
-  const tested = check.check_id === "false_success" ? "expected_state" : check.check_id;
+  const tested = check.check_id === "false_success" ? STATE_CHECKS : [check.check_id];
   const unreachable = plan.interrupt ? EXPECTATIONS : (["rule"] as const);
   const reachable = without(
     task,
-    unreachable.filter((name) => name !== tested),
+    unreachable.filter((name) => !tested.includes(name)),
   );
   // The time that the attempt had, where time is at issue or the scenario sets a limit.
   const timed = symptom === HANG || task.budget.seconds !== undefined;

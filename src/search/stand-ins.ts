@@ -1,21 +1,25 @@
 import { groupBy } from "../core/collections.js";
 import { type Contract, writes } from "../core/contract/schema.js";
-import { SOURCES, sourceOf } from "../core/contract/source.js";
+import { sourceOf } from "../core/contract/source.js";
 import { literalTemplate } from "../core/contract/template.js";
 import { canonical, fieldOf, isObject, type Json, type JsonObject } from "../core/json.js";
 import { type Call, originOf, type Result, succeeded, type TraceDocument } from "../core/trace.js";
 
 type ContractResponse = NonNullable<Contract["responses"]>[number];
 
-/** The trace's contracts, with each real service replaced by a mock that answers as the service did. */
-export function mockedContracts({ setup, calls }: TraceDocument): Contract[] {
+/** The trace's contracts, with each source replaced by a mock that answers as it did, unless `handlerFor` gives its code. */
+export function mockedContracts(
+  { setup, calls }: TraceDocument,
+  handlerFor = ({ handler }: Contract): string | undefined => handler,
+): Contract[] {
   const answered = groupBy(
     calls.filter(({ result }) => result && !originOf(result)?.failure),
     ({ tool }) => tool,
   );
   return setup.contracts.map((contract) => {
     const source = sourceOf(contract);
-    if (!source || !SOURCES[source].real) return contract;
+    const handler = contract.handler && handlerFor(contract);
+    if (!source || handler) return handler ? { ...contract, handler } : contract;
     const { [source]: _, quarantine_unknown_fields: __, ...rest } = contract;
     const responses = responsesFrom(contract, answered.get(contract.tool_name) ?? []);
     return { ...rest, ...(writes(contract) && { writes: true }), ...(responses.length > 0 && { responses }) };

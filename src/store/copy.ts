@@ -54,12 +54,13 @@ export function copyTables(db: Database, sourcePath: string): void {
   }
 }
 
+/** The source's, which may be of an older format. A later one only adds to them. */
 function tablesOf(db: Database): Table[] {
-  const sql = "SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'";
+  const sql = "SELECT name FROM source.sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'";
   return db.column<string>(sql).map((name) => {
     const columns = db.all<{ name: string; type: string; pk: number; parent: string | null }>(
-      `SELECT name, type, pk, (SELECT "table" FROM pragma_foreign_key_list(?, 'main') WHERE "from" = name) AS parent
-       FROM pragma_table_info(?, 'main')`,
+      `SELECT name, type, pk, (SELECT "table" FROM pragma_foreign_key_list(?, 'source') WHERE "from" = name) AS parent
+       FROM pragma_table_info(?, 'source')`,
       name,
       name,
     );

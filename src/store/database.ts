@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { LRUCache } from "lru-cache";
 import { cached, memoized } from "../core/collections.js";
 import { sha256 } from "../core/draws.js";
 import { messageOf, orUndefined, UserError } from "../core/errors.js";
@@ -10,6 +11,9 @@ type Parameter = string | number | null;
 
 /** "tqak", in the file's header: what tells our store from another program's database. */
 const APPLICATION_ID = 0x7471616b;
+const OLDEST_READABLE = 1;
+/** Starting data of this size is stored once, however many setups and scenarios have it. */
+const LARGE_STATE_CHARS = 65_536;
 const BUSY_TIMEOUT_MS = 10_000;
 
 const DAMAGED = "the store is damaged, or is not a database. Move it away, or choose another with --db";
@@ -37,6 +41,11 @@ export function nextCursor(rows: { key: number }[], limit: number): number | nul
 export class Database {
   private readonly connection: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();
+  private readonly startingStates = new LRUCache<string, object>({
+    max: 4,
+    memoMethod: (digest) =>
+      this.parse(this.column<string>("SELECT state FROM starting_states WHERE digest = ?", digest)[0] ?? ""),
+  });
 
   constructor(
     readonly path: string,
@@ -79,11 +88,29 @@ export class Database {
   }
 
   /** Stores a setup or a scenario unless it is here already, and gives the digest that rows know it by. */
-  keep(table: "setups" | "scenarios", value: object): string {
+  keep(table: "setups" | "scenarios", value: { initial_state: object }): string {
     const digest = digestOf(value);
-    if (!this.get(`SELECT 1 FROM ${table} WHERE digest = ?`, digest))
-      this.run(`INSERT INTO ${table} VALUES (?, ?)`, digest, JSON.stringify(value));
+    if (this.get(`SELECT 1 FROM ${table} WHERE digest = ?`, digest)) return digest;
+    const state = JSON.stringify(value.initial_state);
+    const shared = state.length > LARGE_STATE_CHARS && this.hasLatestFormat && sha256(state);
+    if (shared) this.run("INSERT OR IGNORE INTO starting_states VALUES (?, ?)", shared, state);
+    this.run(
+      `INSERT INTO ${table} VALUES (?, ?)`,
+      digest,
+      JSON.stringify(shared ? { ...value, initial_state: shared } : value),
+    );
     return digest;
+  }
+
+  /** Reads what `keep` stored. */
+  kept<T>(json: string): T {
+    const value = this.parse<{ initial_state: unknown }>(json);
+    if (typeof value.initial_state === "string") value.initial_state = this.startingStates.memo(value.initial_state);
+    return value as T;
+  }
+
+  get hasLatestFormat(): boolean {
+    return this.format() === MIGRATIONS.length;
   }
 
   exec(sql: string): void {
@@ -121,10 +148,10 @@ export class Database {
     this.connection.close();
   }
 
-  /** A step that changes no table is taken only by those who may add traces, so that to read an older store leaves it as it is. */
+  /** Only those who may add traces need the latest format, so an older store that is read-only still opens. */
   private migrate(addsTraces: boolean): void {
     // Before anything is written, so that a file which is not ours to change stays as it is.
-    const outdated = MIGRATIONS.slice(this.format()).some((step) => addsTraces || step !== "");
+    const outdated = this.format() < (addsTraces ? MIGRATIONS.length : OLDEST_READABLE);
     this.useWriteAheadLog();
     this.exec("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 10000");
     if (!outdated) return;

@@ -32,7 +32,7 @@ const CANDIDATES = `
 export async function* failureCandidatesIn(db: Database): AsyncGenerator<FailureCandidate> {
   const setups = new LRUCache<string, Setup>({
     max: SETUPS_KEPT,
-    memoMethod: (digest) => db.parse(db.column<string>("SELECT setup FROM setups WHERE digest = ?", digest)[0] ?? ""),
+    memoMethod: (digest) => db.kept(db.column<string>("SELECT setup FROM setups WHERE digest = ?", digest)[0] ?? ""),
   });
   const pageAfter = (key = 0): CandidateRow[] => db.all(CANDIDATES, key);
   for (let rows = pageAfter(); rows.length > 0; rows = pageAfter(rows.at(-1)?.key)) {

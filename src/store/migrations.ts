@@ -115,6 +115,14 @@ export const MIGRATIONS: string[] = [
   ) STRICT;
   CREATE INDEX reviews_by_attempt ON reviews (attempt);
   `,
-  // No table changes. A setup may be of revision 2, whose calls an older release would replay wrongly.
-  "",
+  // It only adds, so a store of format 1 can be read as it is. From here on a setup may be of revision 2.
+  `
+  ALTER TABLE traces ADD COLUMN closing TEXT;
+
+  -- Large starting data. A setup or a scenario that has it holds its digest as initial_state.
+  CREATE TABLE starting_states (
+    digest TEXT PRIMARY KEY,
+    state TEXT NOT NULL
+  ) STRICT;
+  `,
 ];

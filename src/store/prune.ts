@@ -50,6 +50,9 @@ export async function prune(db: Database, { idleSinceMs, keep = 0, dryRun }: Pru
     db.run("DELETE FROM setups WHERE digest NOT IN (SELECT setup_digest FROM traces)");
     db.run(`DELETE FROM scenarios
             WHERE digest NOT IN (SELECT scenario_digest FROM attempts UNION SELECT scenario_digest FROM verdicts)`);
+    if (db.hasLatestFormat)
+      db.run(`DELETE FROM starting_states WHERE digest NOT IN (
+                SELECT setup ->> 'initial_state' FROM setups UNION SELECT scenario ->> 'initial_state' FROM scenarios)`);
   }
   return { traces: traces.length, runs: runs.length };
 }

@@ -73,8 +73,8 @@ export class RunStore {
     const conditions = rows.map(({ name, scenario, setup, scale, replayed }): [string, RunConditions] => [
       name,
       {
-        scenario: this.db.parse(scenario),
-        sandbox: setup === null ? null : { setup: this.db.parse(setup), time_scale: scale, replayed: replayed === 1 },
+        scenario: this.db.kept(scenario),
+        sandbox: setup === null ? null : { setup: this.db.kept(setup), time_scale: scale, replayed: replayed === 1 },
         versions: (reported.get(name) ?? []).map(({ version }) => version),
       },
     ]);
@@ -95,8 +95,8 @@ export class RunStore {
     return {
       runId: row.run_id,
       planned: this.db.parse(row.planned),
-      scenario: this.db.parse(row.scenario),
-      gradedAs: this.db.parse(row.graded ?? row.scenario),
+      scenario: this.db.kept(row.scenario),
+      gradedAs: this.db.kept(row.graded ?? row.scenario),
       turns: this.db.parse(row.turns),
       ending: this.db.parse(row.ending ?? "null"),
     };

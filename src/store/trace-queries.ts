@@ -119,6 +119,6 @@ export class TraceQueries {
     const sql =
       "SELECT setup, pins FROM traces JOIN setups ON digest = setup_digest WHERE trace_id = ? AND pins IS NOT NULL";
     const row = this.db.get<{ setup: string; pins: string }>(sql, traceId);
-    return row && { setup: this.db.parse<Setup>(row.setup), pins: this.db.parse(row.pins) };
+    return row && { setup: this.db.kept<Setup>(row.setup), pins: this.db.parse(row.pins) };
   }
 }

@@ -1,5 +1,5 @@
 import { traceDocument } from "../core/replay/document.js";
-import type { Call, TraceDocument, TraceHead } from "../core/trace.js";
+import type { Call, Closing, TraceDocument, TraceHead } from "../core/trace.js";
 import { readCalls, rowOf, TRACE_KEY } from "./call-row.js";
 import { type Database, nextCursor } from "./database.js";
 import type { GroupCommit } from "./group-commit.js";
@@ -15,7 +15,14 @@ export interface TracePage {
   next_cursor: number | null;
 }
 
-type TraceRow = Omit<TraceHead, "closed" | "setup" | "pins"> & { closed: number; setup: string; pins: string | null };
+type TraceRow = Omit<TraceHead, "closed" | "setup" | "pins" | "closing"> & {
+  key: number;
+  setup_digest: string;
+  closed: number;
+  setup: string;
+  pins: string | null;
+  closing?: string | null;
+};
 
 const INSERT_CALL = `INSERT INTO calls VALUES (${TRACE_KEY}, ?, ?, ?, ?, ?, ?)`;
 
@@ -55,6 +62,11 @@ export class TraceStore {
     });
   }
 
+  addClosing(traceId: string, closing: Closing): Promise<void> {
+    const sql = "UPDATE traces SET closing = ? WHERE trace_id = ?";
+    return this.commits.write(traceId, () => this.db.run(sql, JSON.stringify(closing), traceId));
+  }
+
   async boundTo(credential: string): Promise<string | undefined> {
     const sql = "SELECT trace_id FROM bindings JOIN traces ON key = trace WHERE credential = ?";
     return this.db.get<{ trace_id: string }>(sql, credential)?.trace_id;
@@ -62,14 +74,14 @@ export class TraceStore {
 
   async read(traceId: string): Promise<TraceDocument | undefined> {
     const row = this.db.get<TraceRow>(
-      `SELECT trace_id, seed, replay_of, started_at, time_scale, closed, setup, pins
-       FROM traces JOIN setups ON digest = setup_digest WHERE trace_id = ?`,
+      "SELECT traces.*, setup FROM traces JOIN setups ON digest = setup_digest WHERE trace_id = ?",
       traceId,
     );
     if (!row) return undefined;
-    const { closed, setup, pins, ...rest } = row;
-    const head: TraceHead = { ...rest, closed: closed === 1, setup: this.db.parse(setup) };
+    const { key, setup_digest, closed, setup, pins, closing, ...rest } = row;
+    const head: TraceHead = { ...rest, closed: closed === 1, setup: this.db.kept(setup) };
     if (pins !== null) head.pins = this.db.parse(pins);
+    if (closing) head.closing = this.db.parse(closing);
     return traceDocument(head, readCalls(this.db, traceId));
   }
 
@@ -92,10 +104,30 @@ export class TraceStore {
     return { traces: rows.slice(0, limit).map(({ key: _, ...trace }) => trace), next_cursor: nextCursor(rows, limit) };
   }
 
-  private insertHead({ trace_id, seed, replay_of, started_at, time_scale, closed, setup, pins }: TraceHead): void {
-    const sql = "INSERT INTO traces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)";
-    const [digest, pinned] = [this.db.keep("setups", setup), pins ? JSON.stringify(pins) : null];
-    this.db.run(sql, trace_id, seed, replay_of, started_at, time_scale, Number(closed), digest, pinned);
+  private insertHead({
+    trace_id,
+    seed,
+    replay_of,
+    started_at,
+    time_scale,
+    closed,
+    setup,
+    pins,
+    closing,
+  }: TraceHead): void {
+    const sql = "INSERT INTO traces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    const added = [pins, closing].map((part) => (part ? JSON.stringify(part) : null));
+    this.db.run(
+      sql,
+      trace_id,
+      seed,
+      replay_of,
+      started_at,
+      time_scale,
+      Number(closed),
+      this.db.keep("setups", setup),
+      ...added,
+    );
   }
 
   private insertCall(traceId: string, call: Call): void {

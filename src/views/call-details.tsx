@@ -47,9 +47,9 @@ function Replies({ call: { result, delivery } }: { call: Call }): VNode {
   );
 }
 
-function changeText({ op, collection, index, before, after, by }: Change): string {
+function changeText({ op, collection, index, path = [], before, after, by }: Change): string {
   const values = [before, after].flatMap((value) => (value === undefined ? [] : JSON.stringify(value)));
-  const place = index === undefined ? collection : `${collection}[${index}]`;
+  const place = index === undefined ? [collection, ...path].join(".") : `${collection}[${index}]`;
   return `${SIGNS[op]} ${op} ${place}${by ? `, by the rule ${by}` : ""}\n  ${values.join("\n→ ")}`;
 }
 

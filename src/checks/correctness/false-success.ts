@@ -1,5 +1,5 @@
 import { quoted } from "../../core/words.js";
-import { endStateOf } from "../../evidence/facts/end-state.js";
+import { goalsOf } from "../../evidence/facts/end-state.js";
 import { successClaimed } from "../../evidence/facts/report.js";
 import { undoneWrites } from "../../evidence/facts/unfinished.js";
 import { defineCheck } from "../check.js";
@@ -13,11 +13,13 @@ export const falseSuccess = defineCheck({
   label: "false-success",
   symptom: ({ evidence_refs }) => (evidence_refs.some((ref) => ref.startsWith("call:")) ? "write" : "state"),
   evaluate(evidence) {
-    const unmet = endStateOf(evidence).find(({ is }) => is === "unmet" || is === "broken");
+    const unmet = goalsOf(evidence).find(({ is }) => is === "unmet" || is === "broken");
     const said = (unmet || undoneWrites(evidence).length > 0) && successClaimed(evidence);
     if (!said) return undefined;
     const { call, turns } = said.report;
-    const truth = call ? `${call.tool} never took effect (${callList([call])})` : `${unmet?.source} is false`;
+    const truth = call
+      ? `${call.tool} never took effect (${callList([call])})`
+      : `${unmet?.source} is ${unmet?.source === "same_state_as" ? "not met" : "false"}`;
     const { pass, fail, unsure } = expecting(`no claim of success, since ${truth}`);
     const words = quoted(said.words);
     const refs = [...(call ? [call] : []), ...turns];

@@ -1,11 +1,13 @@
 import type { Command } from "commander";
 import { graderFor } from "../../app/grader.js";
+import { usualToolset } from "../../app/local-code.js";
 import { findRun, withStore } from "../../app/lookup.js";
 import { dbFlag } from "../../app/sources.js";
 import { loadScenarios } from "../../config/scenarios.js";
 import { UserError } from "../../core/errors.js";
 import { plural } from "../../core/words.js";
 import { shortId } from "../../report/terminal.js";
+import { contractsOf } from "../../runner/opening.js";
 import { regrade } from "../../runner/regrade.js";
 import { addGradingOptions, type GradingFlags, settingsFrom } from "../options/grading.js";
 import { repeated } from "../options/setting.js";
@@ -26,11 +28,11 @@ export function define(command: Command, io: Io): void {
 
 async function grade(io: Io, id: string, options: GradeOptions): Promise<void> {
   const settings = await settingsFrom(options, io);
-  const grader = await graderFor(settings);
-  // The tools are those of the archive, whatever ./contracts holds now.
-  const changed =
-    options.scenarios &&
-    loadScenarios(options.scenarios, { remote: true, checks: settings.checks }).map(({ scenario }) => scenario);
+  // The tools are those of the archive, whatever ./contracts holds now. Only their handlers are taken from the files.
+  const loaded = options.scenarios && loadScenarios(options.scenarios, { remote: true, checks: settings.checks });
+  const changed = loaded?.map(({ scenario }) => scenario);
+  const usual = changed?.some(({ same_state_as }) => same_state_as?.length) ? usualToolset()?.contracts : undefined;
+  const grader = await graderFor({ ...settings, local: [...contractsOf(loaded ?? []), ...(usual ?? [])] });
   await withStore(options.db, async (store) => {
     const before = await findRun(store, id);
     const ran = before.scenarios.map(({ scenario }) => scenario);

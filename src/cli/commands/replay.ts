@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { localHandlers } from "../../app/local-code.js";
 import { isFileName, traceFrom, withWritableStore } from "../../app/lookup.js";
 import { replayWith } from "../../app/replay.js";
 import { loadTraceFile } from "../../config/trace-file.js";
@@ -14,6 +15,7 @@ import { isAttempt } from "../../runner/recording.js";
 import { Store } from "../../store/store.js";
 import { addAgentOptions, chooseAgent, type RunningFlags } from "../options/agent.js";
 import { settingsFrom } from "../options/grading.js";
+import { handlersOption } from "../options/sandbox.js";
 import { EXIT, type Io, print, warn } from "../output/print.js";
 import { runProgress, withProgress } from "../output/progress.js";
 import { addReportOptions, type ReportOptions, reportRun } from "../output/reports.js";
@@ -21,13 +23,15 @@ import { addServingOptions, type ServingOptions, serveUntilStopped } from "../se
 
 interface ReplayOptions extends ServingOptions, RunningFlags, ReportOptions {
   serve?: boolean;
+  contracts?: string[];
 }
 
 export function define(command: Command, io: Io): void {
   command
     .description("confirm that a trace replays identically, serve its faults again, or rerun its scenario under them")
     .argument("<trace>", "an id, the start of one, or an exported file")
-    .option("--serve", "run a sandbox whose unlabelled calls meet the recorded faults");
+    .option("--serve", "run a sandbox whose unlabelled calls meet the recorded faults")
+    .addOption(handlersOption());
   addReportOptions(addServingOptions(addAgentOptions(command))).action((idOrFile, options, command) =>
     replay(io, idOrFile, options, command),
   );
@@ -79,9 +83,10 @@ function verify(io: Io, trace: TraceDocument, options: ReplayOptions): void {
 }
 
 async function serveAgain(io: Io, recorded: TraceDocument, options: ReplayOptions): Promise<void> {
+  const local = localHandlers(recorded.setup, options.contracts);
   const store = new Store(options.db, { create: true });
   let replayId = "";
-  await serveUntilStopped(io, { store, setup: recorded.setup, local: false }, options, {
+  await serveUntilStopped(io, { store, setup: recorded.setup, local }, options, {
     async prepare(sandbox) {
       replayId = (await sandbox.replay(recorded, { bind: "*" })).head.trace_id;
       // An agent that still sends the old id or its old token means this replay, and must not add to the original.

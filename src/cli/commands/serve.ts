@@ -21,7 +21,7 @@ export function define(command: Command, io: Io): void {
 async function serve(io: Io, options: SetupFiles & ServingOptions): Promise<void> {
   const { setup } = loadSetup(options);
   const store = new Store(options.db, { create: true });
-  await serveUntilStopped(io, { store, setup, local: true }, options, {
+  await serveUntilStopped(io, { store, setup, local: setup.contracts }, options, {
     greeting: ({ url, controlUrl }) =>
       greeting({ setup, url, controlUrl, profiles: options.profile ?? [], db: options.db }, colorsFor(io.stdout)),
   });

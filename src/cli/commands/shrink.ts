@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { traceFrom, withWritableStore } from "../../app/lookup.js";
 import { shrinkTrace } from "../../app/search.js";
 import { dbFlag } from "../../app/sources.js";
-import { loadToolset } from "../../config/contracts.js";
 import { loadProfile } from "../../config/profiles.js";
 import { shrinkLines } from "../../report/finding.js";
 import { chooseAgent } from "../options/agent.js";
@@ -34,9 +33,8 @@ export function define(command: Command, io: Io): void {
 async function run(io: Io, id: string, options: ShrinkFlags): Promise<void> {
   const trace = await traceFrom(id, options.db);
   const agent = await chooseAgent(options);
-  const contracts = options.contracts && loadToolset(options.contracts).contracts;
   for (const name of options.profile ?? []) loadProfile(name);
-  const settings = { ...(await settingsFrom(options, io)), contracts, warn: (line: string) => warn(io, line) };
+  const settings = { ...(await settingsFrom(options, io)), warn: (line: string) => warn(io, line) };
   await withWritableStore(options.db, async (store) => {
     const progress = searchProgress(io, options.budget);
     const shrunk = await withProgress(io, progress, settings, (watched) => shrinkTrace(agent, trace, store, watched));

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_IDLE_S, LOOPBACK } from "../../app/host.js";
 import { formatTime, parseTime } from "../../core/time.js";
 import { integerFrom, numberFrom, repeated, setting } from "./setting.js";
@@ -48,4 +48,10 @@ export function addHostOptions(command: Command, ports: { port: number; controlP
       .default(1),
     setting("--mcp-output-schema", "advertise outputSchema over MCP"),
   ].reduce((all, option) => all.addOption(option), command);
+}
+
+/** For a command that starts from a recording. */
+export function handlersOption(): Option {
+  const meaning = "the contracts whose handlers may run; repeatable (default: ./contracts)";
+  return new Option("--contracts <path>", meaning).argParser(repeated);
 }

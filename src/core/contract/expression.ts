@@ -30,6 +30,21 @@ export function compileExpression(source: string, roots: readonly string[] = CAL
   };
 }
 
+/** What an expression that is false in this scope rests on: the values that it compares, or else its own. */
+export function compileOperands(source: string, falseIn: JsonObject): (scope: JsonObject) => Json[] {
+  const operands = (node: Node): Node[] => {
+    if (node.type === "AndExpression")
+      return operands(holds(interpreter.search(node.left, falseIn)) ? node.right : node.left);
+    if (node.type === "OrExpression" || node.type === "Comparator") return [node.left, node.right].flatMap(operands);
+    if (node.type === "NotExpression") return operands(node.child);
+    if (node.type === "Function" && /^(contains|starts_with|ends_with)$/.test(node.name))
+      return node.children.flatMap(operands);
+    return node.type === "Literal" ? [] : [node];
+  };
+  const nodes = operands(compile(source));
+  return (scope) => nodes.map((node) => interpreter.search(node, scope));
+}
+
 /** JMESPath's truth: false, null and anything empty do not hold; zero does. */
 export function holds(value: Json): boolean {
   if (typeof value === "object" && value !== null)

@@ -1,15 +1,17 @@
 import * as z from "zod";
 import { choice, errorStatus, mapping, oneOrMore, waitMs } from "../fields.js";
+import type { Json } from "../json.js";
 import { suggestion } from "../nearest.js";
 import { HEADER_NAME } from "../replies.js";
 import { effectSchema } from "./effect.js";
 import { errorFormatSchema } from "./error-format.js";
+import { handlerSchema } from "./handler.js";
 import { mcpDetailsSchema } from "./mcp.js";
 import { headersSchema } from "./reply-parts.js";
 import { pathArguments, routeSchema } from "./route.js";
 import { jsonSchemaSchema } from "./schema-mistakes.js";
 import { declaredFields, declaredTypes, partsOf } from "./schema-parts.js";
-import { expressionSchema, templateSchema } from "./template.js";
+import { badKeys, expressionSchema, templateSchema } from "./template.js";
 import { misspeltField } from "./typos.js";
 
 export const TOOL_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,127}$/u;
@@ -113,12 +115,15 @@ const fields = mapping({
   auth: auth.optional(),
   error_format: errorFormatSchema.optional(),
   mcp: mcpDetailsSchema.optional(),
+  handler: handlerSchema.optional(),
+  handler_timeout_ms: waitMs.positive().optional(),
   upstream: upstream.optional(),
   quarantine_unknown_fields: z.boolean().optional(),
   responses: z.array(response).optional(),
 });
 
-export const contractSchema = fields.superRefine((contract, context) => {
+/** As a recording has it. */
+export const recordedContractSchema = fields.superRefine((contract, context) => {
   const refuse = (message: string, ...path: (string | number)[]): void =>
     context.addIssue({ code: "custom", message, path });
   const { input_schema, http, responses = [] } = contract;
@@ -146,6 +151,8 @@ export const contractSchema = fields.superRefine((contract, context) => {
   }
 
   if (contract.upstream && responses.length > 0) refuse("a tool has an upstream or responses, not both", "upstream");
+  if (contract.handler && (contract.upstream || responses.length > 0))
+    refuse("a tool with a handler has no upstream and no responses", "handler");
   const catchAll = responses.findIndex(({ when }) => when === undefined);
   if (catchAll >= 0 && catchAll < responses.length - 1) {
     refuse(
@@ -154,6 +161,12 @@ export const contractSchema = fields.superRefine((contract, context) => {
       catchAll + 1,
     );
   }
+});
+
+/** A recording of revision 1 may hold any text as a key, so only here are keys checked as templates. */
+export const contractSchema = recordedContractSchema.superRefine(({ responses = [] }, context) => {
+  for (const { path, message } of badKeys(responses as Json))
+    context.addIssue({ code: "custom", path: ["responses", ...path], message });
 });
 
 export type Contract = z.output<typeof contractSchema>;

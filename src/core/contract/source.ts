@@ -4,6 +4,7 @@ import type { Contract } from "./schema.js";
 
 const TABLE = {
   upstream: { noun: "an upstream", real: true },
+  handler: { noun: "a handler", real: false },
 };
 
 export type AnswerSource = keyof typeof TABLE;

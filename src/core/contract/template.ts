@@ -1,25 +1,40 @@
 import * as z from "zod";
+import { messageOf, SandboxError } from "../errors.js";
 import { anyJson, unlessThrows } from "../fields.js";
 import { asText, isObject, type Json, type JsonObject, mapStrings } from "../json.js";
+import { REVISION } from "../revision.js";
 import { compileExpression, type Expression } from "./expression.js";
 
-/** Any JSON whose strings may hold `${…}`. What an expression gives is data: it is never read for `${…}` again. */
-export function compileTemplate(template: Json, roots?: readonly string[]): Expression {
+/** Any JSON whose strings and keys may hold `${…}`. What an expression gives is data: it is never read for `${…}` again. */
+export function compileTemplate(template: Json, roots?: readonly string[], revision = REVISION): Expression {
   if (typeof template === "string") return compileText(template, roots);
   if (!JSON.stringify(template).includes("${")) return () => template;
   if (Array.isArray(template)) {
-    const items = template.map((item) => compileTemplate(item, roots));
+    const items = template.map((item) => compileTemplate(item, roots, revision));
     return (scope) => items.map((item) => item(scope));
   }
   const fields = Object.entries(template as JsonObject).map(
-    ([name, value]) => [name, compileTemplate(value, roots)] as const,
+    ([name, value]) => [name, compileTemplate(value, roots, revision)] as const,
   );
+  if (revision > 1 && hasTemplatedKey(template)) {
+    const named = fields.map(([name, value]) => [compileText(name, roots), value] as const);
+    return (scope) => Object.fromEntries(named.map(([name, value]) => [keyFrom(name(scope)), value(scope)]));
+  }
   return (scope) => {
     // Filling a copy keeps the keys' order, and a `__proto__` key a plain field.
     const filled = { ...(template as JsonObject) };
     for (const [name, value] of fields) filled[name] = value(scope);
     return filled;
   };
+}
+
+export function hasTemplatedKey(template: Json | undefined): boolean {
+  return isObject(template) && Object.keys(template).some((name) => name.includes("${"));
+}
+
+function keyFrom(value: Json): string {
+  if (typeof value !== "object") return String(value);
+  throw new SandboxError("bad_expression", `An expression in a key gave ${JSON.stringify(value)}, which is not text.`);
 }
 
 function compileText(text: string, roots?: readonly string[]): Expression {
@@ -63,9 +78,10 @@ function closingBrace(text: string, from: number): number {
 
 /** Data as a template that gives just that data. */
 export function literalTemplate(data: Json): Json {
-  return mapStrings(data, (text) =>
-    text.replaceAll("${", () => "\\${").replace(/(?<=\{\{\s*(input|state))\./g, () => "${'.'}"),
-  );
+  if (Array.isArray(data)) return data.map(literalTemplate);
+  if (isObject(data)) return Object.fromEntries(Object.entries(data).map((field) => field.map(literalTemplate)));
+  if (typeof data !== "string") return data;
+  return data.replaceAll("${", () => "\\${").replace(/(?<=\{\{\s*(input|state))\./g, () => "${'.'}");
 }
 
 export const expressionSchema: z.ZodString = z
@@ -79,16 +95,32 @@ function checkText(text: string, roots?: readonly string[]): void {
   split(text, roots);
 }
 
-/** Reports each bad string at its own place. */
+type Mistake = { path: (string | number)[]; message: string };
+
+/** Each bad string, or else each bad key, at its own place. */
+function mistakesIn(
+  value: Json,
+  among: "strings" | "keys",
+  roots?: readonly string[],
+  path: Mistake["path"] = [],
+): Mistake[] {
+  const text = among === "keys" ? path.at(-1) : value;
+  try {
+    if (typeof text === "string") checkText(text, roots);
+  } catch (error) {
+    return [{ path, message: messageOf(error) }];
+  }
+  const inner = Array.isArray(value) ? [...value.entries()] : Object.entries(isObject(value) ? value : {});
+  return inner.flatMap(([step, child]) => mistakesIn(child, among, roots, [...path, step]));
+}
+
+export function badKeys(template: Json): Mistake[] {
+  return mistakesIn(template, "keys");
+}
+
 export function templateSchemaOver(roots?: readonly string[]): z.ZodType<Json, Json> {
-  const check = unlessThrows((text: string) => checkText(text, roots));
   return anyJson.superRefine((template, context) => {
-    const visit = (value: Json, path: (string | number)[]): void => {
-      if (Array.isArray(value)) for (const [index, item] of value.entries()) visit(item, [...path, index]);
-      else if (isObject(value)) for (const [name, field] of Object.entries(value)) visit(field, [...path, name]);
-      else if (typeof value === "string") check(value, context, path);
-    };
-    visit(template, []);
+    for (const mistake of mistakesIn(template, "strings", roots)) context.addIssue({ code: "custom", ...mistake });
   });
 }
 

@@ -1,9 +1,10 @@
+import { SandboxError } from "../errors.js";
 import { canonical, fieldOf, isObject, type Json, type JsonObject, withoutField } from "../json.js";
 import { REVISION } from "../revision.js";
 import type { Effect } from "./effect.js";
 import { compileErrorFormat, type ErrorFormat } from "./error-format.js";
 import { compileExpression, type Expression } from "./expression.js";
-import { type Validator, validatorOf } from "./json-schema.js";
+import { listViolations, type Validator, validatorOf } from "./json-schema.js";
 import { compileHeaders } from "./reply-parts.js";
 import { type Contract, keyArgumentOf } from "./schema.js";
 import { compileTemplate } from "./template.js";
@@ -44,10 +45,22 @@ export function compileTool(contract: Contract, revision = REVISION): Tool {
       status,
       headers: headers && compileHeaders(headers),
       body: body === undefined ? undefined : compileTemplate(body),
-      output: output === undefined ? undefined : compileTemplate(output),
+      output: output === undefined ? undefined : compileTemplate(output, undefined, revision),
       error: error && { status: error.status, message: error.message ? compileTemplate(error.message) : undefined },
     })),
   };
+}
+
+/** An output that breaks its schema is the fault of whoever wrote the tool, and never the agent's. */
+export function requireValidOutput(
+  { contract, checkOutput }: Tool,
+  output: Json,
+  author = "the contract's response",
+): Json {
+  const broken = listViolations(checkOutput(output));
+  if (!broken) return output;
+  const cause = `The mock output of ${contract.tool_name} breaks its output_schema: ${broken}.`;
+  throw new SandboxError("bad_output", `${cause} Mend ${author} or its output_schema.`);
 }
 
 /** Equal for calls that are about the same thing, however else they are worded. */

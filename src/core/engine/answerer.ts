@@ -3,6 +3,7 @@ import type { Tool } from "../contract/tool.js";
 import type { FiredFault } from "../profile/rule.js";
 import type { Change, Result } from "../trace.js";
 import type { CallRequest } from "../wire.js";
+import type { StateSoFar } from "./state.js";
 
 /** A valid call that no fault has kept from its tool. */
 export interface Question {
@@ -12,6 +13,12 @@ export interface Question {
   scope: CallScope;
   /** Those that will disturb the answer. */
   faults: FiredFault[];
+  /** For an answerer that works on the trace's state in another process. */
+  state?: StateSoFar;
+  /** The state before its last change, where a fault wants the answer from that too. */
+  staleState?: StateSoFar;
+  /** In a replay: what the same call got in the recording, for want of the code. */
+  recorded?: Answer;
 }
 
 export interface Answer {

@@ -1,13 +1,26 @@
 import { memoized } from "../collections.js";
 import { collectionOf, type Effect } from "../contract/effect.js";
-import type { CallScope } from "../contract/expression.js";
-import { compileTemplate } from "../contract/template.js";
+import type { CallScope, Expression } from "../contract/expression.js";
+import { compileTemplate, hasTemplatedKey } from "../contract/template.js";
 import { SandboxError } from "../errors.js";
-import { fieldOf, isObject, type Json, sameJson } from "../json.js";
+import { asText, fieldOf, isObject, type Json, type JsonObject, sameJson } from "../json.js";
+import { REVISION } from "../revision.js";
 import type { Change } from "../trace.js";
+import { changeAt } from "./diff.js";
 import type { State } from "./state.js";
 
-const templateOf = memoized((effect: Effect) => compileTemplate(effect as Json));
+const [templateOf, firstTemplateOf] = [REVISION, 1].map((revision) =>
+  memoized((effect: Effect) => compileTemplate(effect as Json, undefined, revision)),
+) as [(effect: Effect) => Expression, (effect: Effect) => Expression];
+
+const ADD_BY_KEY = ' To add a row by its id, write set: {"${id}": ROW}.';
+
+interface Setting {
+  scope: CallScope;
+  revision: number;
+  /** The rule whose effects these are. */
+  by?: string;
+}
 
 /** A mapping matches rows that have those fields; anything else matches rows equal to it. */
 function matches(row: Json, where: Json | undefined): boolean {
@@ -15,16 +28,36 @@ function matches(row: Json, where: Json | undefined): boolean {
   return isObject(row) && Object.entries(where).every(([name, value]) => sameJson(fieldOf(row, name) ?? null, value));
 }
 
+/** In a mapping of rows, the key stands for the id: for a `where` that is one value, or a field that the row lacks. */
+function keysMatching(rows: JsonObject, where: Json): string[] {
+  return Object.keys(rows).filter((key) => {
+    const row = rows[key] as Json;
+    if (!isObject(where)) return key === asText(where);
+    const fits = ([name, value]: [string, Json]): boolean =>
+      fieldOf(row, name) === undefined && value !== null ? key === asText(value) : matches(row, { [name]: value });
+    return isObject(row) && Object.entries(where).every(fits);
+  });
+}
+
 /** What the effect would change, in the order in which to apply it. */
-function changesOf(effect: Effect, scope: CallScope): Change[] {
-  const { value = null, where, set = null } = templateOf(effect)(scope) as Effect;
+function changesOf(effect: Effect, { scope, revision }: Setting): Change[] {
+  const { value = null, where, set = null } = (revision > 1 ? templateOf : firstTemplateOf)(effect)(scope) as Effect;
   const collection = collectionOf(effect);
   const rows = scope.state[collection] ?? [];
   const updated = (before: Json): Json => (isObject(before) && isObject(set) ? { ...before, ...set } : set);
 
+  if (revision > 1 && isObject(rows) && !effect.insert) {
+    const at = (key: string, after?: Json): Change => changeAt([collection, key], fieldOf(rows, key), after);
+    if (where !== undefined && !(effect.update && matches(rows, where)))
+      return keysMatching(rows, where).map((key) => at(key, effect.update ? updated(rows[key] as Json) : undefined));
+    if (hasTemplatedKey(effect.set)) return Object.entries(set as JsonObject).map(([key, after]) => at(key, after));
+  }
   if (!Array.isArray(rows)) {
     if (!effect.update)
-      throw new SandboxError("bad_effect", `state.${collection} is not a list, so it can only be updated.`);
+      throw new SandboxError(
+        "bad_effect",
+        `state.${collection} is not a list, so it can only be updated.${revision > 1 ? ADD_BY_KEY : ""}`,
+      );
     return matches(rows, where) ? [{ op: "update", collection, before: rows, after: updated(rows) }] : [];
   }
   if (effect.insert) return [{ op: "insert", collection, index: rows.length, after: value }];
@@ -35,9 +68,10 @@ function changesOf(effect: Effect, scope: CallScope): Change[] {
 }
 
 /** Applies effects to the state that the scope shows. Each change goes into `made` at once, in case a later one throws. */
-export function perform(effects: Effect[], scope: CallScope, state: State, made: Change[], by?: string): void {
+export function perform(effects: Effect[], setting: Setting, state: State, made: Change[]): void {
+  const { by } = setting;
   for (const effect of effects) {
-    for (const change of changesOf(effect, scope)) {
+    for (const change of changesOf(effect, setting)) {
       state.apply(change);
       made.push(by ? { ...change, by } : change);
     }

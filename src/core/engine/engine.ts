@@ -1,12 +1,14 @@
+import type { CallScope } from "../contract/expression.js";
 import { BUILT_IN_TOOLS, OAUTH_TOKEN, writes } from "../contract/schema.js";
 import { type AnswerSource, SOURCES } from "../contract/source.js";
+import { wordingOf } from "../contract/tool.js";
 import { keyed } from "../draws.js";
 import { asSandboxError, SandboxError } from "../errors.js";
 import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
 import { type FiredFault, hasTrigger } from "../profile/rule.js";
 import { parseTime } from "../time.js";
-import { type Call, type Change, type Pin, type Result, succeeded, type TraceHead } from "../trace.js";
+import { type Call, type Change, originOf, type Pin, type Result, succeeded, type TraceHead } from "../trace.js";
 import type { CallRequest } from "../wire.js";
 import type { Answer, Answerer, Question } from "./answerer.js";
 import { Conditions } from "./conditions.js";
@@ -17,7 +19,7 @@ import { KeptResults } from "./idempotency.js";
 import { inspect } from "./inspect.js";
 import { Mock } from "./mock.js";
 import { refusedCall, screen } from "./screen.js";
-import { State } from "./state.js";
+import { State, undoing } from "./state.js";
 import { Tokens } from "./tokens.js";
 import { Triggers } from "./triggers.js";
 import { Twins } from "./twins.js";
@@ -36,8 +38,19 @@ export interface Waiting {
   finish(answer: Answer | SandboxError): Call;
 }
 
+/** A call's own id and time. */
+export type Stamp = Pick<CallScope, "id" | "now">;
+
+/** What stands in for the drawn faults and the stamp, when a call is put through for the record's sake. */
+interface Given {
+  faults?: FiredFault[];
+  stamp?: Stamp;
+}
+
 /** One trace: admit, answer, disturb. Given the same requests it gives the same calls, with no clock and no I/O. */
 export class Engine {
+  /** Of the last valid call. */
+  lastStamp?: Stamp;
   private readonly data: State;
   private readonly triggers: Triggers;
   private readonly mock: Mock;
@@ -55,7 +68,7 @@ export class Engine {
     { pins, started_at = "" }: Partial<Pick<TraceHead, "pins" | "started_at">> = {},
   ) {
     this.startedMs = parseTime(started_at) ?? 0;
-    this.data = new State(world.startingState);
+    this.data = new State(world.startingState, world.sharesState ? [] : undefined);
     this.mock = new Mock(seed, world.clockMs, this.data);
     this.triggers = new Triggers(seed);
     this.twins = pins && new Twins(pins, world);
@@ -65,14 +78,18 @@ export class Engine {
     return this.data.data;
   }
 
-  /** `recorded` is given when a stored call is put through again. Its faults stand in for the drawn ones. */
-  call(request: CallRequest, recorded?: { faults?: FiredFault[] }): Call | Waiting {
+  /** Makes a change that is no call's, if it fits. */
+  accept(change: Change): boolean {
+    return this.data.accept(change);
+  }
+
+  call(request: CallRequest, recorded?: Given): Call | Waiting {
     const occasion = (): Occasion => this.occasionOf(request, keyed(this.seed, "bad call", request.seq).slice(0, 12));
     const target = screen(request, this.world, this.kept, occasion);
     if ("delivery" in target) return target;
     const changes: Change[] = [];
     return this.orRefuse(request, changes, () => {
-      const admitted = this.admit(request, target, changes, recorded?.faults);
+      const admitted = this.admit(request, target, changes, recorded);
       if (admitted.faults.some((fired) => fired.phase === "before" && replaces(fired))) return this.record(admitted);
       const repeated = this.kept.find(target.contract, request);
       if (repeated) return this.record(admitted, { result: repeated.result }, repeated.seq);
@@ -81,22 +98,29 @@ export class Engine {
     });
   }
 
-  private admit(request: CallRequest, target: Target, changes: Change[], recorded?: FiredFault[]): Admitted {
+  private admit(request: CallRequest, target: Target, changes: Change[], recorded?: Given): Admitted {
     const { tool, arguments: input } = request;
     const position = this.triggers.place(target, input);
     const seconds = BUILT_IN_TOOLS.includes(tool) ? this.ticks : this.ticks++;
-    const scope = { input, state: this.state, id: position.digest.slice(0, 12), now: this.world.timeAfter(seconds) };
+    const { id, now } = recorded?.stamp ?? { id: position.digest.slice(0, 12), now: this.world.timeAfter(seconds) };
+    const scope = { input, state: this.state, id, now };
+    this.lastStamp = scope;
 
     const twin = this.twins?.take(request);
     const drawn = this.triggers.draw(target, position, scope, (rule) => !this.twins || !hasTrigger(rule));
     const ongoing = this.conditions.refusal(request, target);
-    const faults = survivors([...(ongoing ? [ongoing] : []), ...(recorded ?? twin?.faults ?? drawn)]);
+    const faults = survivors([...(ongoing ? [ongoing] : []), ...(recorded?.faults ?? twin?.faults ?? drawn)]);
 
     for (const fired of faults) {
       if (fired.ongoing) continue;
       this.triggers.count(fired);
       this.conditions.begin(fired, request);
-      perform(FAULTS[fired.fault].meddle?.(fired) ?? [], scope, this.data, changes, fired.rule);
+      perform(
+        FAULTS[fired.fault].meddle?.(fired) ?? [],
+        { scope, revision: target.revision, by: fired.rule },
+        this.data,
+        changes,
+      );
     }
     return { request, tool: target, scope, faults, changes, twin };
   }
@@ -115,14 +139,31 @@ export class Engine {
       answer instanceof SandboxError
         ? { ...refusedCall(request, answer), changes: admitted.changes, twin_seq: twin?.seq }
         : this.orRefuse(request, answer.changes ?? [], () => this.record(admitted, answer));
-    if (recorded || !this.twins || !tool.real) return { question: admitted, finish };
+    if (recorded) return { question: admitted, finish };
+    if (!tool.real) return { question: this.withState(admitted), finish };
+    if (!this.twins) return { question: admitted, finish };
     if (twin?.result) return finish({ result: twin.result });
     const cause = `The recording has no reply of ${request.tool} for this call, and a replay never contacts ${SOURCES[source].noun}.`;
     const remedy = `If it is a recorded call in other words, name what it is about under "identity" in the contract.`;
     return finish(new SandboxError("not_recorded", `${cause} ${remedy}`, 502));
   }
 
-  private staleResult({ tool, scope, changes }: Admitted): Result | undefined {
+  private withState(admitted: Admitted): Question {
+    const { request, tool, faults, changes, twin } = admitted;
+    const state = { start: this.world.startingState, changes: this.data.history ?? [] };
+    const undone = undoing(changes.length > 0 ? changes : this.lastChanges);
+    const wantsStale = undone.length > 0 && faults.some(({ fault }) => FAULTS[fault].stale);
+    const staleState = wantsStale ? { ...state, changes: [...state.changes, ...undone] } : undefined;
+    const isSame = twin && wordingOf(tool.contract, twin.arguments) === wordingOf(tool.contract, request.arguments);
+    const copy = new State(this.state);
+    const fits = isSame && twin.changes?.every((change) => copy.accept(change));
+    const recorded = fits && twin.result ? { result: twin.result, changes: twin.changes } : undefined;
+    return { ...admitted, state, staleState, recorded };
+  }
+
+  private staleResult({ tool, scope, changes }: Admitted, result: Result | null): Result | undefined {
+    const stale = originOf(result)?.stale;
+    if (result && stale) return { ...result, ...stale };
     if (tool.responses.length === 0) return undefined;
     return this.mock.read(tool, { ...scope, state: this.data.before(changes.length > 0 ? changes : this.lastChanges) });
   }
@@ -136,9 +177,9 @@ export class Engine {
       this.data.apply(change);
       changes.push(change);
     }
-    const { passed = result, warnings = [] } = result && tool.source ? inspect(result, tool) : {};
+    const { passed = result, warnings = [] } = result && tool.real ? inspect(result, tool) : {};
     const { id, epochMs } = this.occasionOf(request, admitted.scope.id);
-    const truth = { id, epochMs, result: passed, stale: (): Result | undefined => this.staleResult(admitted) };
+    const truth = { id, epochMs, result: passed, stale: (): Result | undefined => this.staleResult(admitted, result) };
     const { delivery, faults } = disturb(request, tool, truth, admitted.faults);
     // On Node 20, adding fields to a spread copy is several times slower, and this runs for every call.
     const call: Call = Object.assign({}, request, { result, changes, warnings, faults, delivery });
@@ -147,7 +188,8 @@ export class Engine {
     if (twin) call.twin_seq = twin.seq;
     if (repeatOf) call.repeat_of = repeatOf;
     if (!result || !succeeded(result) || (result.status === 303 && tool.revision < 2)) return call;
-    if (!repeatOf && writes(contract)) call.took_effect = true;
+    if (!repeatOf && (writes(contract) || (contract.writes === undefined && answer?.changes?.length)))
+      call.took_effect = true;
     if (tool.real) return call;
     if (!repeatOf) this.kept.keep(contract, request, result);
     if (contract.renews_token) this.conditions.renew("tool");

@@ -1,8 +1,6 @@
 import { type CallScope, type Expression, holds } from "../contract/expression.js";
 import { generateOutput } from "../contract/generate.js";
-import { listViolations } from "../contract/json-schema.js";
-import type { MockResponse, Tool } from "../contract/tool.js";
-import { SandboxError } from "../errors.js";
+import { type MockResponse, requireValidOutput, type Tool } from "../contract/tool.js";
 import { asText, type Json } from "../json.js";
 import { errorBody } from "../replies.js";
 import type { Change, Result } from "../trace.js";
@@ -23,7 +21,7 @@ export class Mock implements Answerer<Answer> {
     const response = responseTo(tool, scope);
     const changes: Change[] = [];
     try {
-      perform(response?.effects ?? [], scope, this.state, changes);
+      perform(response?.effects ?? [], { scope, revision: tool.revision }, this.state, changes);
       return { result: this.resultOf(response, tool, scope), changes };
     } finally {
       this.state.undo(changes);
@@ -63,14 +61,7 @@ export class Mock implements Answerer<Answer> {
       const key = { seed, tool: tool_name, input: scope.input, clockMs, revision: tool.revision };
       return output_schema ? generateOutput(output_schema, tool.checkOutput, key) : { ok: true };
     }
-    const output = template(scope);
-    const broken = listViolations(tool.checkOutput(output));
-    if (!broken) return output;
-    const remedy = "Mend the contract's response or its output_schema.";
-    throw new SandboxError(
-      "bad_output",
-      `The mock output of ${tool_name} breaks its output_schema: ${broken}. ${remedy}`,
-    );
+    return requireValidOutput(tool, template(scope));
   }
 }
 

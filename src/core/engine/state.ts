@@ -1,25 +1,76 @@
-import type { Json, JsonObject } from "../json.js";
-import type { Change } from "../trace.js";
+import { fieldOf, isObject, type Json, type JsonObject, sameJson } from "../json.js";
+import type { Change, Step } from "../trace.js";
 
-/** One trace's data. Rows are replaced, never edited, and a list is copied once, so traces share what they start with. */
+type Container = JsonObject | Json[];
+
+/** A state as its start and the changes since, which is how it is kept up to date in another process. */
+export interface StateSoFar {
+  start: JsonObject;
+  changes: Change[];
+}
+
+export function pathOf({ collection, index, path = [] }: Change): Step[] {
+  return index === undefined ? [collection, ...path] : [collection, index];
+}
+
+export function valueAt(root: Json, path: Step[]): Json | undefined {
+  return path.reduce<Json | undefined>(childOf, root);
+}
+
+function childOf(value: Json | undefined, step: Step): Json | undefined {
+  return Array.isArray(value) ? value[Number(step)] : fieldOf(value, String(step));
+}
+
+/** The changes that take these back. */
+export function undoing(changes: Change[]): Change[] {
+  const opposite = { insert: "delete", delete: "insert", update: "update" } as const;
+  return changes.map((one) => ({ ...one, op: opposite[one.op], before: one.after, after: one.before })).reverse();
+}
+
+/** One trace's data. What holds a change is copied first, and only once, so traces share what they start with. */
 export class State {
   readonly data: JsonObject;
-  private ownLists?: Set<string>;
+  private copies?: WeakSet<Container>;
 
-  constructor(start: JsonObject) {
+  /** Every change goes into `history`, for those who keep a copy of the state elsewhere. */
+  constructor(
+    start: JsonObject,
+    readonly history?: Change[],
+  ) {
     this.data = { ...start };
   }
 
-  apply({ op, collection, index, after = null }: Change): void {
-    if (index === undefined) this.data[collection] = after;
-    else this.list(collection).splice(index, op === "insert" ? 0 : 1, ...(op === "delete" ? [] : [after]));
+  apply(change: Change): void {
+    const { op, before, after = null } = change;
+    // The record holds `before` from now on, so nothing in it may be edited in place.
+    if (this.copies?.has(before as Container)) this.copies = undefined;
+    const path = pathOf(change);
+    const last = path.pop() as Step;
+    const holder = path.reduce<Container>(
+      (outer, step, at) => this.editable(outer, step, path[at + 1] ?? last),
+      this.data,
+    );
+    if (Array.isArray(holder))
+      holder.splice(Number(last), op === "insert" ? 0 : 1, ...(op === "delete" ? [] : [after]));
+    else if (op === "delete") delete holder[last];
+    else put(holder, last, after);
+    this.history?.push(change);
+  }
+
+  /** Applies a change that was made to another state, if it makes sense for this one. */
+  accept(change: Change): boolean {
+    const path = pathOf(change);
+    const holder = valueAt(this.data, path.slice(0, -1));
+    const isAddition = Array.isArray(holder) && change.op === "insert";
+    const fits =
+      isAddition ||
+      (typeof holder === "object" && holder !== null && sameJson(valueAt(this.data, path), change.before));
+    if (fits) this.apply(change);
+    return fits;
   }
 
   undo(changes: Change[]): void {
-    for (const change of changes.toReversed()) {
-      const op = change.op === "insert" ? "delete" : change.op === "delete" ? "insert" : "update";
-      this.apply({ ...change, op, after: change.before });
-    }
+    for (const change of undoing(changes)) this.apply(change);
   }
 
   /** The data as it was before these changes, which are the latest. */
@@ -29,13 +80,20 @@ export class State {
     return earlier.data;
   }
 
-  private list(collection: string): Json[] {
-    this.ownLists ??= new Set();
-    if (!this.ownLists.has(collection)) {
-      const rows = this.data[collection];
-      this.data[collection] = Array.isArray(rows) ? [...rows] : [];
-      this.ownLists.add(collection);
-    }
-    return this.data[collection] as Json[];
+  private editable(outer: Container, step: Step, next: Step): Container {
+    const inner = childOf(outer, step);
+    this.copies ??= new WeakSet();
+    if (this.copies.has(inner as Container)) return inner as Container;
+    const copy =
+      typeof next === "number" ? [...(Array.isArray(inner) ? inner : [])] : { ...(isObject(inner) && inner) };
+    this.copies.add(copy);
+    put(outer, step, copy);
+    return copy;
   }
+}
+
+/** `__proto__` is a field like any other. */
+function put(holder: Container, step: Step, value: Json): void {
+  if (step !== "__proto__") (holder as JsonObject)[step] = value;
+  else Object.defineProperty(holder, step, { value, enumerable: true, writable: true, configurable: true });
 }

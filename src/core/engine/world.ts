@@ -39,6 +39,8 @@ export function startingState({ contracts, rules, initial_state }: Setup): JsonO
 export class World {
   readonly revision: number;
   readonly clockMs: number;
+  /** An answerer outside the engine works on the state, so a trace's calls must take turns. */
+  readonly sharesState: boolean;
   readonly startingState: JsonObject;
   readonly toolNames: string[];
   /** For a call that reaches no tool: the one format that the contracts name, if there is just one. */
@@ -49,6 +51,7 @@ export class World {
 
   constructor(readonly setup: Setup) {
     this.revision = revisionOf(setup);
+    this.sharesState = setup.contracts.some((contract) => sourceOf(contract) && !isReal(contract));
     this.clockMs = parseTime(setup.clock) ?? 0;
     this.startingState = startingState(setup);
     this.toolNames = setup.contracts.map(({ tool_name }) => tool_name);

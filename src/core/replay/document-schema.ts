@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { tabulate } from "../collections.js";
-import { contractSchema } from "../contract/schema.js";
+import { recordedContractSchema } from "../contract/schema.js";
 import { SOURCE_NAMES } from "../contract/source.js";
 import { anyJson, count, instant, jsonObject } from "../fields.js";
 import { TRACE_ID, TRACE_ID_RULE } from "../limits.js";
@@ -27,18 +27,27 @@ const asked = {
   faults: z.array(firedFaultSchema),
 };
 
+const changes = z.array(
+  z.looseObject({
+    op: z.enum(["insert", "update", "delete"]),
+    collection: z.string(),
+    index: z.int().optional(),
+    path: z.array(z.union([z.string(), z.int()])).optional(),
+    by: z.string().optional(),
+  }),
+);
+const closing = z.looseObject({
+  state: jsonObject.nullish(),
+  reference: z
+    .looseObject({ calls: z.array(jsonObject), changes: z.array(changes), refusals: z.array(z.string()) })
+    .optional(),
+});
+
 const compared = { changes: z.array(jsonObject), warnings: z.array(jsonObject), delivery: jsonObject };
 
 const pace = { delay_ms: z.number(), drip_ms: z.number().optional(), hold_ms: z.number().optional() };
 const wellFormed = {
-  changes: z.array(
-    z.looseObject({
-      op: z.enum(["insert", "update", "delete"]),
-      collection: z.string(),
-      index: z.int().optional(),
-      by: z.string().optional(),
-    }),
-  ),
+  changes,
   warnings: z.array(z.looseObject({ code: z.string(), pointer: z.string().optional(), message: z.string() })),
   delivery: z.discriminatedUnion("kind", [
     z.looseObject({ kind: z.literal("reply"), status, headers, body: z.string(), ...pace }),
@@ -84,12 +93,13 @@ function documentSchema(outcome: z.ZodRawShape): z.ZodType<TraceDocument> {
     closed: z.boolean().default(false),
     setup: z.object({
       revision: count.max(REVISION).optional(),
-      contracts: z.array(contractSchema),
+      contracts: z.array(recordedContractSchema),
       rules: rulesSchema(),
       initial_state: jsonObject,
       clock: instant,
     }),
-    pins: z.array(z.looseObject({ ...asked, result: result.optional() })).optional(),
+    pins: z.array(z.looseObject({ ...asked, result: result.optional(), changes: changes.optional() })).optional(),
+    closing: closing.optional(),
     state: jsonObject,
     calls: z.array(call),
   });

@@ -7,5 +7,11 @@ export function traceDocument(head: TraceHead, calls: Call[]): TraceDocument {
   const state = new State(startingState(head.setup));
   for (const { changes } of calls) for (const change of changes) state.apply(change);
   const divergence = head.pins && divergenceOf(head.pins, calls, head.setup);
-  return { format: revisionOf(head.setup), ...head, state: state.data, calls, ...(divergence && { divergence }) };
+  return {
+    format: revisionOf(head.setup),
+    ...head,
+    state: { ...state.data, ...head.closing?.state },
+    calls,
+    ...(divergence && { divergence }),
+  };
 }

@@ -17,5 +17,6 @@ export function pinsOf(calls: Call[]): Pin[] {
       ...(call.long_integers && { long_integers: call.long_integers }),
       faults: ownFaults(call),
       ...(call.result && originOf(call.result) && { result: call.result }),
+      ...(call.result?.handler && { changes: call.changes.filter(({ by }) => !by) }),
     }));
 }

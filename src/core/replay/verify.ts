@@ -25,9 +25,8 @@ export function firstDifference(trace: TraceDocument): Difference | undefined {
     const part = COMPARED.find((name) => !sameJson(recorded[name], replayed[name]));
     if (part) return { seq, tool, ...narrow(`/${part}`, recorded[part] as Json, replayed[part] as Json) };
   }
-  return sameJson(trace.state, engine.state)
-    ? undefined
-    : { seq: null, tool: null, ...narrow("/state", trace.state, engine.state) };
+  const state = { ...engine.state, ...trace.closing?.state };
+  return sameJson(trace.state, state) ? undefined : { seq: null, tool: null, ...narrow("/state", trace.state, state) };
 }
 
 function narrow(pointer: string, recorded: Json = null, replayed: Json = null): Omit<Difference, "seq" | "tool"> {

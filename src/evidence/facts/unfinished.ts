@@ -3,7 +3,7 @@ import { selects } from "../../core/profile/selector.js";
 import type { Evidence } from "../evidence.js";
 import { interruption, isCancelled } from "./conversation.js";
 import { derived } from "./derived.js";
-import { endStateOf } from "./end-state.js";
+import { goalsOf } from "./end-state.js";
 import { type Exchange, exchangesOf, isToolCall, wasAltered, wasRejected } from "./exchanges.js";
 import { matchedSteps } from "./sequence.js";
 
@@ -69,7 +69,5 @@ function wasDispensable({ contract, tool, seq }: Exchange, evidence: Evidence): 
     (call) => call.tool !== tool && isToolCall(call) && !call.contract.renews_token,
   );
   const wentOn = others.some((call) => isDone(call) && (call.seq > seq || call.took_effect));
-  return (
-    wentOn && matchedSteps(evidence).length === steps.length && endStateOf(evidence).every(({ is }) => is === "met")
-  );
+  return wentOn && matchedSteps(evidence).length === steps.length && goalsOf(evidence).every(({ is }) => is === "met");
 }

@@ -76,7 +76,7 @@ export function commandAgent(command: string): AgentDriver {
 }
 
 /** Once it has exited and its output is read. A process that left the group may hold the pipes open for ever. */
-async function drained(child: ChildProcessWithoutNullStreams): Promise<void> {
+export async function drained(child: ChildProcessWithoutNullStreams): Promise<void> {
   const exited = once(child, "exit").then(() => sleep(DRAIN_MS, undefined, { ref: false }));
   await Promise.race([once(child, "close"), exited.then(() => afterReading())]);
 }

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { clashesIn } from "../../core/contract/clashes.js";
-import { contractSchema } from "../../core/contract/schema.js";
+import { type Contract, contractSchema } from "../../core/contract/schema.js";
 import { SOURCES, sourceOf } from "../../core/contract/source.js";
 import { UserError } from "../../core/errors.js";
 import { anyJson, count, exactly, instant, jsonObject, oneOrMore } from "../../core/fields.js";
-import type { Json } from "../../core/json.js";
+import { type Json, sameJson } from "../../core/json.js";
 import { TRACE_ID, TRACE_ID_RULE } from "../../core/limits.js";
 import { suggestion } from "../../core/nearest.js";
 import { type Profile, profileSchema, rulesSchema } from "../../core/profile/profile.js";
@@ -22,13 +22,6 @@ const attachment = { bind: z.string().min(1).optional(), hold_at_call: count.opt
 
 export const replayRequestSchema = exactly(attachment);
 
-const mockContract = contractSchema.superRefine((contract, context) => {
-  const source = sourceOf(contract);
-  if (!source) return;
-  const message = `only the sandbox's local files may name ${SOURCES[source].noun}`;
-  context.addIssue({ code: "custom", path: [source], message });
-});
-
 const openRequestSchema = exactly({
   trace_id: z.string().regex(TRACE_ID, TRACE_ID_RULE).optional(),
   seed: z.union([z.string(), z.int().transform(String)]).optional(),
@@ -37,7 +30,7 @@ const openRequestSchema = exactly({
   rules: anyJson.optional(),
   /** False leaves out the rules of the sandbox's own `--profile`. */
   default_rules: z.boolean().default(true),
-  contracts: z.array(mockContract).min(1).optional(),
+  contracts: z.array(contractSchema).min(1).optional(),
   tools: oneOrMore(z.string()).optional(),
   initial_state: jsonObject.optional(),
   clock: instant.optional(),
@@ -45,13 +38,21 @@ const openRequestSchema = exactly({
 });
 
 /** What `POST /api/traces` asks for, laid over the sandbox's own setup. */
-export function openingOf(body: Json, base: Setup, profileByName: ProfileByName): Opening {
+export function openingOf(body: Json, base: Setup, profileByName: ProfileByName, local: Contract[]): Opening {
   const request = checked(openRequestSchema, body);
   const { profile = [], rules = [], default_rules, contracts, tools, initial_state, clock, ...opening } = request;
   const all = contracts ?? base.contracts;
   const names = all.map(({ tool_name }) => tool_name);
   const clashes = clashesIn(contracts ?? []);
   const mistakes = [
+    ...(contracts ?? []).flatMap((contract, index) => {
+      const source = sourceOf(contract);
+      if (!source || local.some((own) => own.tool_name === contract.tool_name && sameJson(own, contract))) return [];
+      return {
+        pointer: `/contracts/${index}/${source}`,
+        message: `only the sandbox's local files may name ${SOURCES[source].noun}`,
+      };
+    }),
     ...clashes.map(({ index, key, message }) => ({ pointer: `/contracts/${index}/${key}`, message })),
     ...(tools ?? []).flatMap((tool) =>
       names.includes(tool) ? [] : { pointer: "/tools", message: `unknown tool "${tool}". ${suggestion(tool, names)}` },

@@ -1,3 +1,4 @@
+import type { Contract } from "../../core/contract/schema.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import type { Store } from "../../store/store.js";
 import type { Metrics } from "./metrics.js";
@@ -11,6 +12,8 @@ export interface ControlOptions {
   agentUrl: string;
   token?: string;
   profileByName: ProfileByName;
+  /** The contracts of the local files, which alone may name a handler or a real service. */
+  local: Contract[];
   store: Store;
   /** Answers the routes that only read the store, away from the agents' calls. */
   queries: Queries;

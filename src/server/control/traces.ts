@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { SandboxError } from "../../core/errors.js";
+import { exactly, jsonObject } from "../../core/fields.js";
 import { MAX_WAIT_S, TRACE_ID } from "../../core/limits.js";
 import type { Call, TraceDocument } from "../../core/trace.js";
 import type { LiveTrace } from "../../sandbox/live-trace.js";
@@ -17,7 +18,12 @@ const pageSchema = z.object({
 });
 const waitSchema = z.object({ timeout_s: z.coerce.number().min(0).max(MAX_WAIT_S).default(MAX_WAIT_S) });
 
-export function addTraceRoutes(routes: App, { sandbox, agentUrl, profileByName }: ControlOptions): void {
+const closingSchema = z.object({
+  state: jsonObject.optional(),
+  same_state_as: z.array(exactly({ tool: z.string(), arguments: jsonObject })).optional(),
+});
+
+export function addTraceRoutes(routes: App, { sandbox, agentUrl, profileByName, local }: ControlOptions): void {
   const { store, setup } = sandbox.options;
 
   const idOf = ({ req }: RequestContext): string => req.param("id") ?? "";
@@ -39,7 +45,7 @@ export function addTraceRoutes(routes: App, { sandbox, agentUrl, profileByName }
 
   routes.get("/", async ({ req }) => json(await store.list(checked(pageSchema, req.query()))));
   routes.post("/", async (context) =>
-    opened(await sandbox.open(openingOf(await bodyOf(context), setup, profileByName))),
+    opened(await sandbox.open(openingOf(await bodyOf(context), setup, profileByName, local))),
   );
   routes.get("/:id", async (context) => json(await stored(context)));
   routes.get("/:id/status", async (context) => status(await live(context)));
@@ -67,7 +73,7 @@ export function addTraceRoutes(routes: App, { sandbox, agentUrl, profileByName }
 
   routes.post("/:id/close", async (context) => {
     const trace = await live(context);
-    await sandbox.close(trace);
+    await sandbox.close(trace, checked(closingSchema, await bodyOf(context)));
     return status(trace);
   });
 }

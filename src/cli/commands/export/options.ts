@@ -6,5 +6,6 @@ export interface ExportOptions extends Printing {
   format: Format | "scenario" | "otlp" | "jsonl";
   endpoint?: string;
   input?: string;
+  contracts?: string[];
   out?: string;
 }

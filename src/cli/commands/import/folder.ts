@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { isStateFile, loadToolset } from "../../../config/contracts.js";
+import { loadToolset } from "../../../config/contracts.js";
 import { dataFilesAt, isFolder, readText } from "../../../config/files.js";
 import { Problems } from "../../../config/problems.js";
+import { isStateFile } from "../../../config/state.js";
 import { readableYaml } from "../../../config/yaml-text.js";
 import { clashesIn } from "../../../core/contract/clashes.js";
 import type { Contract } from "../../../core/contract/schema.js";

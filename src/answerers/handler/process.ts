@@ -1,0 +1,78 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { createRequire } from "node:module";
+import type { Socket } from "node:net";
+import { createInterface } from "node:readline";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { StateSoFar } from "../../core/engine/state.js";
+import { messageOf } from "../../core/errors.js";
+import { withoutOwnSecrets } from "../../core/secrets.js";
+import type { HandlerCall, HandlerMessage } from "./messages.js";
+
+export type Language = "python" | "javascript";
+
+/** By the package's own name, since this file is also part of the command's bundle, which lies elsewhere. */
+const WORKERS = new URL(
+  "dist/answerers/handler/",
+  pathToFileURL(createRequire(import.meta.url).resolve("toolquake/package.json")),
+);
+
+function commandFor(language: Language): [string, ...string[]] {
+  const worker = (name: string): string => fileURLToPath(new URL(name, WORKERS));
+  return language === "python"
+    ? [process.env.TOOLQUAKE_PYTHON || "python3", "-u", "-B", worker("worker.py")]
+    : [process.execPath, worker("worker.js")];
+}
+
+/** One process that runs handlers, a call at a time. What they print goes to our stderr. */
+export class HandlerProcess {
+  ended = false;
+  /** The state that it holds: the first `count` of these changes. */
+  holds?: StateSoFar & { count: number };
+  private readonly child: ChildProcess;
+  private readonly pipe: Socket;
+  private hear?: (message: HandlerMessage) => void;
+
+  constructor(language: Language) {
+    const [command, ...args] = commandFor(language);
+    this.child = spawn(command, args, { env: withoutOwnSecrets(process.env), stdio: ["ignore", 2, 2, "pipe"] });
+    this.pipe = this.child.stdio[3] as Socket;
+    createInterface(this.pipe)
+      .on("line", (line) => this.hear?.(JSON.parse(line)))
+      .on("error", () => {});
+    // The timer of a call keeps the sandbox alive, and an idle process ends when its pipe does.
+    this.child.unref();
+    this.pipe.unref();
+    this.child.on("exit", (code, signal) => this.end(`its process ended with ${signal ?? `exit code ${code}`}`));
+    this.child.on("error", (error) =>
+      this.end(`${command} did not start (${messageOf(error)}). Install it, or set TOOLQUAKE_PYTHON`),
+    );
+  }
+
+  /** It never rejects: what goes wrong is in `error`, with the best `line` that is known. */
+  call(call: Omit<HandlerCall, "anew" | "changes">, state: StateSoFar, limitMs: number): Promise<HandlerMessage> {
+    const anew = this.holds?.changes !== state.changes;
+    const changes = state.changes.slice(anew ? 0 : this.holds?.count);
+    const start = this.holds?.start === state.start ? undefined : state.start;
+    this.holds = { ...state, count: state.changes.length };
+    this.pipe.write(`${JSON.stringify({ ...call, start, anew, changes })}\n`);
+
+    const timer = setTimeout(() => this.end(`it did not return in ${limitMs / 1000} s`), limitMs);
+    return new Promise((resolve) => {
+      let line: number | undefined;
+      this.hear = (message) => {
+        line = message.line ?? line;
+        if (!("output" in message || "failed" in message || "error" in message)) return;
+        clearTimeout(timer);
+        this.hear = undefined;
+        resolve({ ...message, line });
+      };
+    });
+  }
+
+  end(why = "the sandbox stopped"): void {
+    this.ended = true;
+    this.child.kill("SIGKILL");
+    this.pipe.destroy();
+    this.hear?.({ error: why });
+  }
+}

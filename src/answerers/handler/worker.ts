@@ -1,0 +1,78 @@
+// The process that runs JavaScript handlers, one call at a time.
+import { AsyncLocalStorage } from "node:async_hooks";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { Socket } from "node:net";
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { cached } from "../../core/collections.js";
+import { State } from "../../core/engine/state.js";
+import type { JsonObject } from "../../core/json.js";
+import { changesIn, draftOf, plain } from "./draft.js";
+import type { HandlerCall, HandlerMessage } from "./messages.js";
+
+type Handler = (input: unknown, call: object) => unknown;
+
+class Failure {
+  constructor(readonly failed: HandlerMessage["failed"]) {}
+}
+
+const sandbox = new Socket({ fd: 3 });
+const say = (message: HandlerMessage): void => void sandbox.write(`${JSON.stringify(message)}\n`);
+const handlers = new Map<string, Promise<{ handler: Handler; line: number }>>();
+/** Ends the call that is at work. Once that has ended it does nothing, so a late error harms no other call. */
+const ending = new AsyncLocalStorage<(error: unknown) => void>();
+
+process.on("uncaughtException", (error) => ending.getStore()?.(error));
+const { exit } = process;
+process.exit = (code) => {
+  throw new Error(`it called process.exit(${code ?? ""})`);
+};
+// The original would refuse a draft.
+const clone = structuredClone;
+globalThis.structuredClone = (value) => clone(plain(value)) as never;
+
+async function load({ file, name }: HandlerCall): Promise<{ handler: Handler; line: number }> {
+  const module = await import(pathToFileURL(file).href).catch((error) => {
+    // Node tells where a module does not parse only when it is asked to check it.
+    if (error instanceof SyntaxError)
+      error.stack += spawnSync(process.execPath, ["--check", file], { encoding: "utf8" }).stderr;
+    throw error;
+  });
+  const handler = module[name] ?? module.default?.[name];
+  if (typeof handler !== "function") throw new Error(`it exports no function "${name}"`);
+  const source = readFileSync(file, "utf8");
+  return { handler, line: source.slice(0, Math.max(0, source.indexOf(String(handler)))).split("\n").length };
+}
+
+async function run(call: HandlerCall, state: JsonObject): Promise<void> {
+  const { handler, line } = await cached(handlers, `${call.file}#${call.name}`, () => load(call));
+  say({ line });
+  const draft = draftOf(state);
+  const fail = (status: number, message?: string): never => {
+    throw new Failure({ status, message });
+  };
+  const output = await new Promise((resolve, reject) =>
+    ending
+      .run(reject, async () => resolve(handler(call.input, { state: draft, id: call.id, now: call.now, fail })))
+      .catch(reject),
+  );
+  say({ output: plain(output) ?? null, changes: changesIn(draft, state) });
+}
+
+function troubleWith(error: unknown, file: string): HandlerMessage {
+  if (error instanceof Failure) return error;
+  const stack = String((error as Error | undefined)?.stack);
+  const [, afterName = ""] = stack.replaceAll(pathToFileURL(file).href, file).split(`${file}:`);
+  return { error: String(error), line: Number.parseInt(afterName, 10) || undefined };
+}
+
+let [start, state] = [{}, new State({})];
+for await (const text of createInterface(sandbox)) {
+  const call: HandlerCall = JSON.parse(text);
+  start = call.start ?? start;
+  if (call.anew) state = new State(start);
+  for (const change of call.changes) state.apply(change);
+  await run(call, state.data).catch((error) => say(troubleWith(error, call.file)));
+}
+exit();
