@@ -25,7 +25,9 @@ test("every shape of a tool list gives the same contract", async () => {
   };
   const { contracts, json } = await imported(files, ["in"]);
   const names = ["anthropic", "bare", "chat", "responses", "rpc", "single", "wrapped"];
-  expect(Object.values(contracts)).toEqual(names.map((tool_name) => ({ tool_name, input_schema: schema })));
+  expect(Object.values(contracts)).toEqual(
+    names.map((tool_name) => ({ tool_name, idempotency_key: false, input_schema: schema })),
+  );
   expect(json().skipped).toMatchObject([{ source: "in/other.json", reason: expect.stringContaining("holds no") }]);
 });
 
@@ -39,6 +41,7 @@ test("BFCL's lines become JSON Schema, and the report maps each to its tool", as
   const { contracts, json } = await imported({ "b.json": lines.map((line) => JSON.stringify(line)).join("\r\n\r\n") });
   expect(contracts["geo.area"]).toEqual({
     tool_name: "geo.area",
+    idempotency_key: false,
     input_schema: object({ at: { type: "array", items: { type: "number" } }, what: { default: { type: "dict" } } }),
     output_schema: { type: "object" },
   });
@@ -101,6 +104,23 @@ test("writes follows the read-only hint, and a bad definition is named while the
   expect(contracts).toMatchObject({ read: { writes: false }, write: { writes: true } });
   const reasons = [/unknown type "strng"/, /under "args_schema"/, /type "web_search"/, /no name/, /list goes on/];
   expect(json().skipped.map(({ reason }) => reason)).toEqual(reasons.map((reason) => expect.stringMatching(reason)));
+});
+
+test("a tool that may write ignores the idempotency header, unless an argument is its key", async () => {
+  const tools = [
+    mcp("read", { annotations: { readOnlyHint: true } }),
+    mcp("write", { annotations: { readOnlyHint: false, idempotentHint: true } }),
+    { name: "keyed", parameters: object({ idempotencyKey: text }) },
+    { name: "lookalike", parameters: object({ key: text, request_id: text, idempotent: text }) },
+  ];
+  const { contracts } = await imported({ "t.json": tools });
+  expect(tools.map(({ name }) => contracts[name].idempotency_key)).toEqual([undefined, false, "idempotencyKey", false]);
+});
+
+test("what MCP says of a tool is kept, but for a part that clients would refuse", async () => {
+  const details = { title: "A", annotations: { openWorldHint: true, own: 1 }, _meta: { "a/b": 1 } };
+  const { contracts, json } = await imported({ "t.json": [mcp("a", { ...details, icons: "a.png" })] });
+  expect([contracts.a.mcp, json().tools[0].notes]).toEqual([details, [expect.stringContaining('"icons" is left out')]]);
 });
 
 test("bad files are all named, and nothing is written", async () => {
