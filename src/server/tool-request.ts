@@ -13,7 +13,8 @@ export class ToolRequest {
   /** The path and query, without the trace's prefix. */
   readonly target: string;
   readonly path: string;
-  private traceId?: string;
+  /** Once the trace has been found. */
+  traceId?: string;
 
   constructor(
     readonly sandbox: Sandbox,
@@ -30,11 +31,20 @@ export class ToolRequest {
     return new URLSearchParams(this.target.slice(this.path.length));
   }
 
-  /** Where the client reaches us, with the trace's prefix if it used one. */
+  get origin(): string {
+    const { headers } = this.request;
+    return `${headers["x-forwarded-proto"] === "https" ? "https" : "http"}://${headers.host}`;
+  }
+
+  /** The trace's, if the client used one. */
+  get prefix(): string {
+    const { url = "/" } = this.request;
+    return url.slice(0, url.length - this.target.length);
+  }
+
+  /** Where the client reaches us. */
   get baseUrl(): string {
-    const { url = "/", headers } = this.request;
-    const scheme = headers["x-forwarded-proto"] === "https" ? "https" : "http";
-    return `${scheme}://${headers.host}${url.slice(0, url.length - this.target.length)}`;
+    return this.origin + this.prefix;
   }
 
   async trace(label: TraceLabel = this.label): Promise<LiveTrace> {

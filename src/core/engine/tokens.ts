@@ -5,6 +5,8 @@ import type { Answer, Answerer, Question } from "./answerer.js";
 
 const LIFETIME_S = 3600;
 
+export const GRANT_TYPES = ["authorization_code", "client_credentials", "refresh_token"];
+
 /** The token endpoint of one trace, after RFC 6749. It sees secrets only as digests. */
 export class Tokens implements Answerer<Answer> {
   private minted = 0;
@@ -12,20 +14,27 @@ export class Tokens implements Answerer<Answer> {
 
   constructor(private readonly seed: string) {}
 
-  answer({ scope }: Question): Answer {
-    return { result: this.grant(scope.input) };
+  answer({ scope, tool }: Question): Answer {
+    return { result: this.grant(scope.input, tool.revision >= 2) };
   }
 
-  private grant(request: Json): Result {
+  private grant(request: Json, takesCodes: boolean): Result {
     const type = fieldOf(request, "grant_type");
-    const refreshToken = fieldOf(request, "refresh_token");
     if (type === undefined) return refusal("invalid_request", "grant_type is missing");
-    if (type === "refresh_token") {
-      if (refreshToken === undefined) return refusal("invalid_request", "refresh_token is missing");
-      if (this.spent.has(refreshToken)) return refusal("invalid_grant", "This refresh token has already been used");
-      this.spent.add(refreshToken);
+    const field = type === "refresh_token" ? type : type === "authorization_code" && takesCodes ? "code" : undefined;
+    if (field) {
+      const secret = fieldOf(request, field);
+      if (secret === undefined) return refusal("invalid_request", `${field} is missing`);
+      if (this.spent.has(secret))
+        return refusal("invalid_grant", `This ${field.replace("_", " ")} has already been used`);
+      this.spent.add(secret);
+      if (fieldOf(request, "wrong_verifier") === true)
+        return refusal("invalid_grant", "code_verifier does not fit the code_challenge");
     } else if (type !== "client_credentials") {
-      return refusal("unsupported_grant_type", "Use client_credentials or refresh_token");
+      return refusal(
+        "unsupported_grant_type",
+        `Use ${takesCodes ? "authorization_code, " : ""}client_credentials or refresh_token`,
+      );
     }
     const digest = keyed(this.seed, "token", this.minted++);
     const [access_token, refresh_token] = [`tq_at_${digest.slice(0, 32)}`, `tq_rt_${digest.slice(32)}`];

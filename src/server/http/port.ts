@@ -1,4 +1,5 @@
 import type { RequestListener } from "node:http";
+import { matchRoute } from "../../core/engine/routes.js";
 import { jsonReply, problemReply, refusalReply } from "../../core/replies.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import type { McpEndpoint } from "../mcp/endpoint.js";
@@ -6,7 +7,7 @@ import type { McpOptions } from "../mcp/server.js";
 import { asRefusal } from "../refusal.js";
 import { ToolRequest } from "../tool-request.js";
 import { callByName, callByRoute } from "./calls.js";
-import { grantToken } from "./oauth.js";
+import { grantToken, oauthHandlerFor } from "./oauth.js";
 import { openApiDocument } from "./openapi.js";
 import { toolList } from "./tool-list.js";
 
@@ -28,8 +29,9 @@ export function agentPort(sandbox: Sandbox, mcpOptions: McpOptions): RequestList
   function handlerFor({ request: { method }, path: given }: ToolRequest): Handler {
     const path = given.length > 1 && given.endsWith("/") ? given.slice(0, -1) : given;
     if (path === "/mcp") return speakMcp;
-    if (method === "POST") return BY_NAME.test(path) ? callByName : path === "/oauth/token" ? grantToken : callByRoute;
-    return ((method === "GET" || method === "HEAD") && READINGS.get(path)) || callByRoute;
+    if (method === "POST" && BY_NAME.test(path)) return callByName;
+    if (method === "POST" && path === "/oauth/token") return grantToken;
+    return ((method === "GET" || method === "HEAD") && READINGS.get(path)) || anyOtherRoute;
   }
 
   return async (request, response) => {
@@ -48,6 +50,14 @@ const READINGS = new Map<string, Handler>([
   ["/tools", listTools],
   ["/openapi.json", describeApi],
 ]);
+
+/** A contract's own route goes before the rest of OAuth. */
+async function anyOtherRoute(incoming: ToolRequest): Promise<void> {
+  const { method = "GET" } = incoming.request;
+  const { world } = await incoming.sandbox.find(incoming.label);
+  const oauth = oauthHandlerFor(world, method, incoming.path);
+  await (oauth && !matchRoute(world, method, incoming.path) ? oauth : callByRoute)(incoming);
+}
 
 async function listTools(incoming: ToolRequest): Promise<void> {
   const { setup } = (await incoming.trace()).world;
