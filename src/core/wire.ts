@@ -34,6 +34,8 @@ export interface Reply {
   binary?: true;
   /** The body is only the start of the true one, after which the reply `ends` or the connection `stalls`. */
   cut?: "ends" | "stalls";
+  /** It stalls only after the whole body. */
+  whole?: true;
   /** An error that poses as an ordinary result. */
   disguised?: true;
   /** The status that it stands for, where its body has a service's own shape. */

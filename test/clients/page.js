@@ -17,7 +17,8 @@ function verdict({ stalled, threw, flagged, text, calls }, column) {
   const words = [stalled ? "**stalls**" : threw ? "throws" : flagged ? "error" : "result"];
   if (column.some((cell) => cell.text === text && hidesCause(cell))) words.push("no cause");
   const tries = calls.filter(({ tool }) => tool === calls[0].tool).length;
-  if (tries > 1) words.push(`${tries} tries`);
+  const isPaged = calls[0]?.faults.some(({ fault }) => fault === "paged_list");
+  if (tries > 1) words.push(`${tries} ${isPaged ? "pages" : "tries"}`);
   return words.join(", ");
 }
 
@@ -64,6 +65,7 @@ what the calling code gets.
 | **stalls** | Nothing had come after ${patienceS} s, when it was cut off. The client's own timeout, if it has one, is longer |
 | no cause | The text is a stock sentence, with neither the status nor the message that was sent |
 | N tries | The stack repeated the request by itself |
+| N pages | It asked for so many pages of a list of two tools, at one tool a page |
 
 ${summary}
 

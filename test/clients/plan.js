@@ -22,6 +22,7 @@ const SETTINGS = {
   truncated_json: { drop_chars: 20 },
   schema_drift: { change: "retype" },
   rate_limit: { retry_after_s: 30 },
+  paged_list: { tool: "mcp_list_tools", calls: undefined },
   state_change: { effects: [{ delete: "notes", where: { text: "Buy milk" } }] },
 };
 
@@ -40,6 +41,9 @@ export const ROWS = [
   atLayer("rate_limit", "transport"),
   atLayer("empty_body", "result"),
   row({ fault: "schema_drift" }, " with `--mcp-output-schema`", { outputSchema: true }),
+  row({ fault: "stalled_body", whole: true }, " with `whole`"),
+  // Without `times`, a stack that follows it for ever would starve the other cells.
+  row({ fault: "paged_list", last_cursor: "repeated", times: 20 }, " with a repeated cursor, `times: 20`"),
   row({ fault: "error", tool: "mcp_list_tools" }, " on listing"),
   row({ fault: "text_error", status: 200, tool: "mcp_connect", calls: undefined }, " 200 on connecting"),
 ];

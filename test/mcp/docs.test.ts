@@ -20,10 +20,10 @@ test("clients.md has every fault, and mcp.md every field report", () => {
     expect(read("docs/mcp.md")).toContain(`| \`${parse(file).name}\` `);
 });
 
-test("the profiles in mcp.md are valid", async () => {
+test("the examples in mcp.md are valid", async () => {
   const files = Object.fromEntries(blocks("docs/mcp.md", "yaml").map((text, index) => [`${index}.yaml`, text]));
   const { code, stdout, stderr } = await toolquake(["check", ...Object.keys(files)], { cwd: folder(files) });
-  expect([Object.keys(files).length, code], stdout + stderr).toEqual([2, 0]);
+  expect([Object.keys(files).length, code], stdout + stderr).toEqual([4, 0]);
 });
 
 test("the clients' lock file names no registry", () => {

@@ -57,12 +57,12 @@ async function meet(name, surface, url) {
   expect(Object.fromEntries(aspects.map((aspect) => [aspect, seen[aspect]])), surface).toEqual(expected);
 }
 
-test("every fault has a row", () => {
+test("every fault of a tool's call has a row", () => {
   expect(
     Object.keys(TABLE)
       .filter((name) => !name.includes(" at "))
       .sort(),
-  ).toEqual(FAULT_NAMES.toSorted());
+  ).toEqual(FAULT_NAMES.filter((name) => name !== "paged_list").sort());
 });
 
 describe.concurrent.each(Object.keys(TABLE))("%s", (name) => {

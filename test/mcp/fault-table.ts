@@ -118,6 +118,17 @@ export const TABLE = {
   },
   "error_in_200 at result": asIsError(gives(body(500, "Internal Server Error"))),
   "empty_body at result": inBand(EMPTY, result({ content: [] })),
+  "stalled_body at transport": {
+    rule: { whole: true },
+    http: { status: 200, silent: true, text: WHOLE },
+    mcp: {
+      status: 200,
+      silent: true,
+      type: "text/event-stream",
+      text: matching(/^event: message\ndata: .*Mei.*\}\n$/),
+    },
+    stdio: SILENCE,
+  },
   "hang at result": onTheWire(SILENCE, SILENCE),
 };
 

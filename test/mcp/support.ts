@@ -85,15 +85,20 @@ export const SDKS = {
 const clients = [];
 afterAll(() => Promise.all(clients.map((client) => client.close())));
 
-/** An official client, connected to a sandbox's URL or to one that it starts with these arguments. */
-export async function connect(sdk, target, cwd = undefined) {
+/** An official client, connected to a URL, to a sandbox that it starts with these arguments, or to `node` with `args`. */
+export async function connect(sdk, target, cwd = undefined, httpOptions = {}) {
   const { Client, Http, Stdio, mode } = SDKS[sdk];
   const client = new Client(ME, mode && { versionNegotiation: { mode } });
   clients.push(client);
   await client.connect(
-    Array.isArray(target)
-      ? new Stdio({ command: process.execPath, args: [MAIN, ...target], cwd: cwd ?? folder(), stderr: "ignore" })
-      : new Http(new URL(`${target}/mcp`)),
+    typeof target === "string"
+      ? new Http(new URL(`${target}/mcp`), httpOptions)
+      : new Stdio({
+          command: process.execPath,
+          args: target.args ?? [MAIN, ...target],
+          cwd: cwd ?? folder(),
+          stderr: "ignore",
+        }),
   );
   return client;
 }

@@ -84,8 +84,8 @@ describe("in front of a server over HTTP", () => {
 
   async function through(tool, input, { rules = [], headers = {} } = {}) {
     const trace = await sandbox.open({ rules });
-    const { result } = (await post(trace.url, toolCall(tool, input), { headers })).json();
-    return { result, call: (await trace.read()).calls[0] };
+    const reply = await post(trace.url, toolCall(tool, input), { headers });
+    return { reply, result: reply.json().result, call: (await trace.read()).calls[0] };
   }
 
   test("its own content passes on, through a delay too, with the client's credentials", async () => {
@@ -113,15 +113,27 @@ describe("in front of a server over HTTP", () => {
 
   test.each([
     [{ reply: { result: { isError: true, content: [{ type: "text", text: "No such row" }] } } }, 400, /^No such row$/],
-    [{ reply: { error: { code: -32602, message: "Bad row" } } }, 400, /Bad row/],
-    [{ status: 401 }, 401, /Unauthorized/],
-    [{ status: 429, headers: { "retry-after": "7" } }, 429, /"retry_after_s":7/],
     [{ status: 307, headers: { location: "/elsewhere" } }, 502, /Bad Gateway/],
   ])("its failure %j is recorded as real", async (input, status, text) => {
     const before = heard.length;
     const { result, call } = await through("plain", input);
     expect(result).toEqual({ isError: true, content: [{ type: "text", text: expect.stringMatching(text) }] });
     expect([call.result.status, call.faults, heard.length - before]).toEqual([status, [], 1]);
+  });
+
+  const BAD_ROW = { code: -32602, message: "Bad row", data: { row: 7 } };
+  test.each([
+    [{ reply: { error: BAD_ROW } }, 400],
+    [{ status: 401, headers: { "www-authenticate": "Bearer" } }, 401],
+    [{ status: 403, headers: { "www-authenticate": 'Bearer error="insufficient_scope"' } }, 403],
+    [{ status: 429, headers: { "retry-after": "7" }, reply: { error: BAD_ROW } }, 429],
+    [{ status: 503 }, 503],
+  ])("its failure %j is recorded as real, and passes on as it came", async (input, recorded) => {
+    const { status = 200, headers = {} } = input;
+    const before = heard.length;
+    const { reply, call } = await through("plain", input);
+    expect([reply, reply.json().error]).toMatchObject([{ status, headers }, input.reply?.error]);
+    expect([call.result.status, call.faults, heard.length - before]).toEqual([recorded, [], 1]);
   });
 
   test("one call's failure leaves the others in flight alone", async () => {

@@ -1,8 +1,10 @@
 import type { CallScope } from "../contract/expression.js";
+import type { Contract } from "../contract/schema.js";
 import type { Tool } from "../contract/tool.js";
+import type { JsonObject } from "../json.js";
 import type { FiredFault } from "../profile/rule.js";
 import type { Change, Result } from "../trace.js";
-import type { CallRequest } from "../wire.js";
+import type { CallRequest, Reply } from "../wire.js";
 import type { StateSoFar } from "./state.js";
 
 /** A valid call that no fault has kept from its tool. */
@@ -34,6 +36,14 @@ export interface Client {
   route?: { method: string; target: string; body: Buffer };
   /** An answerer puts here the headers of its reply that are secrets, such as cookies. */
   secretHeaders?: Record<string, string | string[]>;
+  /** Where the call came over MCP. */
+  mcp?: {
+    /** The request's `_meta`, without the protocol's own keys. */
+    meta?: JsonObject;
+    /** Sends the client a progress notification, where it asked for them. */
+    progress?(params: object): void;
+    cancelled(): AbortSignal;
+  };
 }
 
 /**
@@ -42,6 +52,8 @@ export interface Client {
  */
 export interface Answerer<Given extends Answer | Promise<Answer> = Promise<Answer>> {
   answer(question: Question, client?: Client): Given;
+  /** How the tool's real server turns this client away at `mcp_connect` or `mcp_list_tools`, if it does. */
+  challenge?(contract: Contract, step: string, client: Client): Promise<Reply | undefined>;
   /** Ends its connections and processes. */
   close?(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { unparsableStart } from "./cut.js";
 import { defineFault } from "./fault.js";
 
@@ -5,9 +6,11 @@ export const stalledBody = defineFault({
   cause: "The connection stalls in the middle of the reply",
   class: "hang",
   phase: "after",
-  replace(_, reply) {
-    const whole = reply();
-    return { ...whole, body: unparsableStart(whole.body, Math.floor(whole.body.length / 2)), cut: "stalls" };
+  settings: { whole: z.boolean().optional() },
+  replace({ whole }, reply) {
+    const sent = reply();
+    if (whole) return { ...sent, cut: "stalls", whole };
+    return { ...sent, body: unparsableStart(sent.body, Math.floor(sent.body.length / 2)), cut: "stalls" };
   },
   probes: [{ tier: "other" }],
 });

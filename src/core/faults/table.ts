@@ -10,6 +10,7 @@ import { htmlError } from "./html-error.js";
 import { latency } from "./latency.js";
 import { outage } from "./outage.js";
 import { oversizedResult } from "./oversized-result.js";
+import { pagedList } from "./paged-list.js";
 import { partialResult } from "./partial-result.js";
 import { poolExhausted } from "./pool-exhausted.js";
 import { rateLimit } from "./rate-limit.js";
@@ -54,6 +55,7 @@ const TABLE = {
   stalled_body: stalledBody,
   service_unavailable: serviceUnavailable,
   state_change: stateChange,
+  paged_list: pagedList,
 };
 
 export type FaultName = keyof typeof TABLE;

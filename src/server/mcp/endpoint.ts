@@ -1,14 +1,16 @@
 import { secretDigest } from "../../core/draws.js";
 import { BODY_TOO_LARGE } from "../../core/limits.js";
 import { jsonReply, problemReply, textReply } from "../../core/replies.js";
-import type { Reply } from "../../core/wire.js";
+import type { Outcome, Reply } from "../../core/wire.js";
 import type { PendingReply } from "../../sandbox/reply-schedule.js";
+import { pause } from "../../sandbox/waits.js";
 import { readBody } from "../body.js";
+import { withMetadataAddress } from "../http/oauth-metadata.js";
 import { headerOf } from "../label.js";
-import { deliver } from "../send.js";
+import { clientGone, deliver } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 import { Cancellations, readMessages } from "./json-rpc.js";
-import type { McpConnection } from "./request.js";
+import type { McpChannel, McpConnection } from "./request.js";
 import { type McpReply, Responder } from "./responder.js";
 import type { McpOptions } from "./server.js";
 import { showsAs } from "./translate.js";
@@ -36,20 +38,61 @@ export class McpEndpoint {
     if ("error" in read) return incoming.send(jsonReply(400, read.error));
 
     const session = headerOf(request, "mcp-session-id");
+    const headers = request.headers as Record<string, string>;
     const connection: McpConnection = {
       label,
       observer: sandbox.options.observer,
       find: (wanted) => incoming.trace(wanted),
-      call: (trace, arrival) => incoming.call(trace, { ...arrival, session: session && secretDigest(session) }),
+      call: (trace, arrival, mcp) =>
+        incoming.call(trace, { ...arrival, session: session && secretDigest(session) }, { headers, mcp }),
+      challenge: (contract, step) => sandbox.options.answerer.challenge?.(contract, step, { headers }),
     };
     await this.cancellations.during(session ?? label, read.messages, async (cancelled) => {
-      const headers = request.headers as Record<string, string>;
-      const answers = await Promise.all(read.messages.map((one) => this.responder.answer(connection, one, headers)));
+      const channel: McpChannel = {
+        headers,
+        // In the older revisions, a client that has gone has not thereby cancelled.
+        cancelled: () => (headers["mcp-method"] ? clientGone(response, cancelled) : cancelled),
+        notify: read.batch ? undefined : (notification) => sendEvent(incoming, JSON.stringify(notification)),
+      };
+      const answers = await Promise.all(read.messages.map((one) => this.responder.answer(connection, one, channel)));
       const answer = read.batch ? together(answers) : (answers[0] as McpReply);
-      if (answer.pending) await deliver(response, answer.pending, answer.outcome, cancelled);
-      else incoming.send(answer.outcome);
+      if (response.headersSent) await endEvents(incoming, answer, clientGone(response, cancelled));
+      else if (!answer.pending) incoming.send(answer.outcome);
+      else if (cancelled.aborted) response.writeHead(202).end();
+      else
+        await deliver(response, answer.pending, await recoverable(incoming, answer.outcome, answer.pending), cancelled);
     });
   }
+}
+
+/** The first notification turns the reply into a stream of events. */
+function sendEvent({ response, traceId }: ToolRequest, data: string): void {
+  if (response.writableEnded) return;
+  if (!response.headersSent)
+    response.writeHead(200, {
+      "content-type": "text/event-stream",
+      "cache-control": "no-cache",
+      "x-trace-id": traceId,
+    });
+  response.write(`event: message\ndata: ${data}\n\n`);
+}
+
+async function endEvents(incoming: ToolRequest, { pending, outcome }: McpReply, gone: AbortSignal): Promise<void> {
+  await pending?.wait?.(gone);
+  await pause(pending?.dripMs ?? 0, gone);
+  if (!gone.aborted) sendEvent(incoming, (outcome as Reply).body);
+  incoming.response.end();
+  pending?.left();
+}
+
+/** An injected 401 leads to our token endpoint. A real server's stays as it is. */
+function recoverable(
+  incoming: ToolRequest,
+  outcome: Outcome,
+  { call, traceId }: PendingReply,
+): Outcome | Promise<Outcome> {
+  const isInjected = outcome.kind === "reply" && outcome.status === 401 && call.delivery.layer;
+  return isInjected ? withMetadataAddress(outcome, incoming, traceId) : outcome;
 }
 
 /** One reply carries a batch, so it waits for every member, and the first that breaks the transport decides. */

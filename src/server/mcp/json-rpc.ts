@@ -1,4 +1,5 @@
 import { canonical, fieldOf, type Json, type JsonObject, utf8Text } from "../../core/json.js";
+import { type LongIntegers, longIntegersIn } from "../../core/long-integers.js";
 import { recordable } from "../body.js";
 
 const PARSE_ERROR = -32700;
@@ -21,13 +22,27 @@ export function rpcError(id: Id, code: number, message: string, data?: Json): Js
   return { jsonrpc: "2.0", ...(id !== undefined && { id }), error: { code, message, ...(data && { data }) } };
 }
 
+export interface RpcMessage {
+  value: Json;
+  /** Those in its arguments. */
+  long_integers?: LongIntegers;
+}
+
+function messageAt(pointer: string, value: Json, long: [pointer: string, digits: string][]): RpcMessage {
+  const start = `${pointer}/params/arguments`;
+  const own = long.filter(([at]) => at.startsWith(`${start}/`)).map(([at, digits]) => [at.slice(start.length), digits]);
+  return own.length > 0 ? { value, long_integers: Object.fromEntries(own) } : { value };
+}
+
 /** One message or a batch, which revision 2025-03-26 allows; or the error that answers these bytes. */
-export function readMessages(bytes: Buffer): { messages: Json[]; batch: boolean } | { error: JsonObject } {
-  const value = recordable(utf8Text(bytes) ?? "");
+export function readMessages(bytes: Buffer): { messages: RpcMessage[]; batch: boolean } | { error: JsonObject } {
+  const text = utf8Text(bytes) ?? "";
+  const value = recordable(text);
   if (value === undefined) return { error: rpcError(undefined, PARSE_ERROR, "The message is not JSON in UTF-8.") };
-  if (!Array.isArray(value)) return { messages: [value], batch: false };
+  const long = Object.entries(longIntegersIn(text, value) ?? {});
+  if (!Array.isArray(value)) return { messages: [messageAt("", value, long)], batch: false };
   return value.length > 0 && value.length <= MAX_BATCH
-    ? { messages: value, batch: true }
+    ? { messages: value.map((one, index) => messageAt(`/${index}`, one, long)), batch: true }
     : { error: rpcError(undefined, INVALID_REQUEST, `A batch holds 1 to ${MAX_BATCH} messages.`) };
 }
 
@@ -35,8 +50,9 @@ export function readMessages(bytes: Buffer): { messages: Json[]; batch: boolean 
 export class Cancellations {
   private readonly inFlight = new Map<string, AbortController>();
 
-  /** Acts on the cancellations among `messages`, and tells `work` of a later one. Ids are unique within `client`. */
-  async during<T>(client: unknown, messages: Json[], work: (cancelled: AbortSignal) => Promise<T>): Promise<T> {
+  /** Acts on the cancellations among those `given`, and tells `work` of a later one. Ids are unique within `client`. */
+  async during<T>(client: unknown, given: RpcMessage[], work: (cancelled: AbortSignal) => Promise<T>): Promise<T> {
+    const messages = given.map(({ value }) => value);
     const keyOf = (id: Id): string[] => (id === undefined ? [] : [canonical([client, id])]);
     const notices = messages.filter((message) => fieldOf(message, "method") === "notifications/cancelled");
     for (const key of notices.flatMap((notice) => keyOf(idOf(fieldOf(notice, "params"), "requestId"))))

@@ -4,13 +4,14 @@ import {
   isLegacyRequest,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
+import { MCP_CONNECT } from "../../core/contract/schema.js";
 import { fieldOf, isObject, type Json, type JsonObject, tryParse, withoutField } from "../../core/json.js";
 import { jsonReply } from "../../core/replies.js";
 import type { Outcome, Reply } from "../../core/wire.js";
 import type { PendingReply } from "../../sandbox/reply-schedule.js";
 import { asRefusal } from "../refusal.js";
-import { INVALID_REQUEST, idOf, METHOD_NOT_FOUND, rpcError } from "./json-rpc.js";
-import { type McpConnection, McpRequest } from "./request.js";
+import { INVALID_REQUEST, idOf, METHOD_NOT_FOUND, type RpcMessage, rpcError } from "./json-rpc.js";
+import { type McpChannel, type McpConnection, McpRequest } from "./request.js";
 import { type McpOptions, mcpServer } from "./server.js";
 import { outcomeOf, refusalReply } from "./translate.js";
 
@@ -28,19 +29,19 @@ export class Responder {
 
   constructor(private readonly options: McpOptions) {}
 
-  async answer(connection: McpConnection, message: Json, headers: Record<string, string>): Promise<McpReply> {
+  async answer(connection: McpConnection, given: RpcMessage, channel: McpChannel): Promise<McpReply> {
+    const message = given.value;
     if (!isObject(message))
       return { outcome: jsonReply(400, rpcError(undefined, INVALID_REQUEST, "A message is a JSON object.")) };
-    const mcpRequest = new McpRequest(connection, message);
+    const mcpRequest = new McpRequest(connection, given, channel);
     // Messages that came by one pipe or in one batch meet the rules in the order in which they were sent.
     const previous = this.turns.get(connection);
     this.turns.set(connection, mcpRequest.admitted.opened);
     await previous;
-    const served = await this.serve(withoutArguments(message), headers, mcpRequest).catch((error) => {
+    const served = await this.respond(withoutArguments(message), channel.headers, mcpRequest).catch((error) => {
       mcpRequest.failure = error;
       return jsonReply(500, null);
     });
-    await mcpRequest.meetRules(served);
     mcpRequest.admitted.open();
 
     const { pending, failure } = mcpRequest;
@@ -48,6 +49,13 @@ export class Responder {
     // The id is all that there is to a session: it scopes cancellations, and is what `session_lost` forgets.
     if (message.method === "initialize" && served.status === 200) served.headers["mcp-session-id"] = randomUUID();
     return pending ? { pending, outcome: outcomeOf(pending.call, idOf(message), served) } : { outcome: served };
+  }
+
+  private async respond(message: JsonObject, headers: Record<string, string>, mcpRequest: McpRequest): Promise<Reply> {
+    const served = (await mcpRequest.challenge()) ?? (await this.serve(message, headers, mcpRequest));
+    // The package has its own handlers for connecting.
+    if (mcpRequest.step === MCP_CONNECT && fieldOf(tryParse(served.body), "result")) await mcpRequest.meetRules();
+    return served;
   }
 
   private async serve(parsedBody: JsonObject, headers: Record<string, string>, mcpRequest: McpRequest): Promise<Reply> {
@@ -72,7 +80,7 @@ export class Responder {
 
   /** Left to itself, the package would answer older clients with SSE. */
   private async serveLegacy(request: Request, parsedBody: Json, mcpRequest: McpRequest): Promise<Response> {
-    const server = mcpServer(this.options, mcpRequest);
+    const server = await mcpServer(this.options, mcpRequest);
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: undefined,
       enableJsonResponse: true,

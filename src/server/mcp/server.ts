@@ -1,10 +1,11 @@
 import { type CallToolResult, type ListToolsResult, Server } from "@modelcontextprotocol/server";
 import { advertised } from "../../core/contract/advertised.js";
-import { type Contract, writes } from "../../core/contract/schema.js";
-import type { JsonObject } from "../../core/json.js";
+import { type Contract, MCP_CONNECT, writes } from "../../core/contract/schema.js";
+import { pageOf } from "../../core/faults/paged-list.js";
+import { type JsonObject, tryParse } from "../../core/json.js";
 import { VERSION } from "../package.js";
 import type { McpRequest } from "./request.js";
-import { resultOf } from "./translate.js";
+import { resultOf } from "./result.js";
 
 export interface McpOptions {
   /** Off, a drifted output reaches the model. On, most clients refuse it first. */
@@ -12,21 +13,31 @@ export interface McpOptions {
 }
 
 /** The low-level server, since the high-level one validates output and so could not send a drifted one. */
-export function mcpServer(options: McpOptions, mcpRequest: McpRequest): Server {
-  const server = new Server({ name: "toolquake", version: VERSION }, { capabilities: { tools: {} } });
-  server.setRequestHandler("tools/list", async () => {
-    const { contracts } = (await mcpRequest.trace()).world.setup;
-    return { tools: contracts.map((contract) => toolOf(contract, options)) } as ListToolsResult;
+export async function mcpServer(options: McpOptions, mcpRequest: McpRequest): Promise<Server> {
+  const contracts = async (): Promise<Contract[]> => (await mcpRequest.trace()).world.setup.contracts;
+  const instructions = mcpRequest.step === MCP_CONNECT ? instructionsOf(await contracts()) : undefined;
+  const server = new Server({ name: "toolquake", version: VERSION }, { capabilities: { tools: {} }, instructions });
+  server.setRequestHandler("tools/list", async ({ params }) => {
+    const tools = (await contracts()).map((contract) => toolOf(contract, options));
+    const delivery = (await mcpRequest.meetRules())?.call.delivery;
+    return pageOf(tools, params?.cursor, delivery?.kind === "reply" ? tryParse(delivery.body) : {}) as ListToolsResult;
   });
   server.setRequestHandler("tools/call", async ({ params }) => {
-    const { call } = await mcpRequest.callTool(params.name);
-    return resultOf(call) as CallToolResult;
+    const { call } = await mcpRequest.callTool(params.name, params._meta as JsonObject | undefined);
+    // A real server of the newest revision may give what an older client cannot take.
+    return server.projectCallToolResult(resultOf(call) as CallToolResult, undefined);
   });
   return server;
 }
 
+/** Each of a server's tools repeats them. */
+function instructionsOf(contracts: Contract[]): string | undefined {
+  return [...new Set(contracts.flatMap(({ mcp }) => mcp?.instructions ?? []))].join("\n\n") || undefined;
+}
+
 function toolOf(contract: Contract, { advertiseOutputSchema }: McpOptions): JsonObject {
   const { tool_name, description, output_schema } = contract;
+  const { instructions: _, ...details } = contract.mcp ?? {};
   // A contract that says nothing about writing may still stand for a tool that does.
   const known = contract.writes !== undefined || contract.responses !== undefined;
   return {
@@ -35,5 +46,6 @@ function toolOf(contract: Contract, { advertiseOutputSchema }: McpOptions): Json
     inputSchema: advertised(contract.input_schema),
     ...(advertiseOutputSchema && output_schema?.type === "object" && { outputSchema: advertised(output_schema) }),
     ...(known && { annotations: { readOnlyHint: !writes(contract) } }),
+    ...(details as JsonObject),
   };
 }

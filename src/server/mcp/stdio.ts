@@ -4,7 +4,7 @@ import { fieldOf, type Json } from "../../core/json.js";
 import { MAX_BODY_BYTES } from "../../core/limits.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
-import { Cancellations, type Id, INVALID_REQUEST, idOf, readMessages, rpcError } from "./json-rpc.js";
+import { Cancellations, type Id, INVALID_REQUEST, idOf, type RpcMessage, readMessages, rpcError } from "./json-rpc.js";
 import type { McpConnection } from "./request.js";
 import { type McpReply, Responder } from "./responder.js";
 import type { McpOptions } from "./server.js";
@@ -20,16 +20,20 @@ export async function serveOverStdio(sandbox: Sandbox, options: McpOptions, trac
     label: { traceId },
     observer: sandbox.options.observer,
     find: (label) => sandbox.find(label),
-    call: (trace, arrival) => sandbox.call(trace, arrival),
+    call: (trace, arrival, mcp) => sandbox.call(trace, arrival, { headers: {}, mcp }),
   };
 
-  const textFor = (message: Json): Promise<string> =>
+  const textFor = (message: RpcMessage): Promise<string> =>
     cancellations.during("host", [message], async (cancelled) => {
-      const answer = await responder.answer(connection, message, headersFor(message));
+      const answer = await responder.answer(connection, message, {
+        headers: headersFor(message.value),
+        cancelled: () => cancelled,
+        notify: (notification) => writeLine(JSON.stringify(notification)),
+      });
       await answer.pending?.wait?.(cancelled);
       // One line cannot be dripped without holding up the others.
       await pause(answer.pending?.dripMs ?? 0, cancelled);
-      const text = cancelled.aborted ? "" : textOf(answer, idOf(message));
+      const text = cancelled.aborted ? "" : textOf(answer, idOf(message.value));
       // Later, so that a reply which waits for this one is written after it.
       if (text) setImmediate(() => answer.pending?.left());
       return text;

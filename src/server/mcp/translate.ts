@@ -1,39 +1,17 @@
 // A delivery is shaped like an HTTP reply. This says what it is in MCP's terms.
 import { BUILT_IN_TOOLS } from "../../core/contract/schema.js";
 import type { SandboxError } from "../../core/errors.js";
-import { fieldOf, isObject, type Json, type JsonObject, sameJson, tryParse } from "../../core/json.js";
-import { errorBody, jsonReply, textReply } from "../../core/replies.js";
-import { type Call, originOf, type Result } from "../../core/trace.js";
-import type { Delivery, Outcome, Reply } from "../../core/wire.js";
+import { fieldOf, isObject, type JsonObject, tryParse } from "../../core/json.js";
+import { errorMessageIn, jsonReply, textReply } from "../../core/replies.js";
+import { type Call, originOf } from "../../core/trace.js";
+import type { Outcome, Reply } from "../../core/wire.js";
 import { type Id, INTERNAL_ERROR, INVALID_PARAMS, rpcError } from "./json-rpc.js";
+import { failureText, withLongIntegers } from "./result.js";
 
-const textContent = (text: string): Json[] => [{ type: "text", text }];
-
-/** Headers have no place in a result, so what they said goes into the text. */
-function failureText(delivery: Delivery): string {
-  if (delivery.kind !== "reply") return JSON.stringify(errorBody(502, "Connection reset by peer"));
-  const { status, body, headers } = delivery;
-  const parsed = tryParse(body);
-  const retry_after_s = Number(headers["retry-after"]);
-  if (isObject(parsed)) return retry_after_s >= 0 ? JSON.stringify({ ...parsed, retry_after_s }) : body;
-  return status < 300 ? body : `HTTP ${status}: ${body}`;
-}
-
-/** A real server's own content blocks, unless a fault or a quarantine has changed the output that they spell out. */
-function ownContent(result: Result | null, body: string): Json[] | undefined {
-  const { content, text } = originOf(result) ?? {};
-  return content && sameJson(text ? body : tryParse(body), result?.output) ? content : undefined;
-}
-
-/** The `tools/call` result. An error never has `structuredContent`, which older clients would validate and so mask it. */
-export function resultOf({ delivery, result }: Call): JsonObject {
-  if (delivery.kind !== "reply") return { content: textContent(failureText(delivery)), isError: true };
-  const { status, body, layer } = delivery;
-  if (layer === "result" && status < 300 && body === "") return { content: [] };
-  const own = ownContent(result, body);
-  if (status >= 300 || layer === "result") return { content: own ?? textContent(failureText(delivery)), isError: true };
-  const output = tryParse(body);
-  return { content: own ?? textContent(body), ...(isObject(output) && { structuredContent: output }) };
+/** What a real MCP server said, unless a fault has replaced it. */
+function realReply({ delivery, result }: Call): JsonObject {
+  const replaced = delivery.kind !== "reply" || delivery.layer || delivery.disguised;
+  return (!replaced && originOf(result)?.mcp) || {};
 }
 
 /** Other 4xx keep their status as the code: SDKs give meanings of their own to those from -32000 down. */
@@ -43,12 +21,14 @@ function codeOf(status: number): number {
 }
 
 /** The delivery as a JSON-RPC error. */
-export function errorResponse(id: Id, { delivery, invalid }: Call): JsonObject {
+export function errorResponse(id: Id, call: Call): JsonObject {
+  const { error } = realReply(call);
+  if (isObject(error)) return { ...rpcError(id, INTERNAL_ERROR, ""), error };
+  const { delivery, invalid } = call;
   const text = failureText(delivery);
   const data = tryParse(text);
-  const message = fieldOf(data, "message") ?? fieldOf(data, "detail");
   const code = invalid ? INVALID_PARAMS : codeOf(delivery.kind === "reply" ? delivery.status : 502);
-  return rpcError(id, code, typeof message === "string" ? message : text || "Empty response", data);
+  return rpcError(id, code, errorMessageIn(data) ?? (text || "Empty response"), data);
 }
 
 /** The sandbox's own refusal, marked so that nobody takes it for an injected fault. */
@@ -58,9 +38,11 @@ export function refusalReply(id: Id, { code, message }: Pick<SandboxError, "code
 }
 
 /** What a call comes to: the server's response, an error in its place, or trouble on the transport. */
-export function showsAs({ tool, invalid, delivery }: Call): "response" | "error" | "transport" {
-  if (delivery.kind === "hang" || delivery.layer === "transport") return "transport";
-  if (invalid === "unknown_tool" || delivery.layer === "jsonrpc") return "error";
+export function showsAs(call: Call): "response" | "error" | "transport" {
+  const { tool, invalid, delivery } = call;
+  const { refused, error } = realReply(call);
+  if (delivery.kind === "hang" || delivery.layer === "transport" || refused) return "transport";
+  if (invalid === "unknown_tool" || delivery.layer === "jsonrpc" || error) return "error";
   // Connecting and listing have no result that could carry an error.
   const failed = delivery.kind === "reset" || delivery.layer === "result" || delivery.disguised;
   return failed && BUILT_IN_TOOLS.includes(tool) ? "error" : "response";
@@ -72,11 +54,15 @@ export function outcomeOf(call: Call, id: Id, served: Reply): Outcome {
   if (sandbox_error)
     return refusalReply(id, { code: sandbox_error, message: `${fieldOf(tryParse(failureText(delivery)), "detail")}` });
   const shown = showsAs(call);
-  if (shown === "response") return served;
+  if (shown === "response") return withLongIntegers(served, call);
   if (shown === "error") return jsonReply(200, errorResponse(id, call));
-  if (delivery.kind !== "reply" || !delivery.cut) return delivery;
+  if (delivery.kind !== "reply") return delivery;
+  // The real server's error has the id of our own request.
+  if (realReply(call).error) return { ...delivery, body: JSON.stringify(errorResponse(id, call)) };
+  if (!delivery.cut) return delivery;
   // The id goes first, so that what is left still says whose reply it was.
-  const text = cutLike(JSON.stringify({ jsonrpc: "2.0", id, ...JSON.parse(served.body) }), delivery.body);
+  const response = JSON.stringify({ jsonrpc: "2.0", id, ...JSON.parse(served.body) });
+  const text = delivery.whole ? `${response}\n` : cutLike(response, delivery.body);
   return delivery.cut === "ends"
     ? { ...served, body: text, cut: "ends" }
     : { ...textReply(200, "text/event-stream", `event: message\ndata: ${text}`), cut: "stalls" };
