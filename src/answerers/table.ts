@@ -6,6 +6,7 @@ import type { Answer, Answerer, Client, Question } from "../core/engine/answerer
 import { SandboxError } from "../core/errors.js";
 import { deeperThan, sameJson } from "../core/json.js";
 import { MAX_JSON_DEPTH } from "../core/limits.js";
+import type { Reply } from "../core/wire.js";
 import { Handlers } from "./handler/handlers.js";
 import { Upstreams } from "./upstream/upstreams.js";
 
@@ -37,6 +38,11 @@ export class LocalAnswerers implements Answerer {
       );
     // Through JSON, so that the engine sees just what a replay will.
     return JSON.parse(JSON.stringify(answer));
+  }
+
+  async challenge(contract: Contract, step: string, client: Client): Promise<Reply | undefined> {
+    const source = sourceOf(contract);
+    return source && this.local(contract) && this.bySource[source].challenge?.(contract, step, client);
   }
 
   async close(): Promise<void> {
