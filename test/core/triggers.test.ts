@@ -188,9 +188,11 @@ describe("the bundled profiles, over 10,000 traces", () => {
     expectShare(calls, ({ delivery }) => delivery.body.length === 200, 0.3);
   });
 
-  it("chaos has every fault", () => {
+  it("chaos has every fault of a tool's call", () => {
     const { rules } = loadProfile("chaos");
-    expect(new Set(rules.map(({ fault }) => fault))).toEqual(new Set(FAULT_NAMES));
+    expect(new Set(rules.map(({ fault }) => fault))).toEqual(
+      new Set(FAULT_NAMES.filter((name) => name !== "paged_list")),
+    );
     expect(rules.every(({ swarm }) => swarm)).toBe(true);
   });
 });

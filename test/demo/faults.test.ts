@@ -32,7 +32,7 @@ const SETTINGS = {
   schema_drift: [{ change: "drop_field" }, { change: "retype" }],
   state_change: [{ effects: [{ insert: "outside_activity", value: "${now}" }] }],
 };
-const KINDS = FAULT_NAMES.flatMap((fault) =>
+const KINDS = FAULT_NAMES.filter((fault) => fault !== "paged_list").flatMap((fault) =>
   (FAULTS[fault].phase === "either" ? [{ phase: "before" }, { phase: "after" }] : [{}]).flatMap((phase) =>
     (SETTINGS[fault] ?? [{}]).map((settings) => ({ fault, ...phase, ...settings })),
   ),

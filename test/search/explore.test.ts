@@ -38,6 +38,7 @@ test("a sound agent has no finding, its surrenders are listed apart, and every k
     "session_lost",
     "service_unavailable",
     "state_change",
+    "paged_list",
   ]);
 });
 
