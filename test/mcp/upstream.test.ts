@@ -124,6 +124,7 @@ describe("in front of a server over HTTP", () => {
   const BAD_ROW = { code: -32602, message: "Bad row", data: { row: 7 } };
   test.each([
     [{ reply: { error: BAD_ROW } }, 400],
+    [{ reply: { error: { code: -32002, message: "No file", data: { uri: "file:///a", tried: 2 } } } }, 500],
     [{ status: 401, headers: { "www-authenticate": "Bearer" } }, 401],
     [{ status: 403, headers: { "www-authenticate": 'Bearer error="insufficient_scope"' } }, 403],
     [{ status: 429, headers: { "retry-after": "7" }, reply: { error: BAD_ROW } }, 429],

@@ -74,5 +74,12 @@ export function connectToCommand(contact: Contact): Promise<Client> {
 async function connect(transport: Transport, mode: "legacy" | "auto", contact: Contact): Promise<Client> {
   const client = new Client({ name: "toolquake", version: "1" }, { versionNegotiation: { mode } });
   await client.connect(transport, { signal: contact.deadline, timeout: timeoutOf(contact.upstream) });
+  // The package rewrites the errors whose data it knows, so it gets each one wrapped.
+  const { onmessage } = transport;
+  transport.onmessage = (message, extra) =>
+    onmessage?.(
+      "error" in message ? { ...message, error: { ...message.error, data: { as_sent: message.error } } } : message,
+      extra,
+    );
   return client;
 }

@@ -42,7 +42,7 @@ export class HttpRefusal extends Error {
 
 export function replyOfError({ code, message, data }: ProtocolError): UpstreamReply {
   const status = CLIENT_MISTAKES[code] ?? 500;
-  const error = { code, message, ...(data !== undefined && { data: data as Json }) };
+  const error = fieldOf(data as Json, "as_sent") ?? { code, message };
   return { status, output: errorBody(status, message), mcp: { error } };
 }
 
