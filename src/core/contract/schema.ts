@@ -60,7 +60,9 @@ const response = mapping({
 
 /** Where the real service takes its credential and hands one out, if not in the usual places. */
 const auth = mapping({
-  query: z.string().min(1).optional(),
+  query: z
+    .union([z.string().min(1), z.array(z.string().min(1))], { error: "must be a name, or a list of names" })
+    .optional(),
   header: z.string().regex(HEADER_NAME, "must be a header's name").optional(),
   token_url: z
     .string()
