@@ -1,7 +1,9 @@
 import { isObject, type JsonObject, mapFields } from "../json.js";
+import { flattened } from "./schema-parts.js";
 
 /** The same schema as MCP and the model APIs insist on it: `type: object` at the top, and each property a mapping. */
-export function advertised(schema: JsonObject): JsonObject {
+export function advertised(given: JsonObject): JsonObject {
+  const schema = flattened(given);
   const properties = isObject(schema.properties) ? schema.properties : {};
   return {
     ...schema,
