@@ -122,6 +122,51 @@ describe("generated output", () => {
     expect(generate(order, { tool: "create_refund", input }).id).not.toBe(7);
   });
 
+  const page = (fields, required = Object.keys(fields)) => ({
+    properties: { data: { const: [1] }, ...fields },
+    required,
+  });
+  const nullable = { type: ["string", "null"] };
+
+  test.each([
+    [
+      page({ next_cursor: nullable, has_more: { type: "boolean", examples: [true] } }),
+      { next_cursor: null, has_more: false },
+    ],
+    [page({ nextPageToken: text }, []), {}],
+    [page({ NextToken: text }), { NextToken: "" }],
+    [page({ next_page: { type: "integer" }, total_pages: { type: "integer" } }), { next_page: 0, total_pages: 1 }],
+    [page({ "@odata.nextLink": { ...text, format: "uri" }, cursor: text }, []), {}],
+    [page({ _links: { properties: { next: object({ href: text }) } } }), { _links: {} }],
+    [page({ links: { const: [{ rel: "next" }], not: { const: [] } } }), { links: [{ rel: "next" }] }],
+    [page({ links: { type: "array", items: object({ rel: { const: "next" } }) } }), { links: [] }],
+    [page({ response_metadata: object({ next_cursor: { ...text, minLength: 1 } }) }, []), {}],
+    [page({ paging: object({ after: nullable }) }), { paging: { after: null } }],
+  ])("reads as the last page: %j", (schema, ending) => {
+    expect(generate(schema, { input: { cursor: "abc" } })).toEqual({ data: [1], ...ending });
+  });
+
+  test("keeps what only sounds like a next page, and all of it in an older setup", () => {
+    const others = object({
+      next_billing_date: text,
+      nextSyncToken: text,
+      next_action: text,
+      cursor: text,
+      after: text,
+    });
+    expect(generate(others)).toEqual(generate(others, { revision: 1 }));
+    const older = {
+      ...page({ next_cursor: nullable, pin: { $ref: "#/$defs/pin" } }, []),
+      $defs: { pin: { writeOnly: true } },
+    };
+    expect(generate(older)).toEqual({ data: [1], next_cursor: null });
+    expect(generate(older, { revision: 1 })).toEqual({
+      data: [1],
+      next_cursor: expect.stringMatching(/^\w{8}$/),
+      pin: expect.any(String),
+    });
+  });
+
   const doubling = (leaf, keyword) => {
     const level = (at) => ({ $ref: `#/$defs/${at}` });
     const $defs = Array.from({ length: 30 }, (_, at) => [at, object({ a: level(at + 1), b: level(at + 1) }, keyword)]);

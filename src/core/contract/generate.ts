@@ -3,6 +3,7 @@ import { messageOf, SandboxError } from "../errors.js";
 import { canonical, isObject, type Json, type JsonObject } from "../json.js";
 import { type Commission, Invention } from "./invent.js";
 import { listViolations, type Validator } from "./json-schema.js";
+import { asLastPage } from "./last-page.js";
 
 interface OutputKey {
   seed: string;
@@ -20,16 +21,24 @@ const MISSES_BEFORE_PARENT = 6;
 
 /** A valid value of the schema, the same for the same seed, tool and arguments. */
 export function generateOutput(schema: JsonObject, validate: Validator, occasion: OutputKey): Json {
-  const { seed, tool, input, clockMs } = occasion;
+  const { seed, tool, input, clockMs, revision = Infinity } = occasion;
   const digest = keyed(seed, "output", tool, canonical(input));
   const asked = askedFor(tool, input);
-  const commission: Commission = { root: schema, digest, asked, clockMs, misses: new Map(), workLeft: MAX_WORK };
+  const commission: Commission = {
+    root: schema,
+    digest,
+    asked,
+    clockMs,
+    revision,
+    misses: new Map(),
+    workLeft: MAX_WORK,
+  };
   let trouble = "";
   for (let tries = 0; tries < MAX_TRIES && commission.workLeft > 0; tries++) {
     try {
       const output = new Invention(commission).whole();
       const violations = validate(output);
-      if (violations.length === 0) return output;
+      if (violations.length === 0) return revision < 2 ? output : asLastPage(output, validate);
       trouble = listViolations(violations.slice(0, 3));
       for (const pointer of new Set(violations.map(({ pointer }) => pointer))) noteMiss(commission.misses, pointer);
     } catch (error) {

@@ -19,6 +19,7 @@ export interface Commission {
   digest: string;
   asked: JsonObject;
   clockMs: number;
+  revision: number;
   /** How often the value at each pointer was found invalid. Each time it is drawn anew, and more plainly. */
   misses: Map<string, number>;
   /** The values that all tries together may still make, so that a hopeless schema is given up quickly. */
@@ -124,8 +125,7 @@ export class Invention {
     for (const name of new Set([...declared, ...required])) {
       const hopeless = (this.commission.misses.get(pointerTo(place.pointer, name)) ?? 0) > 4;
       const wanted = this.isRich(place) && !hopeless && fields.size + required.size < most && random() < share;
-      const writeOnly = (): boolean => shape.field(name).some((schema) => fieldOf(schema, "writeOnly") === true);
-      if (required.has(name) || (wanted && !writeOnly())) add(name, !required.has(name));
+      if (required.has(name) || (wanted && !this.isWriteOnly(shape.field(name)))) add(name, !required.has(name));
     }
     for (const rules of [...shape.all("dependentRequired"), ...shape.all("dependencies")]) {
       for (const name of fields.keys()) {
@@ -148,6 +148,12 @@ export class Invention {
     }
     if (place.misses > 3) this.spoilRivals(shape, fields);
     return Object.fromEntries(fields);
+  }
+
+  private isWriteOnly(schemas: Json[]): boolean {
+    const { root, revision } = this.commission;
+    const parts = revision < 2 ? schemas : schemas.flatMap((schema) => partsOf(schema, root));
+    return parts.some((part) => fieldOf(part, "writeOnly") === true);
   }
 
   /** Open objects match one another's schemas. A null in a field that only the rival declares makes it fail. */

@@ -100,9 +100,16 @@ const RANGE_BY_NAME: [RegExp, number, number, decimals?: true][] = [
   [/(^|_)(price|amount|cost|balance|total|cents)s?$/, 5, 500, true],
 ];
 
+export function snakeCase(field: string): string {
+  return field
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .replace(/[ -]/g, "_")
+    .toLowerCase();
+}
+
 function lookUp<Row extends [RegExp, ...unknown[]]>(table: Row[], field: string): Row | undefined {
-  const name = field.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/[ -]/g, "_");
-  return table.find(([pattern]) => pattern.test(name.toLowerCase()));
+  const name = snakeCase(field);
+  return table.find(([pattern]) => pattern.test(name));
 }
 
 export function plausibleText(field: string, format: string | undefined, random: Random, clockMs: number): string {
