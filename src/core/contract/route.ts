@@ -2,10 +2,14 @@ import * as z from "zod";
 import { choice, mapping, oneOrMore } from "../fields.js";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
-const STYLES = ["comma", "space", "pipe", "tab", "label", "matrix"] as const;
+const STYLES = ["comma", "space", "pipe", "tab", "label", "matrix", "deep", "json"] as const;
 export const DELIMITERS: Record<string, string> = { comma: ",", space: " ", pipe: "|", tab: "\t" };
+/** Stands for an optional body that was sent with none of its fields, which would else look like no body at all. */
+export const SENT_BODY = "request body";
 /** The agent's port answers these itself. */
 const RESERVED = /^\/(mcp|healthz|openapi\.json|oauth\/token|tools|t\/[^/]+\/.*)$/;
+
+const mediaType = z.string().regex(/^[\w.+-]+\/[\w.+-]+( *;[ -~]*)?$/, "must be a media type, such as image/png");
 
 /** A tool's own HTTP route. An argument is in the path, else where it is listed, else in the body (or the query, for GET). */
 export const routeSchema = mapping({
@@ -29,8 +33,16 @@ export const routeSchema = mapping({
   body: z.string().optional(),
   /** The API takes a form. Either encoding is read; this is what is advertised and sent upstream. */
   form: z.boolean().optional(),
-  /** How an argument is spelled outside JSON, where that is not OpenAPI's default for its place. */
+  /** The body's media type, where it is not plain JSON, a URL-encoded form or, for a string, plain text. */
+  content_type: mediaType.optional(),
+  /** The fields of a multipart form that are files, each with its media type. */
+  files: z.record(z.string(), mediaType).optional(),
+  /** A call with none of the body's fields sends no body, rather than an empty one. */
+  optional_body: z.boolean().optional(),
+  /** How an argument is spelled outside JSON, where that is not the default for its place. */
   styles: z.record(z.string(), choice("style", STYLES)).optional(),
+  /** Arguments whose fields or items each stand alone: `w=1&h=2` in a query, `w=1,h=2` or `;id=1;id=2` in a path. */
+  explode: oneOrMore(z.string()).optional(),
 });
 
 export type Route = z.output<typeof routeSchema>;
@@ -50,4 +62,9 @@ export function placeOf(route: Route, argument: string): "path" | "query" | "hea
   if (route.query?.includes(argument)) return "query";
   if (route.body !== undefined) return argument === route.body ? "body" : "query";
   return ["POST", "PUT", "PATCH"].includes(route.method) || route.query ? "body" : "query";
+}
+
+/** Nothing where the body's value decides: a string is plain text, and anything else JSON. */
+export function mediaTypeOf({ content_type, files, form }: Route): string | undefined {
+  return content_type ?? (files ? "multipart/form-data" : form ? "application/x-www-form-urlencoded" : undefined);
 }

@@ -1,12 +1,23 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { declaredFields, declaredTypes, partsOf, partsOfField } from "../../core/contract/schema-parts.js";
+import { cached, memoized } from "../../core/collections.js";
+import { type Validator, validatorOf } from "../../core/contract/json-schema.js";
+import { placeOf, SENT_BODY } from "../../core/contract/route.js";
+import {
+  declaredFields,
+  declaredTypes,
+  partsOf,
+  partsOfField,
+  rebased,
+  schemasOfField,
+} from "../../core/contract/schema-parts.js";
 import type { RouteMatch } from "../../core/engine/routes.js";
-import { deeperThan, isObject, type Json, pointerTo } from "../../core/json.js";
-import { MAX_JSON_DEPTH } from "../../core/limits.js";
-import { isLongInteger, type LongIntegers } from "../../core/long-integers.js";
+import { orUndefined } from "../../core/errors.js";
+import { fieldOf, type Json, type JsonObject, tryParse, utf8Text, withoutField } from "../../core/json.js";
+import { inTime } from "../../sandbox/watchdog.js";
 import { type ParsedArguments, readJson } from "../body.js";
 import { readForm } from "./form.js";
-import { pathPairs, type TextField, typedFields } from "./text-fields.js";
+import { pathSplits } from "./path-splits.js";
+import { combinations, type Expected, objectReadings, pathPairs, type TextField, validAmong } from "./text-fields.js";
 
 interface Sent {
   query: URLSearchParams;
@@ -14,54 +25,101 @@ interface Sent {
   body: Buffer;
 }
 
-/** A query parameter of such a name is a credential, unless the contract says that it is an argument. */
-const SECRET_PARAMETER = /^(api[-_]?key|access[-_]?token|token|key)$/i;
+/** What the body can be taken for. */
+type Content = { json?: string; form?: TextField[]; text?: string };
 
-/** The arguments in a request to a contract's own route. What came as text gets the type that the schema gives it. */
-export async function routeArguments(
-  { contract, route, pathValues }: RouteMatch,
-  sent: Sent,
-): Promise<ParsedArguments> {
+/** A query parameter of such a name is a credential, unless the contract says that it is an argument. */
+const SECRET_PARAMETER = /^(api[-_]?key|(access|oauth)[-_]?token|token|key)$/i;
+
+/** The arguments in a request to a contract's own route. Text that has several readings gets the first that is valid. */
+export async function routeArguments(match: RouteMatch, sent: Sent): Promise<ParsedArguments> {
+  const { contract, route } = match;
   const root = contract.input_schema;
   const input = partsOf(root, root);
-  const expected = { parts: input, root, styles: route.styles };
   const declared = declaredFields(input);
+  const keys = [contract.auth?.query ?? []].flat();
   const texts: TextField[] = [...sent.query].filter(
-    ([name]) => declared.includes(name) || !SECRET_PARAMETER.test(name),
+    ([name]) => !keys.includes(name) && (declared.includes(name) || !SECRET_PARAMETER.test(name)),
   );
   for (const name of route.headers ?? []) {
     const value = sent.headers[name.toLowerCase()];
     if (value !== undefined) texts.push([name, String(value)]);
   }
 
-  let fields: Json = {};
-  const long: LongIntegers = {};
+  const content: Content = {};
   if (sent.body.length > 0) {
     const json = readJson(sent.body);
+    const mediaType = sent.headers["content-type"] ?? "";
+    const takesText = route.body !== undefined && declaredTypes(partsOfField(input, route.body, root)).has("string");
+    if (!json.unreadable) content.json = utf8Text(sent.body)?.trim();
     // `curl -d '{…}'` calls its JSON a form.
-    const form = isObject(json.arguments) ? undefined : await readForm(sent.body, sent.headers["content-type"]);
-    const parts = route.body === undefined ? input : partsOfField(input, route.body, root);
-    const plainText =
-      route.body !== undefined &&
-      declaredTypes(parts).has("string") &&
-      !/json/.test(sent.headers["content-type"] ?? "");
-    if (json.unreadable && !form && !(plainText && json.unreadable === "not_json")) return json;
-    const formFields = form && typedFields(form, { ...expected, parts, inForm: true });
-    const value = plainText ? sent.body.toString() : (formFields ?? json.arguments);
-    const at = route.body === undefined ? "" : pointerTo("", route.body);
-    if (value === json.arguments)
-      for (const [pointer, digits] of Object.entries(json.long_integers ?? {})) long[at + pointer] = digits;
-    fields = route.body === undefined ? value : { [route.body]: value };
+    if (!content.json?.startsWith("{")) content.form = await readForm(sent.body, mediaType);
+    if (takesText && !/[/+]json\b(?!-)/i.test(mediaType)) content.text = sent.body.toString();
+    if (!content.form && content.text === undefined && json.unreadable) return json;
+    if (!content.form && route.body === undefined && !content.json?.startsWith("{")) return json;
   }
-  if (!isObject(fields)) return { arguments: fields };
-  const inPath = Object.entries(pathValues).flatMap(([name, text]) => pathPairs(name, text, expected));
-  const all = {
-    ...typedFields(texts, expected),
-    ...fields,
-    ...typedFields(inPath, expected),
-  };
-  if (deeperThan(all, MAX_JSON_DEPTH)) return { arguments: null, unreadable: "too_deep" };
-  for (const [name, text] of [...texts, ...inPath])
-    if (isLongInteger(text) && all[name] === Number(text)) long[pointerTo("", name)] = text;
-  return { arguments: all, ...(Object.keys(long).length > 0 && { long_integers: long }) };
+
+  const read = (fits: Expected["fits"]): string => argumentsOf(match, texts, content, fits);
+  let hadChoice = false;
+  const likeliest = read(() => {
+    hadChoice = true;
+    return true;
+  });
+  // Where the schema is too slow to ask, the engine will say so.
+  const valid = hadChoice && orUndefined(() => inTime(contract, likeliest, () => read(fitsIn(root))));
+  return readJson(Buffer.from(valid || likeliest));
 }
+
+/** As JSON. Of two fields with one name the path's wins, and then the body's. */
+function argumentsOf(match: RouteMatch, texts: TextField[], content: Content, fits: Expected["fits"]): string {
+  const { contract, route, pathValues } = match;
+  const root = contract.input_schema;
+  const spellingAt = (...places: string[]): Expected => {
+    const explode = route.explode?.filter((name) => places.includes(placeOf(route, name)));
+    return { schemas: [root], root, fits, spelling: { styles: route.styles, explode } };
+  };
+  const expected = spellingAt("path");
+  const inPath = pathSplits(route.path, pathValues).flatMap((values) =>
+    objectReadings(
+      Object.entries(values).flatMap(([name, text]) => pathPairs(name, text, expected)),
+      expected,
+    ),
+  );
+  const inBody = bodyReadings(match, content, spellingAt("body"));
+  const wholes = combinations([inPath, inBody, objectReadings(texts, spellingAt("query"))]).map((objects) => {
+    const members = objects.toReversed().map((json) => json.slice(1, -1).trim());
+    return `{${members.filter(Boolean)}}`;
+  });
+  return validAmong(wholes, expected)[0] as string;
+}
+
+/** Each as an object of arguments. */
+function bodyReadings({ route }: RouteMatch, { json, form, text }: Content, ofInput: Expected): string[] {
+  if ((json ?? form ?? text) === undefined) return ["{}"];
+  const { root } = ofInput;
+  const { body } = route;
+  const input = partsOf(root, root);
+  const expected = { ...ofInput, inForm: true };
+  if (body !== undefined) Object.assign(expected, { schemas: schemasOfField(input, body), spelling: route });
+  const values = [
+    ...(text === undefined ? [] : [JSON.stringify(text)]),
+    ...(form ? objectReadings(form, expected) : json === undefined ? [] : [json]),
+  ];
+  if (body !== undefined) return validAmong(values, expected).map((value) => `{${JSON.stringify(body)}:${value}}`);
+  if (!fieldOf(root.dependentRequired, SENT_BODY)) return values;
+  const fields = declaredFields(input).filter((name) => placeOf(route, name) === "body");
+  const holdsField = (value?: Json): boolean => fields.some((name) => fieldOf(value, name) !== undefined);
+  return values.map((value) => (holdsField(tryParse(value)) ? value : `{"${SENT_BODY}":${value}}`));
+}
+
+/** Holds JSON against parts of this schema, of which any one will do. Each part is compiled when it is first asked. */
+const fitsIn = memoized((root: JsonObject): Expected["fits"] => {
+  const base = "#/$defs/root";
+  const { $schema } = root;
+  const context = { ...($schema && { $schema }), $defs: { root: rebased(withoutField(root, "$id", "$schema"), base) } };
+  const validators = new Map<Json, Validator>();
+  const validatorFor = (part: Json): Validator =>
+    validatorOf(part === root ? root : { ...context, allOf: [rebased(part, base)] });
+  return (json, parts) =>
+    parts.some((part) => cached(validators, part, validatorFor)(tryParse(json) ?? null).length === 0);
+});
