@@ -53,11 +53,9 @@ function requestFor({ contract: { http }, via, input, longIntegers, headers: giv
   const kept = Object.entries(headers).filter(
     ([name]) => !OF_THE_CALL.test(name) && (name !== "accept" || via !== "mcp"),
   );
-  const form = made.body instanceof URLSearchParams && { "content-type": "application/x-www-form-urlencoded" };
   return {
-    target: made.target,
-    body: form ? String(made.body) : made.body,
-    headers: { accept: "application/json, */*;q=0.8", ...Object.fromEntries(kept), ...form, ...made.headers },
+    ...made,
+    headers: { accept: "application/json, */*;q=0.8", ...Object.fromEntries(kept), ...made.headers },
   };
 }
 
