@@ -50,6 +50,7 @@ export function requestFor(document, method, template) {
   const base = swagger ? (document.basePath ?? "") : (document.servers?.[0].url ?? "").replace(/^.*?\/\/[^/]*/, "");
   let path = base.replace(/\/$/, "") + template;
   const [sent, headers, query, form] = [{}, {}, [], []];
+  const schemes = Object.values(document.components?.securitySchemes ?? document.securityDefinitions ?? {});
   let body;
   let content = resolved(operation.requestBody, document)?.content ?? {};
   for (const parameter of new Map(listed.map((one) => [one.in + one.name, one])).values()) {
@@ -57,7 +58,8 @@ export function requestFor(document, method, template) {
     if (place === "body") content = { "application/json": parameter };
     if (place === "body" || place === "cookie" || /^authorization$/i.test(name)) continue;
     const value = make(parameter.schema ?? parameter, true);
-    sent[name] = value;
+    // A credential is sent, and is no argument.
+    if (!schemes.some((scheme) => scheme.in === place && scheme.name === name)) sent[name] = value;
     if (place === "path") path = path.replaceAll(`{${name}}`, inline(name, value, parameter, encodeURIComponent));
     else if (place === "header") headers[name] = inline(name, value, parameter, String);
     else (place === "query" ? query : form).push(...pairs(name, value, parameter, swagger));

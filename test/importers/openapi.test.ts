@@ -42,6 +42,7 @@ test("an operation becomes a contract with its route, example and errors", async
     service: "Card_payments",
     description: "Pay an order.",
     writes: true,
+    identity: ["id"],
     idempotency_key: "Idempotency-Key",
     http: {
       method: "POST",
@@ -137,7 +138,16 @@ definitions:
   expect(contracts.put_photos).toEqual({
     tool_name: "put_photos",
     writes: true,
-    http: { method: "PUT", path: "/v2/photos", query: ["sizes"], form: true, styles: { sizes: "comma" } },
+    idempotency_key: false,
+    http: {
+      method: "PUT",
+      path: "/v2/photos",
+      query: ["sizes"],
+      form: true,
+      content_type: "multipart/form-data",
+      files: { photo: "application/octet-stream" },
+      styles: { sizes: "comma" },
+    },
     input_schema: object(
       { sizes: { type: "array", items: { type: "integer" } }, photo: { ...text, format: "binary" } },
       ["photo"],

@@ -19,6 +19,20 @@ const paths = {
   "/label-number/{v}": get("path", { type: "number" }, "label"),
   "/matrix/{v}": get("path", numbers, "matrix"),
   "/matrix-object/{v}": get("path", size, "matrix"),
+  "/id-or-word": get("query", { oneOf: [{ ...text, enum: ["me"] }, { type: "integer" }] }),
+  "/range": get("query", { anyOf: [size, { type: "integer" }] }, "deepObject"),
+  "/all-or-some": get("query", { anyOf: [{ ...text, pattern: "^all$" }, numbers] }),
+  "/one-item": get("query", { type: "array", items: { enum: ["a,b", "c", "d"] } }),
+  "/mixed": get("query", { type: "array", items: { anyOf: [{ ...text, format: "uuid" }, { type: "integer" }] } }),
+  "/by-kind": get(
+    "query",
+    { oneOf: [object({ kind: { enum: ["s"] }, n: text }), object({ kind: { enum: ["i"] }, n: { type: "integer" } })] },
+    "deepObject",
+  ),
+  "/label-one/{v}": get("path", { type: "array", items: { type: "number" }, maxItems: 1 }, "label"),
+  "/header": get("header", { type: "array", items: { enum: ["a", "b"] } }),
+  "/files/{name}.{format}": { get: { parameters: [{ name: "format", in: "path", schema: { enum: ["json"] } }] } },
+  "/flag": form({ anyOf: [{ type: "boolean" }, { ...text, enum: [""] }] }),
   "/texts": form({ type: "array", items: text }),
   "/rows": form({ type: "array", items: size }),
 };
@@ -54,6 +68,18 @@ test.each([
   ["/label-number/.1.5", 1.5],
   ["/matrix/;v=1;v=2", [1, 2]],
   ["/matrix-object/;w=1;unit=cm", { w: 1, unit: "cm" }],
+  ["/id-or-word?v=me", "me"],
+  ["/id-or-word?v=7", 7],
+  ["/range?v=7", 7],
+  ["/range?v[w]=7", { w: 7 }],
+  ["/all-or-some?v=all", "all"],
+  ["/all-or-some?v=1,2", [1, 2]],
+  ["/one-item?v=a,b", ["a,b"]],
+  ["/one-item?v=c,d", ["c", "d"]],
+  ["/mixed?v=1,2,3,4,5,6,7,8", [1, 2, 3, 4, 5, 6, 7, 8]],
+  ["/by-kind?v[kind]=s&v[n]=1", { kind: "s", n: "1" }],
+  ["/by-kind?v[kind]=i&v[n]=1", { kind: "i", n: 1 }],
+  ["/label-one/.1.5", [1.5]],
 ])("%s is read as %j", async (target, v) => {
   expect(await read(target)).toEqual([200, { v }]);
 });
@@ -69,4 +95,11 @@ test("a form keeps the commas of its text and files, and may number its rows", a
   expect(await read("/texts", { method: "POST", body: upload })).toEqual([200, { v: ["a,b\n1,2"] }]);
   const rows = new URLSearchParams("v[0][w]=1&v[0][unit]=cm&v[1][w]=2");
   expect(await read("/rows", { method: "POST", body: rows })).toEqual([200, { v: [{ w: 1, unit: "cm" }, { w: 2 }] }]);
+});
+
+test("a header, a form and a path with two arguments also get the reading that is valid", async () => {
+  expect(await read("/header", { headers: { v: "a, b" } })).toEqual([200, { v: ["a", "b"] }]);
+  expect(await read("/flag", { method: "POST", body: new URLSearchParams("v=true") })).toEqual([200, { v: true }]);
+  expect(await read("/files/a.b.json")).toEqual([200, { name: "a.b", format: "json" }]);
+  expect(await read("/files/a.b.xml")).toEqual([422, { name: "a", format: "b.xml" }]);
 });

@@ -1,13 +1,17 @@
+import { pathArguments } from "../../core/contract/route.js";
 import { TOOL_NAME } from "../../core/contract/schema.js";
 import { asText, fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
 import { attempt, type ContractDraft, type Definition, listOf, objectOf, textOf, Unservable } from "../definition.js";
+import { errorFormatOf } from "./error-format.js";
 import { follow, LEFT_OPEN } from "./references.js";
 import { declaredErrors, successOf } from "./replies.js";
 import { Arguments } from "./request.js";
+import { securityOf } from "./security.js";
 import { upgradeOperation } from "./swagger.js";
 
 const METHOD = /^(get|put|post|delete|options|head|patch|trace|query)$/i;
 const WRITING = ["POST", "PUT", "PATCH", "DELETE"];
+const IDEMPOTENCY_KEY = /^(x-)?idempotency[-_]?(key|token)$/i;
 
 export function isOpenApi(value: Json): value is JsonObject {
   return isObject(value) && ("openapi" in value || "swagger" in value);
@@ -69,10 +73,13 @@ function draftOf(method: string, path: string, operation: JsonObject, document: 
   const { origin, basePath } = serverOf(operation);
   // Authors add a fragment or a query to give one path several operations. No route holds either.
   const route = `${basePath}${path.replace(/[?#].*/s, "").replace(/^\/?/, "/")}`.replaceAll(" ", "%20");
-  const input = new Arguments(route, operation, document);
+  const { auth, parameters } = securityOf(operation, basePath, document);
+  const input = new Arguments(route, { ...operation, parameters }, document);
   const responses = objectOf(operation.responses);
-  const success = successOf(responses, document);
-  const { query, ...places } = input.places;
+  const success = successOf(responses, { path, basePath, document });
+  const { query, ...places } = input.route;
+  const identity = [...new Set(pathArguments(route))];
+  const writes = WRITING.includes(method);
   const schemas = { input_schema: input.schema, output_schema: success.schema };
   const tag = textOf(listOf(operation.tags)[0])?.replace(/\s+/g, "_");
   const words = [...new Set([textOf(operation.summary), textOf(operation.description)])].filter(Boolean);
@@ -80,8 +87,9 @@ function draftOf(method: string, path: string, operation: JsonObject, document: 
     fields: {
       service: tag && TOOL_NAME.test(tag) ? tag : undefined,
       description: words.join("\n\n").trim() || undefined,
-      writes: WRITING.includes(method),
-      idempotency_key: places.headers?.find((name) => /^idempotency-key$/i.test(name)),
+      writes,
+      identity: identity.length > 0 ? identity : undefined,
+      idempotency_key: input.names.find((name) => IDEMPOTENCY_KEY.test(name)) ?? (writes ? false : undefined),
       http: {
         method,
         path: route,
@@ -89,6 +97,8 @@ function draftOf(method: string, path: string, operation: JsonObject, document: 
         query: query?.length === 0 && method.startsWith("P") ? undefined : query,
         ...places,
       },
+      auth,
+      error_format: errorFormatOf(responses, origin, document),
       ...schemas,
       faults: declaredErrors(responses, document),
       responses: success.responses,

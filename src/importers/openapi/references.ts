@@ -1,4 +1,5 @@
-import { atPointer, isObject, type Json, type JsonObject } from "../../core/json.js";
+import { orUndefined } from "../../core/errors.js";
+import { atPointer, isObject, type Json, type JsonObject, withoutField } from "../../core/json.js";
 import { objectOf, Unservable } from "../definition.js";
 import { mapSubschemas } from "../subschemas.js";
 
@@ -15,7 +16,10 @@ function targetOf(ref: string, document: JsonObject): Json {
   );
   const target = pointer.startsWith("#/") ? atPointer(document, pointer) : undefined;
   if (target === undefined) throw new Unservable(`it refers to ${ref}, which is not in the document`);
-  return target;
+  if (!isObject(target) || target.$recursiveAnchor !== true) return target;
+  // Draft 2019-09's way for a schema to hold itself, which OpenAI's document uses.
+  const text = JSON.stringify(withoutField(target, "$recursiveAnchor"));
+  return JSON.parse(text.replaceAll('"$recursiveRef":"#"', () => `"$ref":${JSON.stringify(ref)}`));
 }
 
 /** The object itself, or the one that its `$ref` leads to. */
@@ -29,6 +33,20 @@ export function follow(value: Json | undefined, document: JsonObject): JsonObjec
     object = { ...objectOf(targetOf($ref, document)), ...beside };
   }
   return object;
+}
+
+/** What is only a remark may be missing, and the operation still be served. */
+export function localPart(value: Json | undefined, document: JsonObject): JsonObject {
+  return orUndefined(() => follow(value, document)) ?? {};
+}
+
+/** Of a media type, a header or a parameter. GitHub puts a reference to an example where its value belongs. */
+export function examplesOf({ example, examples }: JsonObject, document: JsonObject): Json[] {
+  const named = Object.values(objectOf(examples)).map((one) => {
+    const { value } = localPart(one, document);
+    return isObject(value) && "$ref" in value ? (localPart(value, document).value ?? value) : value;
+  });
+  return [example, ...named].filter((value) => value !== undefined);
 }
 
 /** How often each reference is used by the schema and by those that it reaches, nearest first. */
@@ -63,8 +81,8 @@ export function standalone(schema: JsonObject, document: JsonObject): JsonObject
     const copied = mapSubschemas(own, (inner) => copy(inner, depth + 1));
     if (typeof $ref !== "string") return copied;
     if (!uses.has($ref)) {
-      const { type } = follow(part, document);
-      return { ...(type && { type }), $comment: LEFT_OPEN, ...copied };
+      const kept = Object.entries(follow(part, document)).filter(([key]) => /^(type|nullable|\w+Only)$/.test(key));
+      return { ...Object.fromEntries(kept), $comment: LEFT_OPEN, ...copied };
     }
     if (uses.get($ref) !== 1 || depth > MAX_INLINE_DEPTH) return { $ref: `#/$defs/${nameOf($ref)}`, ...copied };
     const target = copy(targetOf($ref, document), depth + 1);

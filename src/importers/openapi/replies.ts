@@ -1,57 +1,91 @@
 import { listViolations, validatorOf } from "../../core/contract/json-schema.js";
+import { asLastPage } from "../../core/contract/last-page.js";
+import type { Contract } from "../../core/contract/schema.js";
 import { schemaViolations } from "../../core/contract/schema-mistakes.js";
+import { declaredFields, declaredTypes, partsOf } from "../../core/contract/schema-parts.js";
 import { literalTemplate } from "../../core/contract/template.js";
-import { orUndefined } from "../../core/errors.js";
 import { fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
 import { objectOf, textOf } from "../definition.js";
-import { follow } from "./references.js";
-import { JSON_MEDIA, schemaFor } from "./schemas.js";
+import { examplesOf, follow, localPart } from "./references.js";
+import { headersOf, type OperationPlace } from "./reply-headers.js";
+import { jsonTypeAmong, schemaFor } from "./schemas.js";
+import { concreteType } from "./spelling.js";
 
 const RETRYABLE = [408, 429, 502, 503, 504];
 
 export interface Success {
+  /** At the tool's own route. */
   status?: number;
   schema?: JsonObject;
-  responses?: { output: Json }[];
+  responses?: Contract["responses"];
   notes: string[];
 }
 
-/** The reply with the lowest 2xx status, or else the default one. */
-export function successOf(responses: JsonObject, document: JsonObject): Success {
-  const keys = Object.keys(responses).sort();
-  const key = keys.find((status) => /^2(\d\d|XX)$/i.test(status)) ?? "default";
-  const status = Number(key) > 200 ? Number(key) : undefined;
-  const content = objectOf(follow(responses[key], document).content);
-  const types = Object.keys(content);
-  const type = types.find((name) => JSON_MEDIA.test(name)) ?? types[0];
-  if (type === undefined) {
-    const redirects = key === "default" && keys.some((other) => other.startsWith("3"));
-    return { status, notes: redirects ? ["it answers 200, not with a redirect"] : [] };
-  }
-  const media = objectOf(content[type]);
-  const schema = isObject(media.schema) ? schemaFor("reply", media.schema, document) : undefined;
-  if (!JSON_MEDIA.test(type)) return { status, schema, notes: [`it answers in JSON, not in ${types.join(" or ")}`] };
-  // A broken schema is reported once the whole contract is checked.
-  if (schema && schemaViolations(schema).length > 0) return { status, schema, notes: [] };
+interface ReplyContent {
+  schema?: JsonObject;
+  example?: Json;
+  /** Where it is not plain JSON. */
+  mediaType?: string;
+  notes: string[];
+}
 
-  const check = validatorOf(schema ?? {});
+/** The reply with the lowest 2xx status, or else the lowest redirect, or else the default one. */
+export function successOf(responses: JsonObject, place: OperationPlace): Success {
+  const key =
+    Object.keys(responses)
+      .sort()
+      .find((status) => /^(2\d\d|30[12378]|[23]XX)$/i.test(status)) ?? "default";
+  const status = Number(key.replace(/^3XX$/i, "302")) || 200;
+  const declared = follow(responses[key], place.document);
+  const { schema, example, mediaType, notes } = contentOf(
+    status < 300 ? objectOf(declared.content) : {},
+    place.document,
+  );
+  const headers = { ...(mediaType && { "content-type": mediaType }), ...headersOf(declared, status, place, example) };
+  const response = {
+    ...(status >= 300 && { status }),
+    ...(Object.keys(headers).length > 0 && { headers }),
+    ...(example !== undefined && { output: literalTemplate(example) }),
+  };
+  return {
+    status: status > 200 && status < 300 ? status : undefined,
+    schema,
+    responses: Object.keys(response).length > 0 ? [response] : undefined,
+    notes,
+  };
+}
+
+function contentOf(content: JsonObject, document: JsonObject): ReplyContent {
+  const types = Object.keys(content);
+  const jsonType = jsonTypeAmong(types);
+  const type = jsonType ?? types[0];
+  if (type === undefined) return { notes: [] };
+  const media = objectOf(content[type]);
+  const declared = isObject(media.schema) ? schemaFor("reply", media.schema, document) : undefined;
+  // A broken schema is reported once the whole contract is checked.
+  if (declared && schemaViolations(declared).length > 0) return { schema: declared, notes: [] };
   const examples = examplesOf(media, document);
+  if (jsonType) {
+    const mediaType = /^[^*]+\+json/i.test(type) ? concreteType(type) : undefined;
+    return { ...withExample(declared, examples), mediaType };
+  }
+  const parts = partsOf(declared, declared ?? {});
+  const kinds = [...declaredTypes(parts)];
+  if (kinds.includes("object") || kinds.includes("array") || declaredFields(parts).length > 0)
+    return { schema: declared, notes: [`it answers in JSON, not in ${types.join(" or ")}`] };
+  // A number or a flag is the same as text as it is in JSON.
+  const schema = kinds.length > 0 ? declared : { type: "string", ...declared };
+  return { ...withExample(schema, examples), mediaType: concreteType(type.replace("text/*", "text/plain")) };
+}
+
+function withExample(schema: JsonObject | undefined, examples: Json[]): ReplyContent {
+  const check = validatorOf(schema ?? {});
   const valid = examples.find((example) => check(example).length === 0);
-  if (valid !== undefined) return { status, schema, responses: [{ output: literalTemplate(valid) }], notes: [] };
+  if (valid !== undefined) return { schema, example: asLastPage(valid, check), notes: [] };
   const notes = examples
     .slice(0, 1)
     .map((example) => `its example breaks its schema (${listViolations(check(example).slice(0, 1))}), and is not used`);
-  return { status, schema, notes };
-}
-
-function examplesOf(media: JsonObject, document: JsonObject): Json[] {
-  const named = Object.values(objectOf(media.examples)).map((example) => localPart(example, document).value);
-  return [media.example, ...named].filter((example) => example !== undefined);
-}
-
-/** What is only a remark may be missing, and the operation still be served. */
-function localPart(value: Json | undefined, document: JsonObject): JsonObject {
-  return orUndefined(() => follow(value, document)) ?? {};
+  return { schema, notes };
 }
 
 export function declaredErrors(responses: JsonObject, document: JsonObject): object[] | undefined {

@@ -1,26 +1,21 @@
-import { pathArguments, type Route } from "../../core/contract/route.js";
+import { pathArguments, type Route, SENT_BODY } from "../../core/contract/route.js";
 import { schemaViolations } from "../../core/contract/schema-mistakes.js";
+import { declaredFields, declaredTypes, partsOf } from "../../core/contract/schema-parts.js";
 import { Shape } from "../../core/contract/shape.js";
 import { asText, fieldOf, type Json, type JsonObject } from "../../core/json.js";
 import { listOf, objectOf, textOf, Unservable } from "../definition.js";
 import { type Body, bodyOf } from "./body.js";
-import { follow } from "./references.js";
 import { schemaFor } from "./schemas.js";
+import { type FieldSpelling, formSpelling, parameterSpelling, routeSpelling } from "./spelling.js";
 
 // OpenAPI says to ignore parameters with these names.
 const IGNORED_HEADERS = /^(accept|content-type|authorization)$/i;
-const STYLES: Record<string, string> = {
-  spaceDelimited: "space",
-  pipeDelimited: "pipe",
-  tabDelimited: "tab",
-  label: "label",
-  matrix: "matrix",
-};
 
 /** An operation's parameters and body, gathered into one object of arguments. */
 export class Arguments {
   readonly notes: string[] = [];
-  readonly places: Pick<Route, "query" | "headers" | "body" | "form"> & { styles?: Record<string, string> } = {};
+  private readonly places: Omit<Route, "method" | "path"> = {};
+  private readonly spellings = new Map<string, FieldSpelling>();
   private readonly properties = new Map<string, Json>();
   private readonly required = new Set<string>();
   private readonly constraints: JsonObject = {};
@@ -33,11 +28,20 @@ export class Arguments {
     const parameters = listOf(operation.parameters).map(objectOf);
     for (const name of new Set(pathArguments(path))) {
       const declared = parameters.find((parameter) => parameter.in === "path" && parameter.name === name);
-      this.add(name, { schema: { type: "string" }, ...declared, required: true });
+      this.add(name, { ...(!declared?.content && { schema: { type: "string" } }), ...declared, required: true });
     }
     for (const parameter of parameters) this.addParameter(parameter);
     const body = bodyOf(operation, document);
     if (body) this.addBody(body);
+  }
+
+  get names(): string[] {
+    return [...this.properties.keys()];
+  }
+
+  /** Where each argument travels, and how it is spelled there. */
+  get route(): Omit<Route, "method" | "path"> {
+    return { ...this.places, ...routeSpelling(this.spellings) };
   }
 
   get schema(): JsonObject {
@@ -73,18 +77,12 @@ export class Arguments {
     const remarks = { ...(textOf(description) && { description }), ...(example !== undefined && { example }) };
     this.properties.set(name, { ...declared, ...(remarks as JsonObject) });
     if (required === true) this.required.add(name);
-    this.addStyle(name, parameter);
+    if (parameter.in) this.spellings.set(name, parameterSpelling(parameter, declared, this.document));
   }
 
-  private addStyle(name: string, { style, explode, in: place }: JsonObject): void {
-    const isList = follow(this.properties.get(name), this.document).type === "array";
-    const commas = isList && explode === false && place !== "path" && place !== "header";
-    const found = fieldOf(STYLES, asText(style)) ?? (commas ? "comma" : undefined);
-    if (found) this.places.styles = { ...this.places.styles, [name]: asText(found) };
-  }
-
-  private addBody({ schema, fields, required, form, encoding }: Body): void {
-    if (form) this.places.form = true;
+  private addBody(body: Body): void {
+    const { schema, fields, required } = body;
+    this.addEncoding(body);
     // Also tells the route that the other arguments are in the body, whatever its method.
     this.places.query ??= [];
     if (!fields || [...fields.properties.keys(), ...fields.required].some((name) => this.properties.has(name))) {
@@ -94,18 +92,35 @@ export class Arguments {
       this.add(name, { schema, required });
       return;
     }
-    const sent = (name: string): boolean => follow(fields.properties.get(name), this.document).readOnly !== true;
-    const needed = [...new Set(fields.required)].filter(sent);
-    for (const [name, field] of fields.properties) {
-      this.properties.set(name, field);
-      if (form) this.addStyle(name, objectOf(fieldOf(encoding, name)));
-    }
+    const needed = fields.required;
+    for (const [name, field] of fields.properties) this.properties.set(name, field);
     if (fields.closed) this.constraints.additionalProperties = false;
     if (required) for (const name of needed) this.required.add(name);
     else if (needed.length > 0) {
       // The body may be left out, but one that is sent has its required fields.
-      const rules = [...fields.properties.keys()].map((name) => [name, needed.filter((other) => other !== name)]);
+      const rules = [...fields.properties.keys(), SENT_BODY].map((name) => [
+        name,
+        needed.filter((other) => other !== name),
+      ]);
       this.constraints.dependentRequired = Object.fromEntries(rules.filter(([, others]) => others?.length));
+      this.places.optional_body = true;
+    }
+  }
+
+  private addEncoding({ schema, form, mediaType, encoding }: Body): void {
+    const parts = partsOf(schema, this.document);
+    // Unless told, a route sends a string as plain text.
+    const usual = form
+      ? /urlencoded/i
+      : declaredTypes(parts).has("string")
+        ? /^text\/plain$/i
+        : /^application\/json\s*(;|$)/i;
+    if (form) this.places.form = true;
+    if (!usual.test(mediaType)) this.places.content_type = mediaType;
+    for (const name of form ? declaredFields(parts).filter((field) => !this.spellings.has(field)) : []) {
+      const field = { anyOf: parts.flatMap(({ properties }) => fieldOf(properties, name) ?? []) };
+      const multipart = /^multipart/i.test(mediaType);
+      this.spellings.set(name, formSpelling(objectOf(fieldOf(encoding, name)), field, this.document, multipart));
     }
   }
 }

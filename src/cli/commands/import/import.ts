@@ -1,11 +1,13 @@
 import { join } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { mapAll } from "../../../config/problems.js";
+import { ERROR_FORMAT_NAMES } from "../../../core/contract/error-format.js";
 import { UserError } from "../../../core/errors.js";
 import { plural } from "../../../core/words.js";
 import type { ImportOrigin } from "../../../importers/definition.js";
 import { forwarding } from "../../../importers/forwarding.js";
 import { type ImportItem, type ImportPlan, placeOf, planImport } from "../../../importers/plan.js";
+import { inFormat } from "../../../importers/service.js";
 import { type Colors, safe, shellWord } from "../../../report/terminal.js";
 import { jsonOption } from "../../options/setting.js";
 import { type Io, type Printing, print } from "../../output/print.js";
@@ -17,6 +19,7 @@ interface ImportOptions extends Printing {
   command?: string[];
   header?: Record<string, string>;
   upstream?: string | true;
+  errorFormat?: (typeof ERROR_FORMAT_NAMES)[number];
   force?: boolean;
 }
 
@@ -30,6 +33,11 @@ export function define(command: Command, io: Io): void {
     .option("--command <command>", "start this stdio MCP server and import its tools", words)
     .option("--header <header>", 'send "Name: value" to an MCP server\'s URL; never stored (repeatable)', headers)
     .option("--upstream [url]", "forward calls to the real service: this URL, or the one the source names", serviceUrl)
+    .addOption(
+      new Option("--error-format <name>", "spell errors as this service does, whatever the source says").choices(
+        ERROR_FORMAT_NAMES,
+      ),
+    )
     .option("--force", "replace files that differ")
     .addOption(jsonOption())
     .action((sources, options) => run(io, sources, options));
@@ -37,7 +45,7 @@ export function define(command: Command, io: Io): void {
 
 async function run(io: Io, sources: string[], options: ImportOptions): Promise<void> {
   const { out, upstream } = options;
-  const found = await readAll(sources, options);
+  const found = (await readAll(sources, options)).map((one) => inFormat(one, options.errorFormat));
   const url = upstream === true ? undefined : upstream;
   const plan = planImport(upstream ? mapAll(found, (one) => forwarding(one, url)) : found);
   const { contracts, skipped } = plan;
