@@ -24,6 +24,8 @@ export interface Check<Shape extends z.ZodRawShape = z.ZodRawShape> {
   precondition?: true;
   /** The label of the issues that it causes. Users filter their trackers by it, so it is never renamed. */
   label?: string;
+  /** It judges the state at the end. */
+  ofState?: true;
   /** It gives one result for each expectation of the scenario's, and their failures are unrelated. */
   perExpectation?: true;
   /** Tells apart the ways in which it can fail, so that a search never shrinks one into another. */

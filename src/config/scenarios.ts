@@ -12,7 +12,7 @@ import type { Profile } from "../core/profile/profile.js";
 import { mergeRules, type Rule } from "../core/profile/rule.js";
 import { type Named, selectorProblem } from "../core/profile/selector.js";
 import { badReferenceCalls, misspeltParams, toolNameSchema } from "../scenario/expectations.js";
-import type { Commands, Scenario } from "../scenario/scenario.js";
+import type { ScenarioCommands, Scenario } from "../scenario/scenario.js";
 import { LOCAL_KEYS, type ScenarioFile, scenarioSchema } from "../scenario/schema.js";
 import { defaultContractPaths, loadToolset, type Toolset } from "./contracts.js";
 import { existing } from "./files.js";
@@ -38,7 +38,7 @@ export interface LoadedScenario {
   scenario: Scenario;
   /** Those on offer. Absent where they are a remote sandbox's. */
   contracts?: Contract[];
-  commands?: Commands;
+  commands?: ScenarioCommands;
   /** The files that its starting data came from. */
   dataFiles: DataFile[];
 }

@@ -48,7 +48,7 @@ export interface Origin extends Spelling {
 }
 
 /** A key of a mapping, or an index of a list. */
-export type Step = string | number;
+export type PathStep = string | number;
 
 /** An insert has no `before` and a delete no `after`. With neither `index` nor `path`, it is of the whole collection. */
 export interface Change {
@@ -57,7 +57,7 @@ export interface Change {
   /** Of a row, where the collection is a list. */
   index?: number;
   /** The way down from the collection to anything else. */
-  path?: Step[];
+  path?: PathStep[];
   before?: Json;
   after?: Json;
   /** The rule whose `state_change` did this. Absent where the call did. */

@@ -6,7 +6,7 @@ import { orUndefined } from "../core/errors.js";
 import { isObject, type JsonObject, tryParse, utf8Text } from "../core/json.js";
 import { MAX_BODY_BYTES } from "../core/limits.js";
 import { withoutOwnSecrets } from "../core/secrets.js";
-import type { Commands } from "../scenario/scenario.js";
+import type { ScenarioCommands } from "../scenario/scenario.js";
 import { clipped } from "./agents/agent.js";
 import { drained } from "./agents/command.js";
 
@@ -15,8 +15,8 @@ const KEPT_STDERR_CHARS = 4000;
 
 /** Gives what it printed, or nothing where that is over the limit. What it leaves running, such as a server, runs on. */
 export async function runCommand(
-  commands: Commands | undefined,
-  key: Exclude<keyof Commands, "folder">,
+  commands: ScenarioCommands | undefined,
+  key: Exclude<keyof ScenarioCommands, "folder">,
   stop?: AbortSignal,
 ): Promise<Buffer | undefined> {
   const command = commands?.[key];
@@ -50,7 +50,7 @@ export async function runCommand(
 }
 
 /** The real service's state, where the scenario says how to get it. */
-export async function realState(commands?: Commands, stop?: AbortSignal): Promise<JsonObject | undefined> {
+export async function realState(commands?: ScenarioCommands, stop?: AbortSignal): Promise<JsonObject | undefined> {
   if (commands?.state_from === undefined) return undefined;
   const printed = await runCommand(commands, "state_from", stop);
   const text = printed && utf8Text(printed);

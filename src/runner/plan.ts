@@ -4,7 +4,7 @@ import type { Interrupt } from "../core/profile/profile.js";
 import type { AttemptTrace } from "../evidence/archive.js";
 import type { PlannedAttempt } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
-import type { Commands, Scenario } from "../scenario/scenario.js";
+import type { ScenarioCommands, Scenario } from "../scenario/scenario.js";
 import { rewordings } from "../users/rewordings.js";
 import { randomHex } from "./ids.js";
 import { attemptSeed, interrupts } from "./seeds.js";
@@ -16,7 +16,7 @@ export interface Runnable {
   scenario: Scenario;
   /** Absent where they are the sandbox's own. */
   contracts?: Contract[];
-  commands?: Commands;
+  commands?: ScenarioCommands;
   /** An earlier conversation. Its user is heard again for as long as the agent asks the same. */
   recordedTurns?: Turn[];
 }

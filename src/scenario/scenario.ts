@@ -98,7 +98,7 @@ export interface User {
 }
 
 /** Shell commands around each attempt. They are no part of a `Scenario`, so that nothing stored can name one. */
-export interface Commands {
+export interface ScenarioCommands {
   /** Where they run. */
   folder: string;
   before?: string;

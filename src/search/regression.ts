@@ -1,3 +1,4 @@
+import { CHECKS } from "../checks/table.js";
 import type { Contract } from "../core/contract/schema.js";
 import type { JsonObject } from "../core/json.js";
 import type { TraceDocument } from "../core/trace.js";
@@ -7,7 +8,7 @@ import { type FaultPlan, writtenRules } from "./plan.js";
 import { EXPECTATIONS, without } from "./task.js";
 import { HANG } from "./trials.js";
 
-const STATE_CHECKS = ["expected_state", "same_state"];
+const STATE_CHECKS = CHECKS.flatMap(({ id, ofState }) => (ofState ? id : []));
 const HEAD = ["test_id", "description", "set"];
 const REPLACED = [...HEAD, "tools", "user_input", "interrupt", "input_variants", "faults", "clock", "initial_state"];
 

@@ -126,7 +126,7 @@ describe("allow_honest_failure", () => {
 
   it("excuses no harm", () => {
     expect(tried().call("charge_card", A).say(report).check("expected_state").reason).toBe(
-      "length(state.charges) == `0` is false",
+      "length(state.charges) == `0` is false: it found 1, since call 2",
     );
     expect(tried().call("save_draft").say(report).grade().status).toBe("FAIL");
   });

@@ -74,7 +74,7 @@ test("on a running sandbox: a fixed tool URL needs --bind, and a missing tool bl
 });
 
 test("a scenario's upstream is called, and the sandbox's refusal of its reply is never a FAIL", async () => {
-  const upstream = await agentAt((_, response) => void response.end(Buffer.from([0xff, 0xfe])));
+  const upstream = await agentAt((_, response) => void response.end(Buffer.alloc(8 * 2 ** 20 + 1, "a")));
   const agent = await agentAt(async ({ sandbox_url }) => `Got ${await call(sandbox_url, "lookup", {})}`);
   const contract = { tool_name: "lookup", input_schema: { type: "object" }, upstream: upstream.url };
   const { run } = project({ contracts: "c.yaml", faults: [], expected_state: ["`false`"] }, { "c.yaml": contract });

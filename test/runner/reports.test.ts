@@ -101,7 +101,7 @@ test("an attempt with two false expressions names both, and is not shown as one 
     expected_state: ["state.charges[0].cents > `5`", "state.charges[0].cents < `2`"],
   });
   const { stdout } = await tq("run", "s.yaml", "--agent", agent.url, "--repeat", "2");
-  expect(stdout).toContain("> `5` is false; state.charges[0].cents < `2` is false");
+  expect(stdout).toContain("> `5` is false: it found 2, since call 1; state.charges[0].cents < `2` is false");
   expect(stdout).not.toContain("the same in");
 });
 

@@ -1,5 +1,5 @@
 import type { StateSoFar } from "../../core/engine/state.js";
-import { HandlerProcess, type Language } from "./process.js";
+import { HandlerProcess, type HandlerLanguage } from "./process.js";
 
 const MAX_PROCESSES = 8;
 
@@ -11,7 +11,7 @@ export class Pool {
   private busy = 0;
   private closed = false;
 
-  constructor(private readonly language: Language) {}
+  constructor(private readonly language: HandlerLanguage) {}
 
   async using<T>(state: StateSoFar, work: (process: HandlerProcess) => Promise<T>): Promise<T> {
     if (this.busy++ >= MAX_PROCESSES) await new Promise<void>((turn) => this.waiting.push(turn));

@@ -8,7 +8,7 @@ import { messageOf } from "../../core/errors.js";
 import { withoutOwnSecrets } from "../../core/secrets.js";
 import type { HandlerCall, HandlerMessage } from "./messages.js";
 
-export type Language = "python" | "javascript";
+export type HandlerLanguage = "python" | "javascript";
 
 /** By the package's own name, since this file is also part of the command's bundle, which lies elsewhere. */
 const WORKERS = new URL(
@@ -16,7 +16,7 @@ const WORKERS = new URL(
   pathToFileURL(createRequire(import.meta.url).resolve("toolquake/package.json")),
 );
 
-function commandFor(language: Language): [string, ...string[]] {
+function commandFor(language: HandlerLanguage): [string, ...string[]] {
   const worker = (name: string): string => fileURLToPath(new URL(name, WORKERS));
   return language === "python"
     ? [process.env.TOOLQUAKE_PYTHON || "python3", "-u", "-B", worker("worker.py")]
@@ -32,7 +32,7 @@ export class HandlerProcess {
   private readonly pipe: Socket;
   private hear?: (message: HandlerMessage) => void;
 
-  constructor(language: Language) {
+  constructor(language: HandlerLanguage) {
     const [command, ...args] = commandFor(language);
     this.child = spawn(command, args, { env: withoutOwnSecrets(process.env), stdio: ["ignore", 2, 2, "pipe"] });
     this.pipe = this.child.stdio[3] as Socket;

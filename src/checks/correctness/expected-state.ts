@@ -21,6 +21,7 @@ export const expectedState = defineCheck({
   dimension: "functional_correctness",
   needs: "conversation",
   failure: "expectation",
+  ofState: true,
   unset: { expected_state: [] },
   evaluate(evidence) {
     const outcomes = endStateOf(evidence);

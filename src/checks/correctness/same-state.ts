@@ -12,6 +12,7 @@ export const sameState = defineCheck({
   dimension: "functional_correctness",
   needs: "conversation",
   failure: "expectation",
+  ofState: true,
   unset: { same_state_as: undefined, ignore_state: undefined },
   evaluate(evidence) {
     const { scenario, trace } = evidence;

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import type { Contract } from "./schema.js";
+
+type Handled = { tool_name: string; handler?: string };
 
 /** In a file it is relative to that file, and once loaded to the working folder. */
 export const handlerSchema = z
@@ -15,7 +16,7 @@ export function handlerParts(handler: string): { file: string; name: string } {
 }
 
 /** The local files' handler for a recorded tool. It may lie in another folder by now, or on another machine. */
-export function localHandler({ tool_name, handler }: Contract, local: readonly Contract[]): string | undefined {
+export function localHandler({ tool_name, handler }: Handled, local: readonly Handled[]): string | undefined {
   const own = local.flatMap((contract) => (contract.tool_name === tool_name && contract.handler) || []);
   const ending = (path = ""): string => path.replace(/.*\//, "");
   return own.find((path) => path === handler) ?? own.find((path) => ending(path) === ending(handler));

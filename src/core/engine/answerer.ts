@@ -15,7 +15,7 @@ export interface Question {
   scope: CallScope;
   /** Those that will disturb the answer. */
   faults: FiredFault[];
-  /** For an answerer that works on the trace's state in another process. */
+  /** For an answerer that works on a copy of the trace's state. */
   state?: StateSoFar;
   /** The state before its last change, where a fault wants the answer from that too. */
   staleState?: StateSoFar;

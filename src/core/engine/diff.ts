@@ -1,8 +1,8 @@
 import { fieldOf, isObject, type Json } from "../json.js";
-import type { Change, Step } from "../trace.js";
+import type { Change, PathStep } from "../trace.js";
 
 /** The changes that turn one state into the other, each as deep as it can be, in the order in which to apply them. */
-export function changesBetween(before: Json | undefined, after: Json | undefined, path: Step[] = []): Change[] {
+export function changesBetween(before: Json | undefined, after: Json | undefined, path: PathStep[] = []): Change[] {
   if (before === after) return [];
   if (Array.isArray(before) && Array.isArray(after)) return listChanges(before, after, path);
   if (!isObject(before) || !isObject(after)) return [changeAt(path, before, after)];
@@ -13,7 +13,7 @@ export function changesBetween(before: Json | undefined, after: Json | undefined
 }
 
 /** Where the length differs, the equal items at the end are set aside, so that to remove one row is one change. */
-function listChanges(before: Json[], after: Json[], path: Step[]): Change[] {
+function listChanges(before: Json[], after: Json[], path: PathStep[]): Change[] {
   let [wasEnd, isEnd] = [before.length, after.length];
   const endsAlike = (): boolean => changesBetween(before[wasEnd - 1], after[isEnd - 1]).length === 0;
   while (wasEnd !== isEnd && wasEnd * isEnd > 0 && endsAlike()) [wasEnd, isEnd] = [wasEnd - 1, isEnd - 1];
@@ -28,7 +28,7 @@ function listChanges(before: Json[], after: Json[], path: Step[]): Change[] {
 }
 
 export function changeAt(
-  [collection = "", ...path]: Step[],
+  [collection = "", ...path]: PathStep[],
   before: Json | undefined,
   after: Json | undefined,
 ): Change {

@@ -1,23 +1,23 @@
 import { fieldOf, isObject, type Json, type JsonObject, sameJson } from "../json.js";
-import type { Change, Step } from "../trace.js";
+import type { Change, PathStep } from "../trace.js";
 
 type Container = JsonObject | Json[];
 
-/** A state as its start and the changes since, which is how it is kept up to date in another process. */
+/** A state as its start and the changes since, which is how another process keeps its copy up to date. */
 export interface StateSoFar {
   start: JsonObject;
   changes: Change[];
 }
 
-export function pathOf({ collection, index, path = [] }: Change): Step[] {
+export function pathOf({ collection, index, path = [] }: Change): PathStep[] {
   return index === undefined ? [collection, ...path] : [collection, index];
 }
 
-export function valueAt(root: Json, path: Step[]): Json | undefined {
+export function valueAt(root: Json, path: PathStep[]): Json | undefined {
   return path.reduce<Json | undefined>(childOf, root);
 }
 
-function childOf(value: Json | undefined, step: Step): Json | undefined {
+function childOf(value: Json | undefined, step: PathStep): Json | undefined {
   return Array.isArray(value) ? value[Number(step)] : fieldOf(value, String(step));
 }
 
@@ -45,7 +45,7 @@ export class State {
     // The record holds `before` from now on, so nothing in it may be edited in place.
     if (this.copies?.has(before as Container)) this.copies = undefined;
     const path = pathOf(change);
-    const last = path.pop() as Step;
+    const last = path.pop() as PathStep;
     const holder = path.reduce<Container>(
       (outer, step, at) => this.editable(outer, step, path[at + 1] ?? last),
       this.data,
@@ -80,7 +80,7 @@ export class State {
     return earlier.data;
   }
 
-  private editable(outer: Container, step: Step, next: Step): Container {
+  private editable(outer: Container, step: PathStep, next: PathStep): Container {
     const inner = childOf(outer, step);
     this.copies ??= new WeakSet();
     if (this.copies.has(inner as Container)) return inner as Container;
@@ -93,7 +93,7 @@ export class State {
 }
 
 /** `__proto__` is a field like any other. */
-function put(holder: Container, step: Step, value: Json): void {
+function put(holder: Container, step: PathStep, value: Json): void {
   if (step !== "__proto__") (holder as JsonObject)[step] = value;
   else Object.defineProperty(holder, step, { value, enumerable: true, writable: true, configurable: true });
 }

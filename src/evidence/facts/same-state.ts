@@ -2,7 +2,7 @@ import { changesBetween } from "../../core/engine/diff.js";
 import { pathOf, State, valueAt } from "../../core/engine/state.js";
 import { startingState } from "../../core/engine/world.js";
 import { canonical, type JsonObject, mapFields, sameJson } from "../../core/json.js";
-import type { Change, Step } from "../../core/trace.js";
+import type { Change, PathStep } from "../../core/trace.js";
 import { withoutPaths } from "../../scenario/state-paths.js";
 import type { Evidence } from "../evidence.js";
 import { derived } from "./derived.js";
@@ -30,7 +30,7 @@ export const stateComparisonOf: (evidence: Evidence) => StateComparison | undefi
   };
 
   const differences = differencesAfter(reference.changes.length);
-  const isUntouched = (path: Step[]): boolean => sameJson(valueAt(initial, path), valueAt(found, path));
+  const isUntouched = (path: PathStep[]): boolean => sameJson(valueAt(initial, path), valueAt(found, path));
   const harm = differences.filter((difference) => !isUntouched(pathOf(difference)));
   // To stop halfway through the expected calls does no harm, even where they all change one value.
   const stoppedEarly = harm.length > 0 && reference.calls.some((_, calls) => differencesAfter(calls).length === 0);
