@@ -12,7 +12,7 @@ import type { Profile } from "../core/profile/profile.js";
 import { mergeRules, type Rule } from "../core/profile/rule.js";
 import { type Named, selectorProblem } from "../core/profile/selector.js";
 import { badReferenceCalls, misspeltParams, toolNameSchema } from "../scenario/expectations.js";
-import type { ScenarioCommands, Scenario } from "../scenario/scenario.js";
+import type { Scenario, ScenarioCommands } from "../scenario/scenario.js";
 import { LOCAL_KEYS, type ScenarioFile, scenarioSchema } from "../scenario/schema.js";
 import { defaultContractPaths, loadToolset, type Toolset } from "./contracts.js";
 import { existing } from "./files.js";

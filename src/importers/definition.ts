@@ -1,5 +1,12 @@
 import type { Upstream } from "../core/contract/schema.js";
 import { isObject, type Json, type JsonObject } from "../core/json.js";
+import type { Selection } from "./selection.js";
+
+export interface ImportWishes {
+  only: Selection;
+  /** Routes that form a collection share its rows. */
+  stateful?: boolean;
+}
 
 /** Where a definition stands in what was imported. */
 export interface ImportOrigin {

@@ -1,6 +1,7 @@
 import { UserError } from "../core/errors.js";
 import { deeperThan, fieldOf, isObject, type Json, tryParse } from "../core/json.js";
 import { MAX_JSON_DEPTH } from "../core/limits.js";
+import type { Definition, ImportWishes } from "./definition.js";
 import { isOpenApi, operationsIn } from "./openapi/operations.js";
 import type { ImportItem } from "./plan.js";
 import { toolsIn } from "./tool-list.js";
@@ -26,21 +27,22 @@ export function jsonEntries(source: string, text: string): JsonEntry[] | undefin
   });
 }
 
-/** The definitions in a source, in order. None where it holds other data. */
-export function definitionsIn(source: string, entries: JsonEntry[]): ImportItem[] {
+/** The wanted definitions of a source, in order. Nothing where it holds other data. */
+export function definitionsIn(source: string, entries: JsonEntry[], wishes: ImportWishes): ImportItem[] | undefined {
+  const ifWanted = (one: Definition): Definition | undefined => (wishes.only.wants(one.name) ? one : undefined);
   const groups = entries.map(({ value, line }) => {
     if (deeperThan(value, MAX_JSON_DEPTH))
       throw new UserError(`${source}:${line ?? 1}: it is nested over the limit of ${MAX_JSON_DEPTH} deep`);
-    const definitions = isOpenApi(value) ? operationsIn(value) : toolsIn(value);
+    const definitions = isOpenApi(value) ? operationsIn(value, wishes) : toolsIn(value).map(ifWanted);
     const unfinished = fieldOf(fieldOf(value, "result") ?? value, "nextCursor") && value === entries.at(-1)?.value;
     const rest = { name: null, reason: "the list goes on in a page that is not here. Import the live server" };
     return { line, definitions: unfinished ? [...definitions, rest] : definitions };
   });
-  if (groups.every(({ definitions }) => definitions.length === 0)) return [];
+  if (groups.every(({ definitions }) => definitions.length === 0)) return undefined;
   const nothing = [{ name: null, reason: "it holds no tool definition" }];
   return groups
     .flatMap(({ line, definitions }) =>
-      (definitions.length > 0 ? definitions : nothing).map((one) => ({ ...one, line })),
+      (definitions.length > 0 ? definitions : nothing).map((one) => one && { ...one, line }),
     )
-    .map((definition, index) => ({ ...definition, source, index }));
+    .flatMap((definition, index) => (definition ? { ...definition, source, index } : []));
 }

@@ -26,7 +26,7 @@ class Claims {
   }
 }
 
-function legalLike(name: string): string {
+export function legalLike(name: string): string {
   const joined = name.replace(/[^\p{L}\p{N}_.-]+/gu, " ").replace(/^[ .-]+/, "");
   return [...joined.trim().replaceAll(" ", "_")].slice(0, MAX_STEM_CHARS).join("") || "tool";
 }

@@ -4,7 +4,7 @@ import type { Interrupt } from "../core/profile/profile.js";
 import type { AttemptTrace } from "../evidence/archive.js";
 import type { PlannedAttempt } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
-import type { ScenarioCommands, Scenario } from "../scenario/scenario.js";
+import type { Scenario, ScenarioCommands } from "../scenario/scenario.js";
 import { rewordings } from "../users/rewordings.js";
 import { randomHex } from "./ids.js";
 import { attemptSeed, interrupts } from "./seeds.js";

@@ -19,7 +19,7 @@ import type { Named } from "../core/profile/selector.js";
 import { acceptanceSchema } from "./acceptance.js";
 import { type Configurable, checkSettingsSchema } from "./check-settings.js";
 import { evaluationRuleSchema, observationSchema, selectorSchema, stepSchema, toolNameSchema } from "./expectations.js";
-import { type ScenarioCommands, REPORTED, type Scenario, SETS, STATE_ROOTS } from "./scenario.js";
+import { REPORTED, type Scenario, type ScenarioCommands, SETS, STATE_ROOTS } from "./scenario.js";
 import { userSchema } from "./user.js";
 
 /** A scenario as its file has it, before the files that it names are read. */

@@ -1,5 +1,5 @@
 import type { StateSoFar } from "../../core/engine/state.js";
-import { HandlerProcess, type HandlerLanguage } from "./process.js";
+import { type HandlerLanguage, HandlerProcess } from "./process.js";
 
 const MAX_PROCESSES = 8;
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { mapping } from "../fields.js";
 import { templateSchema } from "./template.js";
 
-const collection = z
+export const collectionName = z
   .string()
   .regex(/^(?!__proto__$)[\p{L}_][\p{L}\p{N}_-]*$/u, "must be a top-level key of the state, such as orders");
 
@@ -10,9 +10,9 @@ const NEEDS = { insert: ["value"], update: ["set"], delete: [] } as const;
 const TAKES = { insert: ["value"], update: ["where", "set"], delete: ["where"] } as const;
 
 export const effectSchema = mapping({
-  insert: collection.optional(),
-  update: collection.optional(),
-  delete: collection.optional(),
+  insert: collectionName.optional(),
+  update: collectionName.optional(),
+  delete: collectionName.optional(),
   value: templateSchema.optional(),
   where: templateSchema.optional(),
   set: templateSchema.optional(),

@@ -6,6 +6,8 @@ const STYLES = ["comma", "space", "pipe", "tab", "label", "matrix", "deep", "jso
 export const DELIMITERS: Record<string, string> = { comma: ",", space: " ", pipe: "|", tab: "\t" };
 /** Stands for an optional body that was sent with none of its fields, which would else look like no body at all. */
 export const SENT_BODY = "request body";
+/** Stands for the trace's own address in a mock's links, since the engine does not know it. */
+export const MOCK_ORIGIN = "http://mock.invalid";
 /** The agent's port answers these itself. */
 const RESERVED = /^\/(mcp|healthz|openapi\.json|oauth\/token|tools|t\/[^/]+\/.*)$/;
 

@@ -3,6 +3,7 @@ import { choice, errorStatus, mapping, oneOrMore, waitMs } from "../fields.js";
 import type { Json } from "../json.js";
 import { suggestion } from "../nearest.js";
 import { HEADER_NAME } from "../replies.js";
+import { collectionSchema, PAGE_ARGUMENTS } from "./collection.js";
 import { effectSchema } from "./effect.js";
 import { errorFormatSchema } from "./error-format.js";
 import { handlerSchema } from "./handler.js";
@@ -121,6 +122,7 @@ const fields = mapping({
   handler_timeout_ms: waitMs.positive().optional(),
   upstream: upstream.optional(),
   quarantine_unknown_fields: z.boolean().optional(),
+  collection: collectionSchema.optional(),
   responses: z.array(response).optional(),
 });
 
@@ -128,7 +130,7 @@ const fields = mapping({
 export const recordedContractSchema = fields.superRefine((contract, context) => {
   const refuse = (message: string, ...path: (string | number)[]): void =>
     context.addIssue({ code: "custom", message, path });
-  const { input_schema, http, responses = [] } = contract;
+  const { input_schema, http, collection, responses = [] } = contract;
   const input = partsOf(input_schema, input_schema);
   const types = declaredTypes(input);
   if (types.size > 0 && !types.has("object"))
@@ -145,6 +147,7 @@ export const recordedContractSchema = fields.superRefine((contract, context) => 
   checkArguments(keyArgumentOf(contract), "idempotency_key");
   checkArguments(http && pathArguments(http.path), "http", "path");
   for (const key of ["query", "headers", "body"] as const) checkArguments(http?.[key], "http", key);
+  for (const key of PAGE_ARGUMENTS) checkArguments(collection?.paging?.[key], "collection", "paging", key);
 
   for (const [index, { when, ...templates }] of responses.entries()) {
     const expressions = [when, ...(JSON.stringify(templates).match(/(?<!\\)\$\{[^}]*/g) ?? [])];
@@ -155,6 +158,9 @@ export const recordedContractSchema = fields.superRefine((contract, context) => 
   if (contract.upstream && responses.length > 0) refuse("a tool has an upstream or responses, not both", "upstream");
   if (contract.handler && (contract.upstream || responses.length > 0))
     refuse("a tool with a handler has no upstream and no responses", "handler");
+  if (collection && !http) refuse("a collection is reached by routes, so give this tool its http", "collection");
+  if (collection && (contract.upstream || contract.handler || responses.some(({ effects }) => effects)))
+    refuse("a tool of a collection has no upstream, no handler and no effects", "collection");
   const catchAll = responses.findIndex(({ when }) => when === undefined);
   if (catchAll >= 0 && catchAll < responses.length - 1) {
     refuse(
@@ -178,6 +184,7 @@ export function keyArgumentOf({ idempotency_key }: { idempotency_key?: string | 
   return typeof idempotency_key === "string" ? idempotency_key : undefined;
 }
 
-export function writes(contract: Contract): boolean {
-  return contract.writes ?? contract.responses?.some(({ effects = [] }) => effects.length > 0) ?? false;
+export function writes({ writes, collection, responses = [] }: Contract): boolean {
+  if (collection) return writes ?? !["get", "list"].includes(collection.action);
+  return writes ?? responses.some(({ effects = [] }) => effects.length > 0);
 }

@@ -69,7 +69,7 @@ export class Engine {
   ) {
     this.startedMs = parseTime(started_at) ?? 0;
     this.data = new State(world.startingState, world.sharesState ? [] : undefined);
-    this.mock = new Mock(seed, world.clockMs, this.data);
+    this.mock = new Mock(seed, world, this.data);
     this.triggers = new Triggers(seed);
     this.twins = pins && new Twins(pins, world);
   }
@@ -164,7 +164,7 @@ export class Engine {
   private staleResult({ tool, scope, changes }: Admitted, result: Result | null): Result | undefined {
     const stale = originOf(result)?.stale;
     if (result && stale) return { ...result, ...stale };
-    if (tool.responses.length === 0) return undefined;
+    if (tool.responses.length === 0 && !tool.contract.collection) return undefined;
     return this.mock.read(tool, { ...scope, state: this.data.before(changes.length > 0 ? changes : this.lastChanges) });
   }
 

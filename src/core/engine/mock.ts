@@ -3,21 +3,24 @@ import { generateOutput } from "../contract/generate.js";
 import { type MockResponse, requireValidOutput, type Tool } from "../contract/tool.js";
 import { asText, type Json } from "../json.js";
 import { errorBody } from "../replies.js";
-import type { Change, Result } from "../trace.js";
+import { type Change, type Result, succeeded } from "../trace.js";
 import type { Answer, Answerer, Question } from "./answerer.js";
+import { answerFromRows } from "./collection/actions.js";
 import { perform } from "./effects.js";
 import type { State } from "./state.js";
+import type { World } from "./world.js";
 
 /** A contract's own answer: its first response whose `when` holds, or else generated output. */
 export class Mock implements Answerer<Answer> {
   constructor(
     private readonly seed: string,
-    private readonly clockMs: number,
+    private readonly world: World,
     private readonly state: State,
   ) {}
 
   /** Each effect and the output see the effects before them, so those are tried out on the state and then taken back. */
   answer({ tool, scope }: Question): Answer {
+    if (tool.contract.collection) return this.fromRows(tool, scope);
     const response = responseTo(tool, scope);
     const changes: Change[] = [];
     try {
@@ -30,7 +33,13 @@ export class Mock implements Answerer<Answer> {
 
   /** What the tool would say of this scope, with no effect. */
   read(tool: Tool, scope: CallScope): Result {
+    if (tool.contract.collection) return this.fromRows(tool, scope).result;
     return this.resultOf(responseTo(tool, scope), tool, scope);
+  }
+
+  private fromRows(tool: Tool, scope: CallScope): Answer {
+    const usual = this.resultOf(responseTo(tool, scope), tool, scope);
+    return succeeded(usual) ? answerFromRows(tool, scope, usual, this.world) : { result: usual };
   }
 
   private resultOf(response: MockResponse | undefined, tool: Tool, scope: CallScope): Result {
@@ -57,8 +66,8 @@ export class Mock implements Answerer<Answer> {
   private outputOf(template: Expression | undefined, tool: Tool, scope: CallScope): Json {
     const { tool_name, output_schema } = tool.contract;
     if (!template) {
-      const { seed, clockMs } = this;
-      const key = { seed, tool: tool_name, input: scope.input, clockMs, revision: tool.revision };
+      const { clockMs } = this.world;
+      const key = { seed: this.seed, tool: tool_name, input: scope.input, clockMs, revision: tool.revision };
       return output_schema ? generateOutput(output_schema, tool.checkOutput, key) : { ok: true };
     }
     return requireValidOutput(tool, template(scope));

@@ -26,13 +26,14 @@ export interface Target extends Tool {
   refusedBy: Set<string>;
 }
 
-/** Each collection that an effect names starts as an empty list. */
+/** Each collection that an effect or a contract names starts as an empty list. */
 export function startingState({ contracts, rules, initial_state }: Setup): JsonObject {
   const effects = [
     ...contracts.flatMap(({ responses = [] }) => responses.flatMap((response) => response.effects ?? [])),
     ...rules.flatMap((rule) => FAULTS[rule.fault].meddle?.(rule) ?? []),
   ];
-  return { ...Object.fromEntries(effects.map((effect) => [collectionOf(effect), []])), ...initial_state };
+  const names = [...effects.map(collectionOf), ...contracts.flatMap(({ collection }) => collection?.name ?? [])];
+  return { ...Object.fromEntries(names.map((name) => [name, []])), ...initial_state };
 }
 
 /** A setup, ready to run. It never changes, so all the traces on that setup share one. */

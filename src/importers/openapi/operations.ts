@@ -1,7 +1,19 @@
+import type { Collection } from "../../core/contract/collection.js";
 import { pathArguments } from "../../core/contract/route.js";
 import { TOOL_NAME } from "../../core/contract/schema.js";
+import { orUndefined } from "../../core/errors.js";
 import { asText, fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
-import { attempt, type ContractDraft, type Definition, listOf, objectOf, textOf, Unservable } from "../definition.js";
+import {
+  attempt,
+  type ContractDraft,
+  type Definition,
+  type ImportWishes,
+  listOf,
+  objectOf,
+  textOf,
+  Unservable,
+} from "../definition.js";
+import { collectionsIn, type Operation } from "./collections.js";
 import { errorFormatOf } from "./error-format.js";
 import { follow, LEFT_OPEN } from "./references.js";
 import { declaredErrors, successOf } from "./replies.js";
@@ -17,18 +29,30 @@ export function isOpenApi(value: Json): value is JsonObject {
   return isObject(value) && ("openapi" in value || "swagger" in value);
 }
 
-export function operationsIn(document: JsonObject): Definition[] {
+/** One that is not wanted is `undefined`, and costs no time. */
+export function operationsIn(document: JsonObject, { only, stateful }: ImportWishes): (Definition | undefined)[] {
   const version = asText(document.openapi ?? document.swagger);
   if (!/^[23](\.|$)/.test(version)) return [{ name: null, reason: `version ${version} is not Swagger 2 or OpenAPI 3` }];
   const paths = Object.entries(objectOf(document.paths)).filter(([path]) => !path.startsWith("x-"));
-  const webhooks = Object.keys(objectOf(document.webhooks)).map((name) => ({
-    name,
-    reason: "it is a webhook: the API sends it, and no agent calls it",
-  }));
-  return [...paths.flatMap(([path, item]) => operationsAt(path, item, document)), ...webhooks];
+  const found = paths.flatMap(([path, item]) => operationsAt(path, item, document));
+  const collections = collectionsIn(stateful ? found.flatMap((one) => ("method" in one ? one : [])) : [], document);
+  const definitions = found.map((one) => {
+    if (!("method" in one)) return only.wants(null, one.id) ? one : undefined;
+    const { method, path, own, whole } = one;
+    const label = { id: `${method} ${path}`, name: textOf(own.operationId) ?? null };
+    const basePath = orUndefined(() => serverOf(whole()).basePath) ?? "";
+    const labels = [path, basePath + path, label.id, ...listOf(own.tags).map(asText)];
+    if (!only.wants(label.name ?? nameFrom(method, path), ...labels)) return undefined;
+    return attempt(label, () => draftOf(method, path, whole(), document, collections.get(one)));
+  });
+  const reason = "it is a webhook: the API sends it, and no agent calls it";
+  const webhooks = Object.keys(objectOf(document.webhooks));
+  return [...definitions, ...webhooks.map((name) => (only.wants(name) ? { name, reason } : undefined))];
 }
 
-function operationsAt(path: string, reference: Json, document: JsonObject): Definition[] {
+type Unreadable = { id: string; name: null; reason: string };
+
+function operationsAt(path: string, reference: Json, document: JsonObject): (Operation | Unreadable)[] {
   let item: JsonObject;
   try {
     item = follow(reference, document);
@@ -39,11 +63,13 @@ function operationsAt(path: string, reference: Json, document: JsonObject): Defi
   return Object.keys(item)
     .filter((key) => METHOD.test(key))
     .map((key) => {
-      const [method, own] = [key.toUpperCase(), objectOf(item[key])];
-      return attempt({ id: `${method} ${path}`, name: textOf(own.operationId) ?? null }, () =>
-        draftOf(method, path, completed(own, item, document), document),
-      );
+      const own = objectOf(item[key]);
+      return { method: key.toUpperCase(), path, own, whole: () => completed(own, item, document) };
     });
+}
+
+function nameFrom(method: string, path: string): string {
+  return `${method.toLowerCase()}_${path}`.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/_$/, "");
 }
 
 /** The operation with all that it inherits, as OpenAPI 3. */
@@ -68,7 +94,13 @@ function serverOf(operation: JsonObject): { origin?: string; basePath: string } 
   };
 }
 
-function draftOf(method: string, path: string, operation: JsonObject, document: JsonObject): ContractDraft {
+function draftOf(
+  method: string,
+  path: string,
+  operation: JsonObject,
+  document: JsonObject,
+  collection?: Collection,
+): ContractDraft {
   if (["TRACE", "QUERY"].includes(method)) throw new Unservable(`the method ${method} is not served`);
   const { origin, basePath } = serverOf(operation);
   // Authors add a fragment or a query to give one path several operations. No route holds either.
@@ -99,11 +131,12 @@ function draftOf(method: string, path: string, operation: JsonObject, document: 
       },
       auth,
       error_format: errorFormatOf(responses, origin, document),
+      collection,
       ...schemas,
       faults: declaredErrors(responses, document),
       responses: success.responses,
     },
-    fallbackName: `${method.toLowerCase()}_${path}`.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/_$/, ""),
+    fallbackName: nameFrom(method, path),
     upstream: { url: origin, protocol: "http" },
     notes: [...input.notes, ...success.notes, ...(JSON.stringify(schemas).includes(LEFT_OPEN) ? [LEFT_OPEN] : [])],
   };

@@ -30,11 +30,13 @@ interface ReplyContent {
 }
 
 /** The reply with the lowest 2xx status, or else the lowest redirect, or else the default one. */
+export function successKey(responses: JsonObject): string {
+  const statuses = Object.keys(responses).sort();
+  return statuses.find((status) => /^(2\d\d|30[12378]|[23]XX)$/i.test(status)) ?? "default";
+}
+
 export function successOf(responses: JsonObject, place: OperationPlace): Success {
-  const key =
-    Object.keys(responses)
-      .sort()
-      .find((status) => /^(2\d\d|30[12378]|[23]XX)$/i.test(status)) ?? "default";
+  const key = successKey(responses);
   const status = Number(key.replace(/^3XX$/i, "302")) || 200;
   const declared = follow(responses[key], place.document);
   const { schema, example, mediaType, notes } = contentOf(

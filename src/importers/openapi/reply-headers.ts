@@ -36,7 +36,7 @@ function addressOf(status: number, { path, basePath, document }: OperationPlace,
   const own = pathArguments(path);
   const paths = objectOf(document.paths);
   const readable = Object.keys(paths).filter((other) => localPart(paths[other], document).get && other.includes("{"));
-  const below = readable.filter((other) => other.replace(/\/\{[^/]+\}$/, "") === path.replace(/\/$/, ""));
+  const below = readable.filter((other) => /^(.*)\/\{[^/]+\}$/.exec(other)?.[1] === path.replace(/\/$/, ""));
   const progress = readable.filter((other) => ABOUT_PROGRESS.test(other));
   const [target = `${path.replace(/\/$/, "")}/{new id}`] =
     status === 202 ? [...below.filter((one) => progress.includes(one)), ...progress, ...below] : below;

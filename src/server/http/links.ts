@@ -1,3 +1,4 @@
+import { MOCK_ORIGIN } from "../../core/contract/route.js";
 import type { Contract } from "../../core/contract/schema.js";
 import type { Reply } from "../../core/wire.js";
 
@@ -7,10 +8,10 @@ const ADDRESSES = ["location", "content-location", "link"];
  * The reply with the service's own addresses turned into the sandbox's, so that a next page or a redirect stays in the
  * trace. This is not recorded, since a replay has another address.
  */
-export function withOwnLinks(reply: Reply, { upstream, http }: Contract, baseUrl: () => string): Reply {
+export function withOwnLinks(reply: Reply, { upstream, http, collection }: Contract, baseUrl: () => string): Reply {
   const present = ADDRESSES.filter((name) => name in reply.headers);
   if (present.length === 0 || (upstream && !http)) return reply;
-  const service = new URL(upstream?.url ?? "http://mock.invalid");
+  const service = new URL(upstream?.url ?? MOCK_ORIGIN);
   const root = service.pathname.replace(/\/$/, "");
 
   const ours = (address: string): string => {
@@ -23,5 +24,6 @@ export function withOwnLinks(reply: Reply, { upstream, http }: Contract, baseUrl
     const value = reply.headers[name] as string;
     return [name, name === "link" ? value.replace(/(?<=<)[^<>]*(?=>)/g, ours) : ours(value)];
   });
-  return { ...reply, headers: { ...reply.headers, ...Object.fromEntries(rewritten) } };
+  const body = collection?.paging?.next_url ? reply.body.replaceAll(MOCK_ORIGIN, baseUrl) : reply.body;
+  return { ...reply, body, headers: { ...reply.headers, ...Object.fromEntries(rewritten) } };
 }

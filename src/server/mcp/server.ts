@@ -39,7 +39,7 @@ function toolOf(contract: Contract, { advertiseOutputSchema }: McpOptions): Json
   const { tool_name, description, output_schema } = contract;
   const { instructions: _, ...details } = contract.mcp ?? {};
   // A contract that says nothing about writing may still stand for a tool that does.
-  const known = contract.writes !== undefined || contract.responses !== undefined;
+  const known = (contract.writes ?? contract.responses ?? contract.collection) !== undefined;
   return {
     name: tool_name,
     ...(description && { description }),

@@ -1,16 +1,18 @@
 import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { mapAll } from "../../../config/problems.js";
+import { groupBy } from "../../../core/collections.js";
 import { ERROR_FORMAT_NAMES } from "../../../core/contract/error-format.js";
 import { UserError } from "../../../core/errors.js";
-import { plural } from "../../../core/words.js";
+import { listed, plural } from "../../../core/words.js";
 import type { ImportOrigin } from "../../../importers/definition.js";
 import { forwarding } from "../../../importers/forwarding.js";
 import { type ImportItem, type ImportPlan, placeOf, planImport } from "../../../importers/plan.js";
+import { Selection } from "../../../importers/selection.js";
 import { inFormat } from "../../../importers/service.js";
 import { type Colors, safe, shellWord } from "../../../report/terminal.js";
-import { jsonOption } from "../../options/setting.js";
-import { type Io, type Printing, print } from "../../output/print.js";
+import { jsonOption, repeated } from "../../options/setting.js";
+import { type Io, type Printing, print, warn } from "../../output/print.js";
 import { writeContracts } from "./folder.js";
 import { readPath, readServer } from "./sources.js";
 
@@ -20,6 +22,8 @@ interface ImportOptions extends Printing {
   header?: Record<string, string>;
   upstream?: string | true;
   errorFormat?: (typeof ERROR_FORMAT_NAMES)[number];
+  only?: string[];
+  stateful?: boolean;
   force?: boolean;
 }
 
@@ -38,6 +42,8 @@ export function define(command: Command, io: Io): void {
         ERROR_FORMAT_NAMES,
       ),
     )
+    .option("--only <glob>", "import just the tools with such a name, tag or path (repeatable)", repeated)
+    .addOption(new Option("--stateful", "let the routes of a collection share its rows").conflicts("upstream"))
     .option("--force", "replace files that differ")
     .addOption(jsonOption())
     .action((sources, options) => run(io, sources, options));
@@ -49,6 +55,8 @@ async function run(io: Io, sources: string[], options: ImportOptions): Promise<v
   const url = upstream === true ? undefined : upstream;
   const plan = planImport(upstream ? mapAll(found, (one) => forwarding(one, url)) : found);
   const { contracts, skipped } = plan;
+  if (options.stateful && ![...contracts.values()].some(({ collection }) => collection))
+    warn(io, "warning: --stateful found no collection, which needs routes such as POST /pets and GET /pets/{id}");
   if (contracts.size > 0) writeContracts(out, contracts, options.force ?? false);
   const tools = plan.tools.map((tool) => ({ ...tool, file: join(out, tool.file) }));
   if (contracts.size > 0 || options.json)
@@ -59,13 +67,17 @@ async function run(io: Io, sources: string[], options: ImportOptions): Promise<v
   }
 }
 
-async function readAll(sources: string[], { command, header = {} }: ImportOptions): Promise<ImportItem[]> {
+async function readAll(sources: string[], options: ImportOptions): Promise<ImportItem[]> {
+  const { command, header = {}, stateful } = options;
+  const wishes = { only: new Selection(options.only), stateful };
   if (sources.length === 0 && !command)
     throw new UserError("Name what to import: a file, a folder, the URL of an MCP server, or --command");
-  const fromFiles = mapAll(sources, (source) => (HTTP_URL.test(source) ? undefined : readPath(source)));
+  const fromFiles = mapAll(sources, (source) => (HTTP_URL.test(source) ? undefined : readPath(source, wishes)));
   const found: ImportItem[][] = [];
-  for (const [at, url] of sources.entries()) found.push(fromFiles[at] ?? (await readServer({ url, headers: header })));
-  if (command) found.push(await readServer({ command }));
+  for (const [at, url] of sources.entries())
+    found.push(fromFiles[at] ?? (await readServer({ url, headers: header }, wishes)));
+  if (command) found.push(await readServer({ command }, wishes));
+  wishes.only.requireEachUsed();
   return found.flat();
 }
 
@@ -85,6 +97,9 @@ function summary({ contracts, tools, skipped }: ImportPlan, out: string, { dim, 
     ),
     ...tools.flatMap((tool) => tool.notes.map((note) => `${dim("note   ")}  ${safe(`${label(tool)}: ${note}`)}`)),
     ...skipped.map((one) => `${red("skipped")}  ${safe(`${label(one)}: ${one.reason}`)}`),
+    ...[...groupBy(contracts.values(), ({ collection }) => collection?.name ?? "")].flatMap(([name, sharing]) =>
+      name ? `${dim("rows   ")}  state.${name}: ${listed(sharing.map(({ tool_name }) => tool_name))}` : [],
+    ),
     bold(`${plural(contracts.size, "contract")} in ${safe(out)}${counts.join("")}`),
     `Serve with: toolquake serve --contracts ${shellWord(out)}`,
   ];
