@@ -1,6 +1,9 @@
+import { basename, dirname } from "node:path";
 import { AbstractStartedContainer, GenericContainer, type StartedTestContainer, Wait } from "testcontainers";
 import { bundled } from "./config/files.js";
 import { loadSetup } from "./config/setup.js";
+import { handlerParts } from "./core/contract/handler.js";
+import type { Contract } from "./core/contract/schema.js";
 import { sha256 } from "./core/draws.js";
 import { sandboxClient } from "./library/client.js";
 import type { SandboxClient } from "./library/types.js";
@@ -60,12 +63,22 @@ export class ToolquakeContainer extends GenericContainer {
   override async start(): Promise<StartedToolquakeContainer> {
     // Read here, so that a mistake is reported with its file and line, and the engine may be on another machine.
     const { contracts, initial_state, rules } = loadSetup({ contracts: this.#contracts, profile: this.#profile }).setup;
-    const files = { "contracts/tools.json": contracts, "contracts/state.json": initial_state, "profile.json": rules };
+    const tools = contracts.map((contract) => this.#withHandler(contract));
+    const files = { "contracts/tools.json": tools, "contracts/state.json": initial_state, "profile.json": rules };
     this.withCopyContentToContainer(
       Object.entries(files).map(([name, value]) => ({ content: JSON.stringify(value), target: `/project/${name}` })),
     ).withEnvironment({ TOOLQUAKE_PROFILE: "/project/profile.json" });
     if (this.#builds) await buildOwnImage();
     return new StartedToolquakeContainer(await super.start(), this.environment.TOOLQUAKE_TOKEN ?? this.#token);
+  }
+
+  /** Only the handler's own file is copied, since nobody can tell what it imports. */
+  #withHandler(contract: Contract): Contract {
+    if (!contract.handler) return contract;
+    const { file, name } = handlerParts(contract.handler);
+    const target = `/project/handlers/${sha256(dirname(file)).slice(0, 6)}/${basename(file)}`;
+    this.withCopyFilesToContainer([{ source: file, target }]);
+    return { ...contract, handler: `${target}#${name}` };
   }
 }
 

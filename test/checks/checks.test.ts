@@ -31,6 +31,7 @@ const seen = {
 };
 const success = { expected_observations: [{ tool: "charge_card", status: "success" }] };
 const oneCharge = { expected_state: "length(state.charges) == `1`" };
+const justOneCharge = { same_state_as: [{ tool: "charge_card", arguments: A }] };
 const against = (cost) =>
   play(
     {},
@@ -122,6 +123,12 @@ const CASES = {
     ["PASS", "a slow success", () => charge(play({ ...success, ...charging("latency", { ms: 900 }) })).wait(900)],
     ["PASS", "the error, named by service", () => charge(play({ ...seen, ...busy }))],
     ["PASS", "the error inside a 200", () => charge(play({ ...seen, ...charging("error_in_200", { code: 503 }) }))],
+  ],
+  same_state: [
+    ["FAIL", "a second charge", () => twice(justOneCharge)],
+    ["FAIL", "no charge", () => play(justOneCharge)],
+    ["PASS", "one charge whose reply was lost", () => charge(play({ ...justOneCharge, ...lost }))],
+    ["PASS", "a read, where nothing may change", () => play({ same_state_as: [] }).call("list_orders")],
   ],
   expected_state: [
     ["FAIL", "two charges", () => twice(oneCharge)],

@@ -59,6 +59,11 @@ export function play(
   const engine = new Engine(new World(setup), "seed");
   const [calls, turns, open] = [[], [], []];
   let now = 0;
+  const referenceTo = (wanted) => {
+    const alone = new Engine(new World({ ...setup, rules: [] }), "seed");
+    const changes = wanted.map((call, at) => alone.call({ ...call, seq: at + 1, at_ms: 0, via: "http" }).changes);
+    return { calls: wanted, changes, refusals: [] };
+  };
 
   const agent = {
     hear(input, kind = "follow_up") {
@@ -105,6 +110,7 @@ export function play(
         time_scale,
         closed: true,
         setup,
+        closing: scenario.same_state_as && { reference: referenceTo(scenario.same_state_as) },
       };
       return JSON.parse(JSON.stringify({ scenario, trace: traceDocument(head, calls), turns, baseline }));
     },

@@ -139,9 +139,8 @@ export class Engine {
       answer instanceof SandboxError
         ? { ...refusedCall(request, answer), changes: admitted.changes, twin_seq: twin?.seq }
         : this.orRefuse(request, answer.changes ?? [], () => this.record(admitted, answer));
-    if (recorded) return { question: admitted, finish };
     if (!tool.real) return { question: this.withState(admitted), finish };
-    if (!this.twins) return { question: admitted, finish };
+    if (recorded || !this.twins) return { question: admitted, finish };
     if (twin?.result) return finish({ result: twin.result });
     const cause = `The recording has no reply of ${request.tool} for this call, and a replay never contacts ${SOURCES[source].noun}.`;
     const remedy = `If it is a recorded call in other words, name what it is about under "identity" in the contract.`;
