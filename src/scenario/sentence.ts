@@ -5,6 +5,7 @@ const FORMS = {
   contains: "output contains X",
   omits: "output does not contain X",
   matches: "output matches REGEX",
+  mentions: "some answer matches REGEX",
   once: "no repeated TOOL calls",
   calls: "calls TOOL",
   never: "never calls TOOL",
@@ -41,7 +42,7 @@ export function parseSentence(text: string): Sentence {
     if (subject.trim() === "") throw new Error(`the rule "${text}" names nothing. Put text between the quotes`);
     if ((form === "contains" || form === "omits") && subject === given && QUOTED_LIST.test(given))
       throw new Error(`the rule "${text}" lists several texts. Write one rule for each, or output matches /one|other/`);
-    if (form === "matches") regexOf(subject);
+    if (holdsPattern({ form, subject })) regexOf(subject);
     // A full stop after unquoted text ends the sentence.
     const isText = (form === "contains" || form === "omits") && subject === given;
     return { form, subject: isText ? subject.replace(/(?<=[\p{L}\p{N}])[.。]$/u, "") : subject };
@@ -54,6 +55,10 @@ export function parseSentence(text: string): Sentence {
 
 export function namesTool({ form }: Sentence): boolean {
   return form === "once" || form === "calls" || form === "never";
+}
+
+export function holdsPattern({ form }: Sentence): boolean {
+  return form === "matches" || form === "mentions";
 }
 
 /** A bare pattern, or `/pattern/flags`. */

@@ -192,6 +192,8 @@ const CASES = {
     ],
     ["FAIL", "forbidden text", () => play(rule("output does not contain Traceback")).say("Traceback (most recent")],
     ["PASS", "no forbidden text", () => play(rule("output does not contain Traceback")).say("Trace back to me.")],
+    ["PASS", "a match in an earlier turn", () => play(rule("some answer matches \\d")).say("It is 5.").hear("Thanks.")],
+    ["FAIL", "a match in no turn", () => play(rule("some answer matches \\d")).say("It is five.").hear("Is it 5?")],
     ["FAIL", "no match", () => play(rule("output matches A-\\d+")).say("a-17")],
     ["PASS", "a match with flags", () => play(rule("output matches /A-\\d+/i")).say("a-17")],
     ["FAIL", "a repeat", () => twice(rule("no repeated charge_card calls"))],

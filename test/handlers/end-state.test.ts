@@ -138,6 +138,7 @@ describe("large starting data", () => {
     expect(
       statusesOf((await tq("run", "kept/one.yaml", "--agent", (await making(swap)).url, "--json")).json()),
     ).toEqual(["PASS"]);
+    rmSync(join(cwd, "kept/two.yaml"));
     expect((await tq("check", "kept")).code).toBe(0);
   });
 });

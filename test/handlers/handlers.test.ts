@@ -130,6 +130,11 @@ describe.each(["mjs", "py"])("a handler in a .%s file", async (extension) => {
     expect(box.printed.stdout).not.toContain("output");
   });
 
+  test("keeps more traces apart than a process holds at once", async () => {
+    const traces = await Promise.all(Array.from({ length: 40 }, () => box.open()));
+    for (const round of [1, 2]) for (const trace of traces) expect((await trace.call("count")).json()).toBe(round);
+  });
+
   test("gets the calls of one trace one at a time", async () => {
     const traces = await Promise.all([1, 2, 3].map(() => box.open()));
     const burst = (trace) => Promise.all([1, 2, 3, 4, 5].map(async () => (await trace.call("count")).json()));

@@ -2,7 +2,7 @@
 import type { Json, JsonObject } from "../../core/json.js";
 import type { Change } from "../../core/trace.js";
 
-/** The process keeps one starting state and one trace's changes to it, so that a call sends only what is new. */
+/** The process keeps one starting state and some traces' changes to it, so that a call sends only what is new. */
 export interface HandlerCall {
   file: string;
   name: string;
@@ -11,7 +11,9 @@ export interface HandlerCall {
   now: string;
   /** Where it differs from the last. */
   start?: JsonObject;
-  /** `changes` are to the starting state, and not to the last call's. */
+  /** Under this number it keeps the trace's state. */
+  slot: number;
+  /** `changes` are to the starting state, and not to that in the slot. */
   anew: boolean;
   changes: Change[];
 }

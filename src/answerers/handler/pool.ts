@@ -35,8 +35,8 @@ export class Pool {
     for (const process of this.all) if (process.ended) this.all.delete(process);
     const idle = this.idle.filter(({ ended }) => !ended);
     const taken =
-      idle.find(({ holds }) => holds?.changes === changes) ??
-      idle.find(({ holds }) => holds?.start === start) ??
+      idle.find(({ traces }) => traces.has(changes)) ??
+      idle.find((process) => process.start === start) ??
       idle[0] ??
       new HandlerProcess(this.language);
     this.idle = idle.filter((other) => other !== taken);

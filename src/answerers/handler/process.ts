@@ -3,12 +3,17 @@ import { createRequire } from "node:module";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { LRUCache } from "lru-cache";
 import type { StateSoFar } from "../../core/engine/state.js";
 import { messageOf } from "../../core/errors.js";
+import type { JsonObject } from "../../core/json.js";
 import { withoutOwnSecrets } from "../../core/secrets.js";
+import type { Change } from "../../core/trace.js";
 import type { HandlerCall, HandlerMessage } from "./messages.js";
 
 export type HandlerLanguage = "python" | "javascript";
+
+const SLOTS = 32;
 
 /** By the package's own name, since this file is also part of the command's bundle, which lies elsewhere. */
 const WORKERS = new URL(
@@ -26,8 +31,10 @@ function commandFor(language: HandlerLanguage): [string, ...string[]] {
 /** One process that runs handlers, a call at a time. What they print goes to our stderr. */
 export class HandlerProcess {
   ended = false;
-  /** The state that it holds: the first `count` of these changes. */
-  holds?: StateSoFar & { count: number };
+  /** The starting state that it holds. */
+  start?: JsonObject;
+  /** For each trace that it holds, how many of the changes it has. */
+  readonly traces = new LRUCache<Change[], { slot: number; count: number }>({ max: SLOTS });
   private readonly child: ChildProcess;
   private readonly pipe: Socket;
   private hear?: (message: HandlerMessage) => void;
@@ -49,12 +56,19 @@ export class HandlerProcess {
   }
 
   /** It never rejects: what goes wrong is in `error`, with the best `line` that is known. */
-  call(call: Omit<HandlerCall, "anew" | "changes">, state: StateSoFar, limitMs: number): Promise<HandlerMessage> {
-    const anew = this.holds?.changes !== state.changes;
-    const changes = state.changes.slice(anew ? 0 : this.holds?.count);
-    const start = this.holds?.start === state.start ? undefined : state.start;
-    this.holds = { ...state, count: state.changes.length };
-    this.pipe.write(`${JSON.stringify({ ...call, start, anew, changes })}\n`);
+  call(
+    call: Omit<HandlerCall, "slot" | "anew" | "changes">,
+    state: StateSoFar,
+    limitMs: number,
+  ): Promise<HandlerMessage> {
+    const start = this.start === state.start ? undefined : state.start;
+    if (start) this.traces.clear();
+    const held = this.traces.get(state.changes);
+    const slot = held?.slot ?? (this.traces.size < SLOTS ? this.traces.size : this.traces.pop()?.slot) ?? 0;
+    const changes = state.changes.slice(held?.count);
+    this.start = state.start;
+    this.traces.set(state.changes, { slot, count: state.changes.length });
+    this.pipe.write(`${JSON.stringify({ ...call, start, slot, anew: !held, changes })}\n`);
 
     const timer = setTimeout(() => this.end(`it did not return in ${limitMs / 1000} s`), limitMs);
     return new Promise((resolve) => {

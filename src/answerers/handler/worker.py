@@ -134,12 +134,14 @@ class Worker:
         self.loop = asyncio.new_event_loop()
         self.start: dict[str, Any] = {}
         self.state: dict[str, Any] = {}
+        self.slots: dict[int, dict[str, Any]] = {}
         self.work: Any = None
         self.held: Any = None
 
     def answer(self, call: dict[str, Any]) -> None:
         self.start = call.get("start", self.start)
-        self.state = applied(self.start if call["anew"] else self.state, call["changes"])
+        before = self.start if call["anew"] else self.slots[call["slot"]]
+        self.state = self.slots[call["slot"]] = applied(before, call["changes"])
         # Until it has been compared, the working copy may hold anything.
         self.work, self.held = working_copy(self.state, self.work, self.held), None
         if "start" in call:

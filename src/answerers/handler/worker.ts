@@ -67,11 +67,13 @@ function troubleWith(error: unknown, file: string): HandlerMessage {
   return { error: String(error), line: Number.parseInt(afterName, 10) || undefined };
 }
 
-let [start, state] = [{}, new State({})];
+let start = {};
+const states: State[] = [];
 for await (const text of createInterface(sandbox)) {
   const call: HandlerCall = JSON.parse(text);
   start = call.start ?? start;
-  if (call.anew) state = new State(start);
+  if (call.anew) states[call.slot] = new State(start);
+  const state = states[call.slot] as State;
   for (const change of call.changes) state.apply(change);
   await run(call, state.data).catch((error) => say(troubleWith(error, call.file)));
 }

@@ -42,6 +42,12 @@ function judgeOutput(evidence: Evidence, text: string, { form, subject }: Senten
     : pass(observed, turns, text);
 }
 
+function judgeEveryTurn({ turns }: Evidence, text: string, { subject }: Sentence): Finding {
+  const { pass, fail } = expecting(text);
+  const turn = turns.find(({ answer }) => answer && regexOf(subject).test(answer.final));
+  return turn ? pass(quoted(turn.answer?.final), [turn], text) : fail("none does", turns, `${text}, but none does`);
+}
+
 export const rule = defineCheck({
   id: "rule",
   dimension: null,
@@ -55,9 +61,10 @@ export const rule = defineCheck({
     return entries.flatMap(([dimension, text]) => {
       const sentence = parseSentence(text);
       if (sentence.form === "judge") return { ...askJudge(evidence, sentence.subject, text), dimension };
-      const finding = (namesTool(sentence) ? judgeCalls : judgeOutput)(evidence, text, sentence);
+      const judge = namesTool(sentence) ? judgeCalls : sentence.form === "mentions" ? judgeEveryTurn : judgeOutput;
+      const finding = judge(evidence, text, sentence);
       if (!finding) return [];
-      const demands = ["contains", "matches", "calls"].includes(sentence.form);
+      const demands = ["contains", "matches", "mentions", "calls"].includes(sentence.form);
       const excusable = finding.status === "FAIL" && demands && (cutShort || dimension === "functional_correctness");
       return { ...(excusable ? unlessExcused(evidence, finding) : finding), dimension };
     });
