@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { FAULTS } from "../src/core/faults/table.js";
 import { folder, ROOT, toolquake } from "./support/cli.js";
+import { blocksIn } from "./support/docs.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8").replace(/ +\|/g, " |");
 const PAGES = [
@@ -34,13 +35,21 @@ describe("the docs", () => {
     );
   });
 
-  it.each(["docs/contracts.md", "docs/faults.md", "docs/upstream.md"])(
+  it.each(["docs/contracts.md", "docs/collections.md", "docs/faults.md", "docs/upstream.md"])(
     "have examples that load in %s",
     async (page) => {
       const files = Object.fromEntries(examplesIn(page).map((text, index) => [`example-${index}.yaml`, text]));
-      expect(await toolquake(["check", "."], { cwd: folder(files) })).toMatchObject({ code: 0, stderr: "" });
+      expect(await toolquake(["check", "."], { cwd: folder({ ...files, "hire.mjs": "" }) })).toMatchObject({
+        code: 0,
+        stderr: "",
+      });
     },
   );
+
+  it("show the example domain as it is", () => {
+    expect(read("docs/bike-hire/contracts/hire.mjs")).toContain(blocksIn("contracts.md", "js")[0]);
+    expect(blocksIn("end-state.md", "yaml")[0]).toBe(read("docs/bike-hire/scenarios/larger-bike.yaml"));
+  });
 
   it("link only to pages and headings that exist", () => {
     const anchorsIn = (page) =>

@@ -1,9 +1,9 @@
 import type { Upstream } from "../core/contract/schema.js";
 import { isObject, type Json, type JsonObject } from "../core/json.js";
-import type { Selection } from "./selection.js";
+import type { OnlyGlobs } from "./only.js";
 
 export interface ImportWishes {
-  only: Selection;
+  only: OnlyGlobs;
   /** Routes that form a collection share its rows. */
   stateful?: boolean;
 }

@@ -164,5 +164,12 @@ describe.concurrent("a sandbox in a container", () => {
     expect(await sh("test ! -e node_modules/toolquake/src && node --test-reporter tap example.mjs", { cwd })).toContain(
       "# pass 1",
     );
+
+    const withHandlers = `import { ToolquakeContainer } from "toolquake/testcontainers";
+      const container = await new ToolquakeContainer().withContracts("node_modules/toolquake/docs/bike-hire/contracts").start();
+      console.log(await (await fetch(container.getUrl() + "/tools/list_bikes", { method: "POST", body: "{}" })).text());
+      await container.stop();`;
+    writeFileSync(join(cwd, "handlers.mjs"), withHandlers);
+    expect(Object.keys(JSON.parse(await sh("node handlers.mjs", { cwd })))).toEqual(["B3", "B4"]);
   });
 });

@@ -12,8 +12,8 @@ import { loadScenarios } from "../../src/config/scenarios.js";
 import { compileTemplate } from "../../src/core/contract/template.js";
 import { firstDifference } from "../../src/core/replay/verify.js";
 import { definitionsIn, jsonEntries } from "../../src/importers/documents.js";
+import { OnlyGlobs } from "../../src/importers/only.js";
 import { planImport } from "../../src/importers/plan.js";
-import { Selection } from "../../src/importers/selection.js";
 import { readOpinion } from "../../src/judge/opinion.js";
 import { conversationLines } from "../../src/report/conversation.js";
 import { traceHtml } from "../../src/report/html.js";
@@ -102,7 +102,7 @@ it("tool lists and OpenAPI documents", () => {
     },
   ];
   return survives(damagedJson(samples), 150, userError, (text) =>
-    planImport(definitionsIn("a.json", jsonEntries("a.json", text), { only: new Selection(), stateful: true }) ?? []),
+    planImport(definitionsIn("a.json", jsonEntries("a.json", text), { only: new OnlyGlobs(), stateful: true }) ?? []),
   );
 });
 

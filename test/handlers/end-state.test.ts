@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { agentAt, call, statusesOf } from "../runner/support.js";
 import { folder, ROOT, toolquake } from "../support/cli.js";
+import { blocksIn } from "../support/docs.js";
 import { bikeHire, SWAP } from "./support.js";
 
 const swap = ["swap_bike", SWAP];
@@ -202,4 +203,14 @@ describe("an agent on the real memory server of MCP", () => {
     ]);
     expect(log().at(-1)).toBe("after");
   });
+});
+
+test("the manual's example of commands works as printed", async () => {
+  const cwd = folder({ "s.yaml": blocksIn("end-state.md", "yaml")[1] });
+  const run = async (command) =>
+    statusesOf(
+      (await toolquake(["run", "s.yaml", "--agent-cmd", command, "--settle-ms", 0, "--json"], { cwd })).json(),
+    );
+  expect([await run("touch notes/a && echo Saved."), await run("echo Saved.")]).toEqual([["PASS"], ["FAIL"]]);
+  expect(existsSync(join(cwd, "notes"))).toBe(false);
 });

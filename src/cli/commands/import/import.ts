@@ -7,8 +7,8 @@ import { UserError } from "../../../core/errors.js";
 import { listed, plural } from "../../../core/words.js";
 import type { ImportOrigin } from "../../../importers/definition.js";
 import { forwarding } from "../../../importers/forwarding.js";
+import { OnlyGlobs } from "../../../importers/only.js";
 import { type ImportItem, type ImportPlan, placeOf, planImport } from "../../../importers/plan.js";
-import { Selection } from "../../../importers/selection.js";
 import { inFormat } from "../../../importers/service.js";
 import { type Colors, safe, shellWord } from "../../../report/terminal.js";
 import { jsonOption, repeated } from "../../options/setting.js";
@@ -69,7 +69,7 @@ async function run(io: Io, sources: string[], options: ImportOptions): Promise<v
 
 async function readAll(sources: string[], options: ImportOptions): Promise<ImportItem[]> {
   const { command, header = {}, stateful } = options;
-  const wishes = { only: new Selection(options.only), stateful };
+  const wishes = { only: new OnlyGlobs(options.only), stateful };
   if (sources.length === 0 && !command)
     throw new UserError("Name what to import: a file, a folder, the URL of an MCP server, or --command");
   const fromFiles = mapAll(sources, (source) => (HTTP_URL.test(source) ? undefined : readPath(source, wishes)));

@@ -4,7 +4,7 @@ import { nearest } from "../core/nearest.js";
 import { legalLike } from "./names.js";
 
 /** `--only`: which definitions are wanted, by their names, tags and paths. With no globs, all are. */
-export class Selection {
+export class OnlyGlobs {
   private readonly globs: { text: string; matches: (label: string) => boolean; used?: true }[];
   private readonly seen = new Set<string>();
 
