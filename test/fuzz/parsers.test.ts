@@ -9,6 +9,7 @@ import { traceFrom } from "../../src/app/lookup.js";
 import { loadToolset } from "../../src/config/contracts.js";
 import { loadProfile } from "../../src/config/profiles.js";
 import { loadScenarios } from "../../src/config/scenarios.js";
+import { withWarnings } from "../../src/config/warnings.js";
 import { compileTemplate } from "../../src/core/contract/template.js";
 import { firstDifference } from "../../src/core/replay/verify.js";
 import { definitionsIn, jsonEntries } from "../../src/importers/documents.js";
@@ -38,7 +39,10 @@ const asFile = (text) => writeFileSync(file, text) ?? file;
 async function survives(inputs, runs, refusal, read) {
   const property = fc.asyncProperty(inputs, async (input) => {
     try {
-      await read(input);
+      await withWarnings(
+        () => {},
+        () => read(input),
+      );
     } catch (error) {
       if (!refusal(error)) throw error;
     }
