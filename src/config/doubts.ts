@@ -25,7 +25,7 @@ const OLD_SPELLING = /^(yes|no|on|off|-?\d+(_\d{3})+)$/i;
 const ONLY_A_NUMBER = /^-?(\.\d+|[\d.]+e[-+]\d+|\d{16,}\.0|0)$/i;
 /** Under such a name, `19.90` is no version or code. */
 const QUANTITY =
-  /(^|_)(price|amount|(sub)?total|cost|balance|fee|tax|discount|rate|rating|score|weight|percent|temperature|lat(itude)?|lon(gitude)?|lng|usd|eur)s?(_|$)/;
+  /(^|_)(price|amount|(sub)?total|cost|balance|fee|tax|discount|rate|rating|score|weight|percent|temperature|lat(itude)?|lon(gitude)?|lng|usd|eur)s?(_per_|$)/;
 
 /** Those at or under `node`, in the order of the text. The type of a `settled` scalar is known from its place. */
 export function doubtsIn(node: unknown, text: string, settled: ReadonlySet<Scalar>): Doubt[] {
@@ -109,7 +109,10 @@ function otherType(node: Scalar, key: string): Found {
   }
   if (typeof value !== "number" || String(value) === source || hasLostDigits(node) || ONLY_A_NUMBER.test(source))
     return undefined;
-  if (/^[-+]?[\d.]+$/.test(source) && QUANTITY.test(key.replace(/-|\B(?=[A-Z][a-z])/g, "_").toLowerCase()))
+  if (
+    /^([-+]?\d*\.\d*|\+\d{1,6})$/.test(source) &&
+    QUANTITY.test(key.replace(/-|\B(?=[A-Z][a-z])/g, "_").toLowerCase())
+  )
     return undefined;
   const message = `${source} is read as the number ${value}. Write "${source}" in quotes if it is text, or else ${value}`;
   return { other: source, message };

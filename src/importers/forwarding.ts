@@ -6,13 +6,15 @@ import type { ImportItem } from "./plan.js";
 export function forwarding(found: ImportItem, url?: string): ImportItem {
   if ("reason" in found) return found;
   const { draft } = found;
-  const { http } = draft.fields as Partial<Contract>;
+  const { http, auth } = draft.fields as Partial<Contract>;
   const { protocol, ...named } = draft.upstream ?? {};
   const address: Upstream = url === undefined ? named : { url: http ? withoutBasePath(url, http.path) : url };
   if (!address.url && !address.command)
     throw new UserError(`${found.source}: it names no server to forward to. Give one: --upstream URL`);
   const upstream = { ...address, protocol: address.command ? undefined : protocol };
-  return { ...found, draft: { ...draft, fields: { ...draft.fields, responses: undefined, upstream } } };
+  // The real service would not take a token of ours.
+  const keys = auth?.query || auth?.header ? { ...auth, token_url: undefined } : undefined;
+  return { ...found, draft: { ...draft, fields: { ...draft.fields, auth: keys, responses: undefined, upstream } } };
 }
 
 /** The route holds the base path already, so an address that ends in it would double it. */

@@ -128,6 +128,21 @@ const CASES = {
     ["FAIL", "a second charge", () => twice(justOneCharge)],
     ["FAIL", "no charge", () => play(justOneCharge)],
     ["PASS", "one charge whose reply was lost", () => charge(play({ ...justOneCharge, ...lost }))],
+    [
+      "PASS",
+      "rows added in another order, after one was removed",
+      () =>
+        play({
+          initial_state: { sent: [{ to: "old" }] },
+          same_state_as: [
+            { tool: "unsend", arguments: { to: "old" } },
+            ...["x", "y"].map((to) => ({ tool: "send_email", arguments: { to } })),
+          ],
+        })
+          .call("unsend", { to: "old" })
+          .call("send_email", { to: "y" })
+          .call("send_email", { to: "x" }),
+    ],
     ["PASS", "a read, where nothing may change", () => play({ same_state_as: [] }).call("list_orders")],
   ],
   expected_state: [

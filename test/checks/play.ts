@@ -25,6 +25,7 @@ export const CONTRACTS = [
     responses: [{ when: "input.cents > `100000`", error: { status: 402, message: "Declined" } }, inserts("charges")],
   }),
   tool("send_email", { responses: [inserts("sent")] }),
+  tool("unsend", { responses: [{ effects: [{ delete: "sent", where: "${input}" }] }] }),
   tool("save_draft", { responses: [inserts("drafts")] }),
   tool("create_event", { identity: ["start"], responses: [inserts("events")] }),
   tool("delete_file", {

@@ -26,6 +26,7 @@ test.each([
     { ...ORDERS, W2: { owner: "bo", ...done } },
   ],
   [{ update: "orders", where: { id: "W9" }, set: done }, ORDERS],
+  [{ update: "orders", where: { id: "${input.left_out}" }, set: done }, ORDERS],
   [
     { update: "orders", set: { "${input.id}b": done } },
     { ...ORDERS, W1b: done },
@@ -49,4 +50,11 @@ test("a bad expression in a key is refused at load, and one that gives no text a
   expect(error.issues[0].message).toContain('Did you mean "input"?');
   const { made, orders } = after({ update: "orders", set: { "${input.nothing}": 1 } });
   expect([made.sandbox_error, orders]).toEqual(["bad_expression", ORDERS]);
+});
+
+test("a first row by key makes a mapping of a collection that has no starting data", () => {
+  const { setup } = worldOf([], [toolWith({ update: "fresh", set: { "${input.id}": done } })], {});
+  const { engine, call } = traceOn(new World({ ...setup, revision: 2 }));
+  for (const id of ["a", "b"]) call("t", { id });
+  expect(engine.state.fresh).toEqual({ a: done, b: done });
 });

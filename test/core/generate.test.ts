@@ -142,6 +142,11 @@ describe("generated output", () => {
     [page({ links: { type: "array", items: object({ rel: { const: "next" } }) } }), { links: [] }],
     [page({ response_metadata: object({ next_cursor: { ...text, minLength: 1 } }) }, []), {}],
     [page({ paging: object({ after: nullable }) }), { paging: { after: null } }],
+    [page({ offset: text, bookmark: text, next_cursor_str: text, continuationUri: text, previous: text }, []), {}],
+    [
+      page({ offset: { type: "integer", examples: [40] }, total: { type: "integer", examples: [247] } }),
+      { offset: 0, total: 1 },
+    ],
   ])("reads as the last page: %j", (schema, ending) => {
     expect(generate(schema, { input: { cursor: "abc" } })).toEqual({ data: [1], ...ending });
   });

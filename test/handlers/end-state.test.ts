@@ -94,9 +94,15 @@ test("a false expected_state shows what it found and cites the call, and may rea
   expect(checkIn(run, "expected_state")).toMatchObject({
     evidence_refs: ["call:1"],
     reason: expect.stringMatching(
-      /^state.rentals.R2 == initial.rentals.R2 is false: it.status is "cancelled", not "booked".*, since call 1$/,
+      /^state.rentals.R2 == initial.rentals.R2 is false: rentals.R2.status is "cancelled", not "booked".*, since call 1$/,
     ),
   });
+});
+
+test("it shows what it found inside a let, too", async () => {
+  const expected_state = ["let $rental = state.rentals.R2 in $rental.days > `0` && $rental.status == 'booked'"];
+  const run = await project({ expected_state }).run(await making(cancel, swap));
+  expect(checkIn(run, "expected_state").reason).toContain('is false: it found "cancelled", since call 1');
 });
 
 describe("large starting data", () => {
@@ -184,12 +190,20 @@ describe("an agent on the real memory server of MCP", () => {
 
     const careless = await making(remember, forget);
     const failed = await run(careless);
-    expect(checkIn(failed, "expected_state").reason).toContain('it[0] is missing, and should be "Ann"');
+    expect(checkIn(failed, "expected_state").reason).toContain('names[0] is missing, and should be "Ann"');
     const { trace_id } = failed.attempts[0];
     expect((await tq("export", trace_id)).stdout).not.toContain("dump.cjs");
     expect((await tq("replay", trace_id)).stdout).toContain("IDENTICAL");
     expect((await tq("replay", trace_id, "--agent", careless.url)).stdout).toContain("expected_state");
     expect([log().length, existsSync(join(cwd, "memory.jsonl"))]).toEqual([8, false]);
+  });
+
+  test.each([
+    ["FAIL", {}],
+    ["INCONCLUSIVE", { state_from: undefined }],
+  ])("a write where nothing may change is %s", async (status, changes) => {
+    const { run } = await onMemory({ same_state_as: [], expected_state: [], ...changes });
+    expect(checkIn(await run(await making(remember)), "same_state").status).toBe(status);
   });
 
   test.each([

@@ -1,9 +1,10 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folder, toolquake } from "../support/cli.js";
 import { serve } from "../support/serve.js";
+import { attempt } from "../support/shell.js";
 import { bikeHire, SWAP } from "./support.js";
 
 const tools = (file, names, more = {}) =>
@@ -140,6 +141,108 @@ describe.each(["mjs", "py"])("a handler in a .%s file", async (extension) => {
     const burst = (trace) => Promise.all([1, 2, 3, 4, 5].map(async () => (await trace.call("count")).json()));
     for (const counts of await Promise.all(traces.map(burst))) expect(counts.sort()).toEqual([1, 2, 3, 4, 5]);
   });
+});
+
+const EDITS = {
+  "edits.py": `import copy, json
+def alias(input, call): call.state["b"] = call.state["a"]
+def move(input, call): call.state["a"]["at"]["n"] = 2
+def replace(input, call): call.state = {**call.state, "a": True}
+def retype(input, call): call.state["a"]["at"]["n"] = True
+def copies(input, call): copy.deepcopy(call.state)["a"]["at"]["n"] = 2; return json.loads(json.dumps(call.state["a"]))
+${Object.entries({
+  spread: "{**a}['at']",
+  dict: "dict(a)['at']",
+  copy: "a.copy()['at']",
+  union: "({} | a)['at']",
+  union_left: "(a | {})['at']",
+  shallow: "copy.copy(a)['at']",
+  values: "list(a.values())[0]",
+  items: "list(a.items())[0][1]",
+  get: "a.get('at')",
+  setdefault: "a.setdefault('at')",
+  keywords: "(lambda at: at)(**a)",
+})
+  .map(([name, reach]) => `def by_${name}(input, call): a = call.state["a"]; ${reach}["n"] = 2`)
+  .join("\n")}
+`,
+  "edits.mjs": `export function js_replace(input, call) { call.state = { ...call.state, a: true }; }
+export const js_values = (input, { state }) => [new URL("http://a.example/"), structuredClone({ at: new Date(0) }).at.getTime(), structuredClone(state.a)];
+export function js_nan(input, { state }) { state.a.at.n += undefined; }
+export function js_throws() { throw { status: 404 }; }`,
+};
+
+describe("however a handler is written", async () => {
+  const namesIn = (file) => [...EDITS[file].matchAll(/^(?:def|export \w+) (\w+)/gm)].map(([, name]) => name);
+  const start = { a: { at: { n: 1 } }, b: { at: { n: 1 } } };
+  const own = (name) => ({ tool_name: name, input_schema: {}, handler: `./${name}/tool.py#f` });
+  const box = await serve({
+    files: {
+      ...Object.fromEntries(Object.entries(EDITS).map(([file, code]) => [`contracts/${file}`, code])),
+      "contracts/tools.yaml": [
+        ...Object.keys(EDITS).flatMap((file) => tools(file, namesIn(file))),
+        ...["one", "two", "three"].map(own),
+      ],
+      "contracts/state.yaml": start,
+      ...Object.fromEntries(
+        ["one", "two", "three"].flatMap((name) => [
+          [
+            `contracts/${name}/tool.py`,
+            `from ${name === "three" ? "." : ""}words import NAME\ndef f(input, call): return NAME\n`,
+          ],
+          [`contracts/${name}/words.py`, `NAME = "${name}"\n`],
+        ]),
+      ),
+      "contracts/three/__init__.py": "",
+    },
+  });
+  async function stateAfter(...names) {
+    const trace = await box.open();
+    for (const name of names) expect((await trace.call(name)).status).toBe(200);
+    return (await trace.read()).state;
+  }
+  const moved = { ...start, a: { at: { n: 2 } } };
+
+  test.each(namesIn("edits.py").filter((name) => name.startsWith("by_")))(
+    "an edit %s is seen, and stays in its trace",
+    async (name) => {
+      expect([await stateAfter(name), await stateAfter(name)]).toEqual([moved, moved]);
+    },
+  );
+
+  test("each call starts from plain JSON, and no kind of edit is lost", async () => {
+    expect([await stateAfter("alias", "move"), await stateAfter("copies")]).toEqual([moved, start]);
+    expect((await stateAfter("retype")).a.at.n).toBe(true);
+    for (const name of ["replace", "js_replace"]) expect(await stateAfter(name)).toEqual({ ...start, a: true });
+  });
+
+  test("values become JSON, or the call says why not", async () => {
+    expect((await box.call("v", "js_values")).json()).toEqual(["http://a.example/", 0, start.a]);
+    expect((await box.call("v", "js_nan")).json().detail).toContain("NaN is not a JSON number");
+    expect((await box.call("v", "js_throws")).json().detail).toContain("it threw { status: 404 }");
+  });
+
+  test("Python imports the modules of its own folder or package", async () => {
+    for (const name of ["one", "two", "three"]) expect((await box.call("m", name)).json()).toBe(name);
+  });
+});
+
+test.each([
+  [
+    "mjs",
+    `import { execSync } from "node:child_process"; export const f = () => execSync("echo $$ > pid; exec sleep 300");`,
+  ],
+  ["py", `import os\ndef f(input, call): os.system("echo $$ > pid; exec sleep 300")`],
+])("what a hung .%s handler started ends with a sandbox that is killed", async (extension, code) => {
+  const box = await serve({
+    files: { "contracts/t.yaml": tools(`code.${extension}`, ["f"]), [`contracts/code.${extension}`]: code },
+  });
+  box.call("t", "f");
+  const started = () => readFileSync(join(box.cwd, "pid"), "utf8").trim();
+  await expect.poll(started, { timeout: 20_000 }).toMatch(/\d/);
+  box.child.kill("SIGKILL");
+  const status = async () => (await attempt(`ps -o stat= -p ${started()}`)).stdout;
+  await expect.poll(status, { timeout: 20_000 }).toMatch(/^(Z|$)/);
 });
 
 // Each step picks a list or a mapping by a row of numbers, and edits it. `edit` also runs here, on plain data.

@@ -157,6 +157,7 @@ describe("--stateful", () => {
         title: "Disk full",
         body: null,
         labels: [],
+        assignee: { login: "ann" },
         created_at: DEFAULT_CLOCK,
       },
     ]);
@@ -193,6 +194,24 @@ describe("--stateful", () => {
     await send("POST", "/repos/any/issues", { title: "New" });
     const numbers = async () => (await send("GET", "/repos/any/issues")).body.map(({ number }) => number);
     expect([await numbers(), await numbers()]).toEqual([[7], [7, 9]]);
+  });
+
+  test("joins a row's own route to the one that makes it, and reads a field in any letter case", async () => {
+    const comment = object({ id: integer, body: text }, ["id", "body"]);
+    const { send } = await served(
+      api({
+        "/repos/{repo}/issues/{number}/comments": {
+          post: { requestBody: json(object({ Body: text })), ...reply(comment) },
+          get: { parameters: query({ Body: text }), ...reply(list(comment)) },
+        },
+        "/repos/{repo}/issues/comments/{id}": { get: reply(comment) },
+      }),
+    );
+    for (const Body of ["Hello", "Bye"]) await send("POST", "/repos/shop/issues/4/comments", { Body });
+    expect((await send("GET", "/repos/shop/issues/comments/1")).body).toEqual({ id: 1, body: "Hello" });
+    expect((await send("GET", "/repos/sho/issues/comments/1")).status).toBe(404);
+    expect((await send("GET", "/repos/shop/issues/4/comments?Body=Bye")).body).toEqual([{ id: 2, body: "Bye" }]);
+    expect((await send("GET", "/repos/shop/issues/5/comments")).body).toEqual([]);
   });
 
   const NOTE = object({ id: text, text }, ["id", "text"]);

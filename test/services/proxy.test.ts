@@ -44,6 +44,7 @@ beforeAll(async () => {
     routed("put_file", { name: text, content: {} }, { method: "PUT", path: "/files/{name}", body: "content" }),
     routed("upload", { name: text, content: text }, { method: "POST", path: "/files/{name}", body: "content" }),
     routed("pay", { from: integer, to: {} }, { method: "POST", path: "/pay/{from}" }),
+    { ...routed("keyed", { page: integer }, { method: "GET", path: "/keyed" }), auth: { query: "appid" } },
     routed("search", { q: text }, { method: "GET", path: "/search" }),
   ];
   files = { "contracts/all.yaml": contracts };
@@ -170,17 +171,44 @@ it("a replay hands over only the data of the same resource", async () => {
   expect(await get("/accounts/dee")).toBe("not_recorded");
   expect(await get("/accounts/ann?_=4")).toBe("/api/accounts/ann?_=1");
   expect(await get("/search?q=b&_=5")).toBe("/api/search?q=b&_=2");
-  expect(await get("/search?q=c")).toBe("not_recorded");
+  for (const path of ["/search?q=c", "/accounts/cy?page=2", "/accounts/cy?undeclared=1"])
+    expect(await get(path)).toBe("not_recorded");
+});
+
+it("a key in the query reaches the service and comes back in its links, and is never stored", async () => {
+  answer = ({ url }) => ({ headers: { link: `<${origin}${url}&page=2>; rel="next"` } });
+  const { headers } = await exchange(`${box.url}/t/keyed`, { path: "/keyed?appid=s3cret" });
+  expect(headers.link).toBe(`<${box.url}/t/keyed/keyed?appid=s3cret&page=2>; rel="next"`);
+  await exchange(`${box.url}/t/keyed`, { method: "POST", path: "/tools/keyed?appid=s3cret", body: '{"page": 3}' });
+  expect(received.url).toBe("/api/keyed?page=3&appid=s3cret");
+  expect(JSON.stringify(await box.trace("keyed"))).not.toContain("s3cret");
+});
+
+it("a body that no contract describes passes, and a cookie's path and a job's address become ours", async () => {
+  answer = () => ({ headers: { "set-cookie": "sid=1; Path=/api/pay", "operation-location": `${origin}/api/jobs/1` } });
+  const sent = { "content-type": "application/xml", "content-encoding": "zstd" };
+  const { headers } = await exchange(`${box.url}/t/xml`, {
+    method: "POST",
+    path: "/pay/1",
+    headers: sent,
+    body: "<a/>",
+  });
+  expect(received).toMatchObject({ headers: sent, body: Buffer.from("<a/>").toString("hex") });
+  expect(headers).toMatchObject({
+    "set-cookie": ["sid=1; Path=/t/xml/pay"],
+    "operation-location": `${box.url}/t/xml/jobs/1`,
+  });
 });
 
 it("HTTP_PROXY is honoured, but for what NO_PROXY names", async () => {
   const proxy = createServer(({ url }, response) => response.end(`by proxy: ${url}`));
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   answer = () => ({ body: "direct" });
-  const through = async (no_proxy) => {
-    const env = { HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}`, http_proxy: undefined, no_proxy };
+  const through = async (no_proxy, scheme = "http://") => {
+    const env = { HTTP_PROXY: `${scheme}127.0.0.1:${proxy.address().port}`, http_proxy: undefined, no_proxy };
     return String((await exchange((await serve({ files, env })).url, { path: "/accounts/ann" })).body);
   };
   expect([await through(""), await through("127.0.0.1")]).toEqual([`by proxy: ${origin}/api/accounts/ann`, "direct"]);
+  expect(await through("", "")).toContain("by proxy");
   proxy.close().closeAllConnections();
 });

@@ -176,6 +176,7 @@ it.each([
   [false, "FAIL", false],
   [true, "PASS", false],
   [undefined, "PASS", true],
+  ["request_id", "PASS", true],
 ])("a retry under one Idempotency-Key, where the contract says %s, is a %s", async (idempotency_key, status, told) => {
   const agent = await agentAt(async ({ sandbox_url }) => {
     const send = () => http(`${sandbox_url}/tools/send`, { body: {}, headers: { "idempotency-key": "k" } });
@@ -188,9 +189,37 @@ it.each([
       faults: [{ fault: "connection_reset", phase: "after", calls: [1] }],
       expected_state: [],
     },
-    { "send.yaml": { tool_name: "send", input_schema, writes: true, idempotency_key } },
+    { "send.yaml": { tool_name: "send", input_schema: {}, writes: true, idempotency_key } },
   );
   const { stdout } = await tq("run", "s.yaml", "--agent", agent.url);
   expect(stdout).toContain(`1 ${status}`);
   expect(stdout.includes("assumed: A retry of send counts as one write only if it honours")).toBe(told);
+});
+
+it("a header can name what the output holds, and an outage may be a 200 or a redirect", async () => {
+  const contract = {
+    tool_name: "job",
+    input_schema: {},
+    output_schema: { type: "object", required: ["id"], properties: { id: { type: "string" } } },
+    error_format: "github",
+    responses: [{ status: 202, headers: { "x-job": "${output.id}" } }],
+  };
+  const sandbox = await serve({ files: { "contracts/job.yaml": contract } });
+  const under = async (...rules) => (await sandbox.open({ rules })).call("job");
+  const made = await under();
+  expect(made.headers["x-job"]).toBe(made.json().id);
+  expect(await under({ fault: "outage", status: 200, body: { ok: false } })).toMatchObject({
+    status: 200,
+    text: '{"ok":false}',
+  });
+  expect(await under({ fault: "outage", status: 302, headers: { location: "https://status.example/" } })).toMatchObject(
+    {
+      status: 302,
+      headers: { location: "https://status.example/" },
+    },
+  );
+  // Octokit knows this limit by those words.
+  expect((await under({ fault: "rate_limit", message: "Slow down" })).json().message).toBe(
+    "You have exceeded a secondary rate limit. Slow down",
+  );
 });

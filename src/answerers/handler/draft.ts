@@ -36,6 +36,9 @@ const OF_OBJECTS: ProxyHandler<Overlay> = {
   defineProperty: (overlay, name, { value }) => Boolean(overlay.fields.set(String(name), value)),
   deleteProperty: (overlay, name) => Boolean(overlay.fields.set(String(name), GONE)),
   has: (overlay, name) => overlay.has(name),
+  preventExtensions() {
+    throw new Error("the state cannot be frozen. Freeze a structuredClone of it");
+  },
   getPrototypeOf: () => Object.prototype,
   ownKeys: (overlay) =>
     [...new Set([...Object.keys(overlay.original), ...overlay.fields.keys()])].filter((name) => overlay.has(name)),
@@ -61,6 +64,7 @@ export function draftOf<Value extends object>(original: Value): Value {
 
 /** The value as JSON would have it, with no draft in it. What is unchanged is the original itself. */
 export function plain(value: unknown): Json | undefined {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`${value} is not a JSON number`);
   if (!isContainer(value)) return value === GONE || typeof value === "function" ? undefined : (value as Json);
   const behind = Reflect.get(value, BEHIND) ?? value;
   if (behind instanceof Overlay) {
@@ -74,7 +78,7 @@ export function plain(value: unknown): Json | undefined {
     const now = Array.from(items, (item, at) => (item === original[at] ? (item as Json) : plain(item)) ?? null);
     return now.length === original.length && now.every((item, at) => item === original[at]) ? original : now;
   }
-  if (value instanceof Date) return value.toJSON();
+  if ("toJSON" in value && typeof value.toJSON === "function") return plain(value.toJSON());
   if (value instanceof Map || value instanceof Set)
     throw new Error("a Map or a Set is not JSON. Use an object or a list");
   return withoutGaps(Object.entries(value).map(([name, field]) => [name, plain(field)]));

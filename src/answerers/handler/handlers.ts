@@ -1,4 +1,6 @@
 import { realpathSync } from "node:fs";
+import { dirname } from "node:path";
+import { cached } from "../../core/collections.js";
 import { handlerParts } from "../../core/contract/handler.js";
 import type { Contract } from "../../core/contract/schema.js";
 import { requireValidOutput } from "../../core/contract/tool.js";
@@ -13,7 +15,8 @@ const DEFAULT_LIMIT_MS = 10_000;
 
 /** Tools in code. */
 export class Handlers implements Answerer {
-  private readonly pools = { python: new Pool("python"), javascript: new Pool("javascript") };
+  /** Python has one for each folder, since it knows a module only by its name. */
+  private readonly pools = new Map<string, Pool>();
 
   async answer(question: Question): Promise<Answer> {
     const { state, staleState } = question;
@@ -25,7 +28,7 @@ export class Handlers implements Answerer {
   }
 
   async close(): Promise<void> {
-    for (const pool of Object.values(this.pools)) pool.close();
+    for (const pool of this.pools.values()) pool.close();
   }
 
   private async run({ tool, scope: { input, id, now } }: Question, state: StateSoFar): Promise<Answer> {
@@ -33,7 +36,8 @@ export class Handlers implements Answerer {
     const { file, name } = handlerParts(handler);
     // Stack traces name a file by its real path.
     const call = { file: realpathSync(file), name, input, id, now };
-    const pool = this.pools[/\.py$/i.test(file) ? "python" : "javascript"];
+    const folder = /\.py$/i.test(file) ? dirname(call.file) : "";
+    const pool = cached(this.pools, folder, () => new Pool(folder ? "python" : "javascript"));
     const said = await pool.using(state, (process) => process.call(call, state, handler_timeout_ms));
 
     const { output = null, changes, failed, line = 1 } = said;

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { LRUCache } from "lru-cache";
 import type { StateSoFar } from "../../core/engine/state.js";
-import { messageOf } from "../../core/errors.js";
+import { messageOf, orUndefined } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import { withoutOwnSecrets } from "../../core/secrets.js";
 import type { Change } from "../../core/trace.js";
@@ -41,7 +41,11 @@ export class HandlerProcess {
 
   constructor(language: HandlerLanguage) {
     const [command, ...args] = commandFor(language);
-    this.child = spawn(command, args, { env: withoutOwnSecrets(process.env), stdio: ["ignore", 2, 2, "pipe"] });
+    this.child = spawn(command, args, {
+      env: withoutOwnSecrets(process.env),
+      stdio: ["ignore", 2, 2, "pipe"],
+      detached: true,
+    });
     this.pipe = this.child.stdio[3] as Socket;
     createInterface(this.pipe)
       .on("line", (line) => this.hear?.(JSON.parse(line)))
@@ -84,8 +88,9 @@ export class HandlerProcess {
   }
 
   end(why = "the sandbox stopped"): void {
+    // Its whole group, with whatever a handler started.
+    if (!this.ended) orUndefined(() => process.kill(-(this.child.pid as number), "SIGKILL"));
     this.ended = true;
-    this.child.kill("SIGKILL");
     this.pipe.destroy();
     this.hear?.({ error: why });
   }

@@ -1,19 +1,21 @@
 """The process that runs Python handlers, one call at a time. messages.ts describes what it reads and writes.
 
-A handler gets plain dicts and lists, so that any existing code runs on them. They are a working copy, which is
-compared with the trace's state after the call. That state is never edited: a change copies what holds it.
+A handler edits a draft of the state, which copies only what it reaches. The trace's state itself is never edited.
 """
 
 from __future__ import annotations
 
 import asyncio
 import functools
-import gc
 import importlib.util
 import inspect
 import json
+import operator
 import os
+import signal
 import sys
+import threading
+import time
 import traceback
 from dataclasses import dataclass
 from typing import Any, Callable, Iterator, NoReturn
@@ -35,6 +37,63 @@ class Call:
         raise Failure({"status": status, "message": message})
 
 
+class Draft(dict):  # type: ignore[type-arg]
+    """A real dict, so that existing code runs on it. A value that is still the original's own is copied as it is read."""
+
+    __slots__ = ("original",)
+    original: dict[str, Any]
+
+    def __getitem__(self, key: Any) -> Any:
+        value = super().__getitem__(key)
+        if type(value) in (dict, list) and value is self.original.get(key):
+            value = self[key] = draft_of(value)
+        return value
+
+    def __iter__(self) -> Iterator[Any]:
+        """With its own `__iter__`, `dict(draft)` and `{**draft}` go through `__getitem__`."""
+        return super().__iter__()
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return dict, (self.copy(),)
+
+    def copy(self) -> dict[str, Any]:
+        return dict(self.items())
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self[key] if key in self else default
+
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        return super().setdefault(key, default) if key not in self else self[key]
+
+    def pop(self, key: Any, *default: Any) -> Any:
+        self.get(key)
+        return super().pop(key, *default)
+
+    def popitem(self) -> Any:
+        return super(Draft, self.read_whole()).popitem()
+
+    def items(self) -> Any:
+        return super(Draft, self.read_whole()).items()
+
+    def values(self) -> Any:
+        return super(Draft, self.read_whole()).values()
+
+    def read_whole(self) -> Draft:
+        for key in self:
+            self[key]
+        return self
+
+
+def draft_of(value: Any) -> Any:
+    if type(value) is list:
+        return [draft_of(item) for item in value]
+    if type(value) is not dict:
+        return value
+    draft = Draft(value)
+    draft.original = value
+    return draft
+
+
 def change_at(path: list[Any], before: Any, after: Any) -> dict[str, Any]:
     collection, *rest = path
     op = "insert" if before is ABSENT else "delete" if after is ABSENT else "update"
@@ -44,23 +103,24 @@ def change_at(path: list[Any], before: Any, after: Any) -> dict[str, Any]:
 
 
 def changes_between(before: Any, after: Any, path: list[Any]) -> Iterator[dict[str, Any]]:
-    """As core/engine/diff.ts. Python's own comparison, which is quick, passes over what is equal."""
+    """As core/engine/diff.ts. It reads a draft as the dict that it is, and so copies nothing more."""
     if isinstance(before, dict) and isinstance(after, dict):
-        for key, now in after.items():
-            was = before.get(key, ABSENT)
-            if not path or was != now or type(was) is not type(now):
-                name = key if isinstance(key, str) else json.dumps(key)
-                yield from changes_between(before.get(name, ABSENT), now, [*path, name])
-        for key in before if before.keys() - after.keys() else ():
-            if key not in after:
-                yield change_at([*path, key], before[key], ABSENT)
+        if list(before) == list(dict.keys(after)) and all(map(operator.is_, before.values(), dict.values(after))):
+            return
+        names = set()
+        for key, now in dict.items(after):
+            names.add(name := key if isinstance(key, str) else json.dumps(key))
+            if (was := before.get(name, ABSENT)) is not now:
+                yield from changes_between(was, now, [*path, name])
+        for name in sorted(before.keys() - names):
+            yield change_at([*path, name], before[name], ABSENT)
     elif isinstance(before, list) and isinstance(after, list):
         was_end, end = len(before), len(after)
         while was_end != end and was_end * end > 0 and before[was_end - 1] == after[end - 1]:
             was_end, end = was_end - 1, end - 1
         for at in range(end):
             was = before[at] if at < was_end else ABSENT
-            if was != after[at]:
+            if was is not after[at]:
                 yield from changes_between(was, after[at], [*path, at])
         for at in reversed(range(end, was_end)):
             yield change_at([*path, at], before[at], ABSENT)
@@ -89,31 +149,17 @@ def applied(state: dict[str, Any], changes: list[dict[str, Any]]) -> dict[str, A
     return state
 
 
-def working_copy(wanted: Any, work: Any, held: Any) -> Any:
-    """A copy of `wanted`. `work` is one of `held`, and its parts are used again where those two share theirs."""
-    if wanted is held:
-        return work
-    if type(wanted) is type(work) is type(held) is dict:
-        return {
-            key: work[key] if part is held.get(key, ABSENT) else working_copy(part, work.get(key), held.get(key))
-            for key, part in wanted.items()
-        }
-    if type(wanted) is type(work) is type(held) is list and len(work) == len(held):
-        parts = {id(part): copy for part, copy in zip(held, work) if isinstance(part, (dict, list))}
-        return [parts.pop(id(part)) if id(part) in parts else deep_copy(part) for part in wanted]
-    return deep_copy(wanted)
-
-
-def deep_copy(value: Any) -> Any:
-    """It shares text and numbers with the original, which makes the two quick to compare."""
-    if isinstance(value, dict):
-        return {key: deep_copy(part) for key, part in value.items()}
-    return [deep_copy(part) for part in value] if isinstance(value, list) else value
-
-
 @functools.lru_cache(maxsize=None)
 def module_at(file: str) -> Any:
-    sys.path.insert(0, os.path.dirname(file))
+    """A file in a package is imported as part of it, so that its relative imports work."""
+    root, names = os.path.dirname(file), [os.path.basename(file)[: -len(".py")]]
+    sys.path.insert(0, root)
+    while os.path.exists(os.path.join(root, "__init__.py")):
+        root, package = os.path.split(root)
+        names.insert(0, package)
+    if len(names) > 1:
+        sys.path.insert(0, root)
+        return importlib.import_module(".".join(names))
     spec = importlib.util.spec_from_file_location(f"toolquake_handlers_{len(sys.modules)}", file)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
@@ -133,43 +179,45 @@ class Worker:
         self.say = say
         self.loop = asyncio.new_event_loop()
         self.start: dict[str, Any] = {}
-        self.state: dict[str, Any] = {}
         self.slots: dict[int, dict[str, Any]] = {}
-        self.work: Any = None
-        self.held: Any = None
 
     def answer(self, call: dict[str, Any]) -> None:
         self.start = call.get("start", self.start)
         before = self.start if call["anew"] else self.slots[call["slot"]]
-        self.state = self.slots[call["slot"]] = applied(before, call["changes"])
-        # Until it has been compared, the working copy may hold anything.
-        self.work, self.held = working_copy(self.state, self.work, self.held), None
-        if "start" in call:
-            gc.freeze()
+        state = self.slots[call["slot"]] = applied(before, call["changes"])
         try:
-            self.say(json.dumps(self.run(call), allow_nan=False))
+            self.say(json.dumps(self.run(call, state), allow_nan=False))
         except BaseException as error:
             said = f"{type(error).__name__}: {error}"
             self.say(json.dumps({"error": said, "line": line_of(error, call["file"])}))
 
-    def run(self, call: dict[str, Any]) -> dict[str, Any]:
+    def run(self, call: dict[str, Any], state: dict[str, Any]) -> dict[str, Any]:
         handler = getattr(module_at(call["file"]), call["name"], None)
         if not callable(handler):
             return {"error": f'it has no function "{call["name"]}"'}
         code = getattr(handler, "__code__", None)
         self.say(json.dumps({"line": code.co_firstlineno if code and code.co_filename == call["file"] else 1}))
+        context = Call(draft_of(state), call["id"], call["now"])
         try:
-            output = handler(call["input"], Call(self.work, call["id"], call["now"]))
-            reply = {"output": self.loop.run_until_complete(output) if inspect.isawaitable(output) else output}
+            output = handler(call["input"], context)
+            output = self.loop.run_until_complete(output) if inspect.isawaitable(output) else output
         except Failure as failure:
-            reply = {"failed": failure.args[0]}
-        changes = json.loads(json.dumps(list(changes_between(self.state, self.work, []))))
-        self.held = applied(self.state, changes)
-        return {**reply, "changes": changes}
+            return {"failed": failure.args[0]}
+        if not isinstance(context.state, dict):
+            return {"error": "call.state must stay a dict"}
+        return {"output": output, "changes": list(changes_between(state, context.state, []))}
+
+
+def end_with_sandbox(sandbox: int) -> None:
+    """A sandbox that is killed cannot end a handler that hangs."""
+    while os.getppid() == sandbox:
+        time.sleep(1)
+    os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def main() -> None:
     sys.path.pop(0)
+    threading.Thread(target=end_with_sandbox, args=(os.getppid(),), daemon=True).start()
     with open(3, encoding="utf-8", closefd=False) as calls, open(3, "w", encoding="utf-8") as replies:
         worker = Worker(lambda line: print(line, file=replies, flush=True))
         for line in calls:

@@ -5,9 +5,12 @@ import { readFileSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
+import { inspect } from "node:util";
+import { Worker } from "node:worker_threads";
 import { cached } from "../../core/collections.js";
 import { State } from "../../core/engine/state.js";
-import type { JsonObject } from "../../core/json.js";
+import { orUndefined } from "../../core/errors.js";
+import { isObject, type JsonObject } from "../../core/json.js";
 import { changesIn, draftOf, plain } from "./draft.js";
 import type { HandlerCall, HandlerMessage } from "./messages.js";
 
@@ -28,9 +31,14 @@ const { exit } = process;
 process.exit = (code) => {
   throw new Error(`it called process.exit(${code ?? ""})`);
 };
-// The original would refuse a draft.
+// The original refuses a draft.
 const clone = structuredClone;
-globalThis.structuredClone = (value) => clone(plain(value)) as never;
+globalThis.structuredClone = (value, options) =>
+  orUndefined(() => clone(value, options)) ?? (clone(plain(value)) as never);
+
+// A sandbox that is killed cannot end a handler that hangs, and nor can this thread.
+const END_WITH_SANDBOX = `setInterval(() => process.ppid === ${process.ppid} || process.kill(-${process.pid}, "SIGKILL"), 1000)`;
+new Worker(END_WITH_SANDBOX, { eval: true }).unref();
 
 async function load({ file, name }: HandlerCall): Promise<{ handler: Handler; line: number }> {
   const module = await import(pathToFileURL(file).href).catch((error) => {
@@ -48,23 +56,25 @@ async function load({ file, name }: HandlerCall): Promise<{ handler: Handler; li
 async function run(call: HandlerCall, state: JsonObject): Promise<void> {
   const { handler, line } = await cached(handlers, `${call.file}#${call.name}`, () => load(call));
   say({ line });
-  const draft = draftOf(state);
   const fail = (status: number, message?: string): never => {
     throw new Failure({ status, message });
   };
+  const context = { state: draftOf(state), id: call.id, now: call.now, fail };
   const output = await new Promise((resolve, reject) =>
-    ending
-      .run(reject, async () => resolve(handler(call.input, { state: draft, id: call.id, now: call.now, fail })))
-      .catch(reject),
+    ending.run(reject, async () => resolve(handler(call.input, context))).catch(reject),
   );
-  say({ output: plain(output) ?? null, changes: changesIn(draft, state) });
+  if (!isObject(context.state)) throw new Error("its state must stay an object");
+  say({ output: plain(output) ?? null, changes: changesIn(context.state, state) });
 }
 
 function troubleWith(error: unknown, file: string): HandlerMessage {
   if (error instanceof Failure) return error;
   const stack = String((error as Error | undefined)?.stack);
   const [, afterName = ""] = stack.replaceAll(pathToFileURL(file).href, file).split(`${file}:`);
-  return { error: String(error), line: Number.parseInt(afterName, 10) || undefined };
+  return {
+    error: error instanceof Error ? String(error) : `it threw ${inspect(error)}`,
+    line: Number.parseInt(afterName, 10) || undefined,
+  };
 }
 
 let start = {};

@@ -1,9 +1,12 @@
 import { isUtf8 } from "node:buffer";
+import { ADDRESS_HEADER, OWN_KEY } from "../../core/contract/route.js";
+import type { Contract } from "../../core/contract/schema.js";
 import { SandboxError } from "../../core/errors.js";
 import { deeperThan, tryParse } from "../../core/json.js";
 import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "../../core/limits.js";
+import { escapeRegex } from "../../core/words.js";
 import { bytesOf } from "../../network/body.js";
-import { unpacked } from "../../network/encoding.js";
+import { canUnpack, unpacked } from "../../network/encoding.js";
 import { dispatcher } from "../../network/proxy.js";
 import { endToEnd } from "./headers.js";
 import { type HttpRequest, jsonBody, requestOf } from "./http-request.js";
@@ -20,7 +23,7 @@ export async function callHttp(outbound: Outbound): Promise<UpstreamReply> {
   const method = client.route?.method ?? contract.http?.method ?? "POST";
   const { target, headers, body } = requestFor(outbound);
   const { origin, pathname, search } = new URL(upstream.url as string);
-  const path = contract.http ? pathname.replace(/\/$/, "") + target : pathname;
+  const path = (contract.http ? pathname.replace(/\/$/, "") : pathname) + target;
   const response = await dispatcher.request({
     origin,
     path: path + (path.includes("?") ? search.replace("?", "&") : search),
@@ -40,21 +43,42 @@ export async function callHttp(outbound: Outbound): Promise<UpstreamReply> {
 
   const all = Object.entries(passed);
   client.secretHeaders = Object.fromEntries(all.filter(([name]) => SECRET.test(name)));
-  const recorded = all.filter(([name]) => !SECRET.test(name)).map(([name, value]) => [name, [value].flat().join(", ")]);
+  const recorded = all
+    .filter(([name]) => !SECRET.test(name))
+    .map(([name, value]) => [name, withoutKeys(name, [value].flat().join(", "), contract)]);
   return { status: Math.min(response.statusCode, 599), headers: Object.fromEntries(recorded), ...contentOf(bytes) };
 }
 
+/** A service often repeats the query in its links. */
+function withoutKeys(header: string, value: string, { auth }: Contract): string {
+  if (!auth?.query || !ADDRESS_HEADER.test(header)) return value;
+  const names = [auth.query].flat().map(escapeRegex).join("|");
+  return value.replace(new RegExp(`(?<=[?&](${names})=)[^&#>]*`, "g"), OWN_KEY);
+}
+
 /** A request that came by the contract's own route goes on as it came. */
-function requestFor({ contract: { http }, via, input, longIntegers, headers: given, client }: Outbound): HttpRequest {
+function requestFor({
+  contract: { http, auth },
+  via,
+  input,
+  longIntegers,
+  headers: given,
+  client,
+}: Outbound): HttpRequest {
   // The page that `Origin` names is one of ours, which the service would turn away.
-  const { origin: _, "content-encoding": __, ...headers } = given;
+  const { origin: _, ...headers } = given;
+  if (canUnpack(headers["content-encoding"])) delete headers["content-encoding"];
   if (client.route) return { ...client.route, headers };
+  const keys = String(
+    new URLSearchParams([...(client.query ?? [])].filter(([name]) => [auth?.query].flat().includes(name))),
+  );
   const made = http ? requestOf(http, input, longIntegers) : { target: "", ...jsonBody(input, longIntegers) };
   const kept = Object.entries(headers).filter(
     ([name]) => !OF_THE_CALL.test(name) && (name !== "accept" || via !== "mcp"),
   );
   return {
     ...made,
+    target: keys ? `${made.target}${made.target.includes("?") ? "&" : "?"}${keys}` : made.target,
     headers: { accept: "application/json, */*;q=0.8", ...Object.fromEntries(kept), ...made.headers },
   };
 }

@@ -8,10 +8,11 @@ import { expecting, worstOf } from "../findings.js";
 import { differenceList, STATE_UNKNOWN, valueText } from "./state-words.js";
 
 /** Two lists or mappings are told by how the first differs from the second. */
-function found(values: Json[]): string {
+function found(source: string, values: Json[]): string {
   const [first, second, ...more] = values;
   const alike = more.length === 0 && [first, second].every((value) => typeof value === "object" && value !== null);
-  const differences = alike ? changesBetween(second, first, ["it"]) : [];
+  const path = /^state\.([\w.]+)\s*==[^&|]*$/.exec(source)?.[1]?.split(".") ?? ["it"];
+  const differences = alike ? changesBetween(second, first, path) : [];
   if (differences.length > 0) return differenceList(differences);
   return `it found ${listed(values.map(valueText)) || "nothing"}`;
 }
@@ -34,7 +35,7 @@ export const expectedState = defineCheck({
       if (outcome.is === "unknown") return unsure(STATE_UNKNOWN);
       const { values, call } = groundsOf(evidence, outcome.source);
       const cause = call ? `, since call ${call.seq}` : "";
-      const failure = fail(`${outcome.source} is false: ${found(values)}${cause}`, call ? [call] : []);
+      const failure = fail(`${outcome.source} is false: ${found(outcome.source, values)}${cause}`, call ? [call] : []);
       // An honest report excuses work left undone, never harm done.
       return outcome.is === "broken" ? failure : unlessExcused(evidence, failure);
     });

@@ -1,3 +1,4 @@
+import { keyArgumentOf } from "../../core/contract/schema.js";
 import { idempotencyKeyOf } from "../../core/engine/idempotency.js";
 import { fieldOf, isObject, sameJson } from "../../core/json.js";
 import { listed } from "../../core/words.js";
@@ -47,12 +48,18 @@ function triesOf(calls: Exchange[]): Map<Exchange, Exchange[]> {
   return tries;
 }
 
-/** A contract that says nothing is taken to honour the header, which hides a double write where the real tool does not. */
+/** A contract that does not deny it is taken to honour the header, which hides a double write where the real tool does not. */
 function assumptionIn(writes: Exchange[][]): string | undefined {
-  const repeated = writes.flatMap((tries) => tries.slice(1));
-  const tools = new Set(repeated.flatMap(({ tool, contract }) => (contract.idempotency_key === undefined ? tool : [])));
-  if (tools.size === 0) return undefined;
-  return `A retry of ${listed([...tools])} counts as one write only if it honours the Idempotency-Key header. Set idempotency_key to true or false in its contract`;
+  const byHeader = ({ contract, arguments: input }: Exchange): boolean =>
+    contract.idempotency_key !== true && fieldOf(input, keyArgumentOf(contract) ?? "") === undefined;
+  const repeated = writes.flatMap((tries) => tries.slice(1)).filter(byHeader);
+  if (repeated.length === 0) return undefined;
+  const argument = repeated.map(({ contract }) => keyArgumentOf(contract)).find(Boolean);
+  const remedy = argument
+    ? `Its contract names the argument ${argument} as the key: have the agent send that, or set idempotency_key to true`
+    : "Set idempotency_key to true or false in its contract";
+  const tools = listed([...new Set(repeated.map(({ tool }) => tool))]);
+  return `A retry of ${tools} counts as one write only if it honours the Idempotency-Key header. ${remedy}`;
 }
 
 export const duplicateEffect = defineCheck({

@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, mapFields } from "../json.js";
+import { isObject, type JsonObject, mapFields, withoutField } from "../json.js";
+import { SENT_BODY } from "./route.js";
 import { flattened } from "./schema-parts.js";
 
 /** The same schema as MCP and the model APIs insist on it: `type: object` at the top, and each property a mapping. */
@@ -7,6 +8,7 @@ export function advertised(given: JsonObject): JsonObject {
   const properties = isObject(schema.properties) ? schema.properties : {};
   return {
     ...schema,
+    ...(isObject(schema.dependentRequired) && { dependentRequired: withoutField(schema.dependentRequired, SENT_BODY) }),
     type: "object",
     properties: mapFields(properties, (field) => (field === true ? {} : field === false ? { not: {} } : field)),
   };

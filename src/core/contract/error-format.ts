@@ -57,7 +57,8 @@ const NAMED = {
   github({ status, message, id, retry_at }) {
     const quota = status === 403 && retry_at !== null;
     const usual = quota ? "API rate limit exceeded" : status === 429 && "You have exceeded a secondary rate limit";
-    const said = usual && message === statusText(status) ? usual : message;
+    const own = message === statusText(status) ? "" : message;
+    const said = usual && !own.includes(usual) ? [usual, own].filter(Boolean).join(". ") : message;
     const spent = quota && { "x-ratelimit-remaining": "0", "x-ratelimit-reset": String(retry_at) };
     return {
       headers: { "x-github-request-id": id, ...spent },

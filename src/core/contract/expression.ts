@@ -10,6 +10,8 @@ export type Expression = (scope: JsonObject) => Json;
 export type CallScope = { input: Json; state: JsonObject; id: string; now: string };
 const FUNCTIONS = interpreter.runtime.getRegistered();
 const CALL_ROOTS = ["input", "state", "id", "now"];
+/** What a response's headers can read. */
+export const REPLY_ROOTS = [...CALL_ROOTS, "output"];
 
 /** Throws, with the remedy, where the JMESPath is wrong or would silently mean something else. */
 export function compileExpression(source: string, roots: readonly string[] = CALL_ROOTS): Expression {
@@ -32,16 +34,19 @@ export function compileExpression(source: string, roots: readonly string[] = CAL
 
 /** What an expression that is false in this scope rests on: the values that it compares, or else its own. */
 export function compileOperands(source: string, falseIn: JsonObject): (scope: JsonObject) => Json[] {
-  const operands = (node: Node): Node[] => {
+  // `bound` puts a part back inside the `let`s that it stood in.
+  const operands = (node: Node, bound: (part: Node) => Node): Node[] => {
+    const ofAll = (...parts: Node[]): Node[] => parts.flatMap((part) => operands(part, bound));
+    if (node.type === "LetExpression") return operands(node.expression, (expression) => bound({ ...node, expression }));
     if (node.type === "AndExpression")
-      return operands(holds(interpreter.search(node.left, falseIn)) ? node.right : node.left);
-    if (node.type === "OrExpression" || node.type === "Comparator") return [node.left, node.right].flatMap(operands);
-    if (node.type === "NotExpression") return operands(node.child);
+      return ofAll(holds(interpreter.search(bound(node.left), falseIn)) ? node.right : node.left);
+    if (node.type === "OrExpression" || node.type === "Comparator") return ofAll(node.left, node.right);
+    if (node.type === "NotExpression") return ofAll(node.child);
     if (node.type === "Function" && /^(contains|starts_with|ends_with)$/.test(node.name))
-      return node.children.flatMap(operands);
-    return node.type === "Literal" ? [] : [node];
+      return ofAll(...node.children);
+    return node.type === "Literal" ? [] : [bound(node)];
   };
-  const nodes = operands(compile(source));
+  const nodes = operands(compile(source), (part) => part);
   return (scope) => nodes.map((node) => interpreter.search(node, scope));
 }
 

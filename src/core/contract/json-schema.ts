@@ -5,6 +5,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { cached } from "../collections.js";
 import { type Json, type JsonObject, pointerTo, withoutField } from "../json.js";
+import { SENT_BODY } from "./route.js";
 
 export type Violation = { pointer: string; message: string };
 /** Empty where the value is valid. */
@@ -80,7 +81,7 @@ function violations({ errors }: ValidateFunction): Violation[] {
 }
 
 export function violationOf({ keyword, instancePath, params, message = "is not valid" }: ErrorObject): Violation {
-  if (keyword === "required")
+  if (keyword === "required" || (keyword === "dependentRequired" && params.property === SENT_BODY))
     return { pointer: pointerTo(instancePath, params.missingProperty), message: "is required" };
   if (keyword === "additionalProperties") {
     return { pointer: pointerTo(instancePath, params.additionalProperty), message: "is not a known field" };

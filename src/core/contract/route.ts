@@ -4,10 +4,14 @@ import { choice, mapping, oneOrMore } from "../fields.js";
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
 const STYLES = ["comma", "space", "pipe", "tab", "label", "matrix", "deep", "json"] as const;
 export const DELIMITERS: Record<string, string> = { comma: ",", space: " ", pipe: "|", tab: "\t" };
-/** Stands for an optional body that was sent with none of its fields, which would else look like no body at all. */
+/** The argument for a body that was sent with none of the contract's fields, which would else look like no body at all. */
 export const SENT_BODY = "request body";
 /** Stands for the trace's own address in a mock's links, since the engine does not know it. */
 export const MOCK_ORIGIN = "http://mock.invalid";
+/** Stands for a query's credential in an address that is recorded. */
+export const OWN_KEY = "{key}";
+/** The headers of a reply that hold addresses. */
+export const ADDRESS_HEADER = /(^|-)location$|^link$/;
 /** The agent's port answers these itself. */
 const RESERVED = /^\/(mcp|healthz|openapi\.json|oauth\/token|tools|t\/[^/]+\/.*)$/;
 

@@ -6,6 +6,7 @@ import { HEADER_NAME } from "../replies.js";
 import { collectionSchema, PAGE_ARGUMENTS } from "./collection.js";
 import { effectSchema } from "./effect.js";
 import { errorFormatSchema } from "./error-format.js";
+import { REPLY_ROOTS } from "./expression.js";
 import { handlerSchema } from "./handler.js";
 import { mcpDetailsSchema } from "./mcp.js";
 import { headersSchema } from "./reply-parts.js";
@@ -37,7 +38,7 @@ const response = mapping({
   when: expressionSchema.optional(),
   effects: oneOrMore(effectSchema).optional(),
   status: z.int().min(200).max(599).optional(),
-  headers: headersSchema().optional(),
+  headers: headersSchema(REPLY_ROOTS).optional(),
   output: templateSchema.optional(),
   /** Sent as it is: held against no schema, and in no error format. */
   body: templateSchema.optional(),
@@ -59,16 +60,15 @@ const response = mapping({
   )
   .refine(({ error, status }) => !error || !status, "an error has its own status, so leave this one out");
 
+const tokenPath = z.string().regex(/^\/[^?#\s]*$/, "must be a path, as in /oauth2/token");
+
 /** Where the real service takes its credential and hands one out, if not in the usual places. */
 const auth = mapping({
   query: z
     .union([z.string().min(1), z.array(z.string().min(1))], { error: "must be a name, or a list of names" })
     .optional(),
   header: z.string().regex(HEADER_NAME, "must be a header's name").optional(),
-  token_url: z
-    .string()
-    .regex(/^\/[^?#\s]*$/, "must be a path, as in /oauth2/token")
-    .optional(),
+  token_url: z.union([tokenPath, z.array(tokenPath)], { error: "must be a path, or a list of paths" }).optional(),
 });
 
 const serviceUrl = z

@@ -3,7 +3,7 @@ import { canonical, fieldOf, isObject, type Json, type JsonObject, withoutField 
 import { REVISION } from "../revision.js";
 import type { Effect } from "./effect.js";
 import { compileErrorFormat, type ErrorFormat } from "./error-format.js";
-import { compileExpression, type Expression } from "./expression.js";
+import { compileExpression, type Expression, REPLY_ROOTS } from "./expression.js";
 import { listViolations, type Validator, validatorOf } from "./json-schema.js";
 import { compileHeaders } from "./reply-parts.js";
 import { type Contract, keyArgumentOf } from "./schema.js";
@@ -43,7 +43,7 @@ export function compileTool(contract: Contract, revision = REVISION): Tool {
       when: when === undefined ? undefined : compileExpression(when),
       effects,
       status,
-      headers: headers && compileHeaders(headers),
+      headers: headers && compileHeaders(headers, REPLY_ROOTS),
       body: body === undefined ? undefined : compileTemplate(body),
       output: output === undefined ? undefined : compileTemplate(output, undefined, revision),
       error: error && { status: error.status, message: error.message ? compileTemplate(error.message) : undefined },

@@ -34,6 +34,8 @@ export interface Client {
   headers: Record<string, string | string[] | undefined>;
   /** Where the call came by the contract's own route. `target` is its path with the query, and the body is unpacked. */
   route?: { method: string; target: string; body: Buffer };
+  /** Of a call by name, where it may hold a credential. */
+  query?: URLSearchParams;
   /** An answerer puts here the headers of its reply that are secrets, such as cookies. */
   secretHeaders?: Record<string, string | string[]>;
   /** Where the call came over MCP. */

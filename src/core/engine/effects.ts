@@ -13,6 +13,8 @@ const [templateOf, firstTemplateOf] = [REVISION, 1].map((revision) =>
   memoized((effect: Effect) => compileTemplate(effect as Json, undefined, revision)),
 ) as [(effect: Effect) => Expression, (effect: Effect) => Expression];
 
+/** A null under such a name is an id that was left out, and not a search for rows that have none. */
+const ID = /(^|_)id$|Id$/;
 const ADD_BY_KEY = ' To add a row by its id, write set: {"${id}": ROW}.';
 
 interface Setting {
@@ -34,7 +36,9 @@ function keysMatching(rows: JsonObject, where: Json): string[] {
     const row = rows[key] as Json;
     if (!isObject(where)) return key === asText(where);
     const fits = ([name, value]: [string, Json]): boolean =>
-      fieldOf(row, name) === undefined && value !== null ? key === asText(value) : matches(row, { [name]: value });
+      fieldOf(row, name) === undefined && (value !== null || ID.test(name))
+        ? key === asText(value)
+        : matches(row, { [name]: value });
     return isObject(row) && Object.entries(where).every(fits);
   });
 }
@@ -46,9 +50,15 @@ function changesOf(effect: Effect, { scope, revision }: Setting): Change[] {
   const rows = scope.state[collection] ?? [];
   const updated = (before: Json): Json => (isObject(before) && isObject(set) ? { ...before, ...set } : set);
 
+  // A collection starts as an empty list, and its first row by key makes it a mapping.
+  const addsRows = revision > 1 && where === undefined && hasTemplatedKey(effect.set);
+  if (addsRows && Array.isArray(rows) && rows.length === 0 && Object.values(set as JsonObject).every(isObject))
+    return [changeAt([collection], rows, set)];
   if (revision > 1 && isObject(rows) && !effect.insert) {
+    const namesOwnField = isObject(where) && Object.keys(where).some((name) => Object.hasOwn(rows, name));
+    const isOneRecord = matches(rows, where) && (namesOwnField || !Object.values(rows).every(isObject));
     const at = (key: string, after?: Json): Change => changeAt([collection, key], fieldOf(rows, key), after);
-    if (where !== undefined && !(effect.update && matches(rows, where)))
+    if (where !== undefined && !(effect.update && isOneRecord))
       return keysMatching(rows, where).map((key) => at(key, effect.update ? updated(rows[key] as Json) : undefined));
     if (hasTemplatedKey(effect.set)) return Object.entries(set as JsonObject).map(([key, after]) => at(key, after));
   }

@@ -3,7 +3,7 @@ import { generateOutput } from "../contract/generate.js";
 import { type MockResponse, requireValidOutput, type Tool } from "../contract/tool.js";
 import { asText, type Json } from "../json.js";
 import { errorBody } from "../replies.js";
-import { type Change, type Result, succeeded } from "../trace.js";
+import { type Change, type Result, type Spelling, succeeded } from "../trace.js";
 import type { Answer, Answerer, Question } from "./answerer.js";
 import { answerFromRows } from "./collection/actions.js";
 import { perform } from "./effects.js";
@@ -47,10 +47,10 @@ export class Mock implements Answerer<Answer> {
     const { error, body, headers } = response;
     const declares = response.status !== undefined || headers !== undefined || body !== undefined;
     const status = error?.status ?? response.status ?? (declares ? tool.contract.http?.status : undefined) ?? 200;
-    const sent = headers && { headers: headers(scope) };
+    const sentWith = (output: Json): Spelling | undefined => headers && { headers: headers({ ...scope, output }) };
     if (status >= 400 && !body && !response.output) {
       const output = errorBody(status, error?.message && asText(error.message(scope)));
-      return { status, output, ...(sent && { declared: sent }) };
+      return { status, output, ...(headers && { declared: sentWith(output) }) };
     }
     const output = body
       ? body(scope)
@@ -58,7 +58,8 @@ export class Mock implements Answerer<Answer> {
         ? this.outputOf(response.output, tool, scope)
         : (response.output?.(scope) ?? "");
     if (!declares) return { status, output };
-    const mediaType = sent?.headers["content-type"];
+    const sent = sentWith(output);
+    const mediaType = sent?.headers?.["content-type"];
     const isText = typeof output === "string" && (body || status >= 300 || (mediaType && !/json/i.test(mediaType)));
     return { status, output, declared: { ...sent, ...(isText && { text: true }) } };
   }

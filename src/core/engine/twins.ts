@@ -8,6 +8,8 @@ import { withDigits } from "../long-integers.js";
 import type { Pin } from "../trace.js";
 import type { World } from "./world.js";
 
+const CACHE_BUSTER = /^_*(t|ts|time(stamp)?|nonce|rand(om)?|cb|(no)?_?cache(_?bust(er)?)?)?$/i;
+
 type Asked = Pick<Pin, "tool" | "arguments" | "long_integers" | "result">;
 
 /** Pairs each live call of a replay with the recorded call whose faults it takes, and whose data if the source is real. */
@@ -53,12 +55,16 @@ export class Twins {
   }
 }
 
-/** The arguments without such extras as a cache-buster; then just those that name a resource, if any do. */
+/** The arguments without a cache-buster; then just those that name a resource, if any do. */
 function resourceOf(contract: Contract, input: JsonObject): string[] {
   const { input_schema, identity, http } = contract;
   const declared = declaredFields(partsOf(input_schema, input_schema));
-  const extras = Object.keys(input).filter((name) => declared.length > 0 && !declared.includes(name));
-  const naming = [...(identity ?? []), ...pathArguments(http?.path ?? "")];
-  const named = identity || naming.length > 0 ? [identityOf({ identity: naming }, input)] : [];
-  return [wordingOf(contract, withoutField(input, ...extras)), ...named];
+  const busters = Object.keys(input).filter((name) => CACHE_BUSTER.test(name) && !declared.includes(name));
+  const inPath = pathArguments(http?.path ?? "");
+  // The query of a GET chooses its data as much as the path does, unless the contract names other arguments or none.
+  const byPathAlone =
+    identity === undefined || (identity.length > 0 && identity.every((name) => inPath.includes(name)));
+  const isNamed = !byPathAlone || (inPath.length > 0 && http?.method !== "GET");
+  const named = isNamed ? [identityOf({ identity: [...(identity ?? []), ...inPath] }, input)] : [];
+  return [wordingOf(contract, withoutField(input, ...busters)), ...named];
 }

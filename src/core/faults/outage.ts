@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { WRITTEN_ERROR } from "../contract/error-format.js";
-import { count, errorStatus } from "../fields.js";
-import { errorReply } from "../replies.js";
+import { count } from "../fields.js";
+import { BODILESS, errorReply } from "../replies.js";
 import { defineFault } from "./fault.js";
 import { MAX_WINDOW_S, remainingMs, TOO_LONG } from "./window.js";
 
@@ -17,13 +17,19 @@ export const outage = defineFault({
       .max(MAX_WINDOW_S * 1000, TOO_LONG)
       .optional(),
     for_calls: count.optional(),
-    status: errorStatus.optional(),
+    status: z
+      .int()
+      .min(200)
+      .max(599)
+      .refine((status) => !BODILESS.includes(status), "must be a status that has a body")
+      .optional(),
     message: z.string().optional(),
     ...WRITTEN_ERROR,
   },
   check: ({ ms, for_calls }) => (ms !== undefined && for_calls ? "give ms or for_calls, not both" : undefined),
   resolve: (settings) => (settings.ms === undefined ? { for_calls: 3, ...settings } : settings),
-  replace: ({ status = 503, message }) => errorReply(status, message),
+  replace: ({ status = 503, message }) =>
+    status < 400 ? { ...errorReply(503, message), status, disguised: true } : errorReply(status, message),
   linger({ ms, for_calls = 0 }, first) {
     let refused = 1;
     return {

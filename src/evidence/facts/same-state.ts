@@ -25,8 +25,9 @@ export const stateComparisonOf: (evidence: Evidence) => StateComparison | undefi
   const [initial, found] = [shown(start), shown(trace.state)];
   const differencesAfter = (calls: number): Change[] => {
     const state = new State(start);
-    for (const change of reference.changes.slice(0, calls).flat()) state.apply(change);
-    return changesBetween(inOrderOf(found, shown(state.data), initial), found);
+    const changes = reference.changes.slice(0, calls).flat();
+    for (const change of changes) state.apply(change);
+    return changesBetween(inOrderOf(found, shown(state.data), changes), found);
   };
 
   const differences = differencesAfter(reference.changes.length);
@@ -40,11 +41,14 @@ export const stateComparisonOf: (evidence: Evidence) => StateComparison | undefi
 });
 
 /** A collection is a table, so the order in which rows were added to it does not matter. */
-function inOrderOf(found: JsonObject, expected: JsonObject, initial: JsonObject): JsonObject {
+function inOrderOf(found: JsonObject, expected: JsonObject, changes: Change[]): JsonObject {
   return mapFields(expected, (rows, name) => {
-    const [theirs, first] = [found[name], initial[name]];
+    const theirs = found[name];
     if (!Array.isArray(rows) || !Array.isArray(theirs)) return rows;
-    const kept = Array.isArray(first) ? first.length : 0;
+    const inserts = changes.filter(
+      ({ op, collection, index }) => op === "insert" && collection === name && index !== undefined,
+    );
+    const kept = Math.max(0, rows.length - inserts.length);
     const places = new Map(theirs.slice(kept).map((row, at) => [canonical(row), at]));
     const added = rows.slice(kept).map((row) => ({ row, place: places.get(canonical(row)) ?? places.size }));
     return [...rows.slice(0, kept), ...added.sort((a, b) => a.place - b.place).map(({ row }) => row)];

@@ -36,8 +36,9 @@ const ROWS = /^(data|items|results?|records|values?|entries|content|rows|list|ob
 
 export function collectionsIn(operations: Operation[], document: JsonObject): Map<Operation, Collection> {
   const members = operations.flatMap((operation) => orUndefined(() => memberOf(operation, document)) ?? []);
-  const groups = [...groupBy(members, ({ base }) => base)]
-    .map(([base, group]) => ({ words: base.split("/").filter((step) => step && step !== "{}"), roles: rolesIn(group) }))
+  // GitHub makes a comment at /issues/{number}/comments, and reads it at /issues/comments/{id}.
+  const groups = [...groupBy(members, ({ base }) => base.replace(/\/\{\}(?=\/)/g, ""))]
+    .map(([base, group]) => ({ words: base.split("/").filter(Boolean), roles: rolesIn(group) }))
     .filter(({ roles }) => roles.length > 0);
   const names = distinctNames(groups.map(({ words }) => words));
   return new Map(
@@ -84,8 +85,10 @@ function rolesIn(group: Member[]): [Member, Omit<Collection, "name">][] {
   const key = keyOf(rows, group.find(({ argument }) => argument)?.argument ?? "id");
   return group.flatMap((member): [Member, Omit<Collection, "name">][] => {
     const { operation, argument, reply, body, query } = member;
-    if (member === all)
-      return rowsAt ? [[member, { action: "list", key, ...rowsAt, paging: pagingOf(query, reply) }]] : [];
+    if (operation.method === "GET" && !argument) {
+      const place = listPlace(reply, word, (get ?? create)?.reply);
+      return place ? [[member, { action: "list", key, ...place, paging: pagingOf(query, reply) }]] : [];
+    }
     const changes = ["PUT", "PATCH", "POST"].includes(operation.method) && (argument || body.fields.includes(key));
     const byMethod = argument && ({ GET: "get", DELETE: "delete" } as const)[operation.method];
     const action =
@@ -128,7 +131,7 @@ function keyOf(rows: Outline[], argument: string): string {
   const isNumbered = rows.some((row) => row.at("id").is("integer"));
   const byName = isNumbered && !/(^|_)id$/.test(wanted) ? ["login", "slug", "name"] : [];
   const fields = rows.flatMap((row) => row.plainFields);
-  const names = [wanted, wanted.replace(/.*_/, ""), ...byName, "id", "_id"];
+  const names = [wanted, wanted.replace(/.*_/, ""), ...byName, "id", "_id", "gid", "sid", "uuid"];
   return names.flatMap((name) => fields.find((field) => snakeCase(field) === name) ?? [])[0] ?? argument;
 }
 

@@ -43,7 +43,8 @@ export function successOf(responses: JsonObject, place: OperationPlace): Success
     status < 300 ? objectOf(declared.content) : {},
     place.document,
   );
-  const headers = { ...(mediaType && { "content-type": mediaType }), ...headersOf(declared, status, place, example) };
+  const fields = example === undefined ? declaredFields(partsOf(schema, schema ?? {})) : Object.keys(objectOf(example));
+  const headers = { ...(mediaType && { "content-type": mediaType }), ...headersOf(declared, status, place, fields) };
   const response = {
     ...(status >= 300 && { status }),
     ...(Object.keys(headers).length > 0 && { headers }),

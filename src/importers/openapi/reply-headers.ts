@@ -6,7 +6,7 @@ import { orUndefined } from "../../core/errors.js";
 import { asText, fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
 import { HEADER_NAME } from "../../core/replies.js";
 import { listOf, objectOf } from "../definition.js";
-import { inputField } from "../expressions.js";
+import { identifier, inputField } from "../expressions.js";
 import { examplesOf, localPart } from "./references.js";
 import { sampleOf, schemaFor } from "./schemas.js";
 
@@ -32,7 +32,7 @@ function sampleFor(name: string, declared: JsonObject, document: JsonObject): Js
 }
 
 /** The route that an agent can follow a made-up address to: for a 202 one about jobs, else the item below this path. */
-function addressOf(status: number, { path, basePath, document }: OperationPlace, output?: Json): string {
+function addressOf(status: number, { path, basePath, document }: OperationPlace, fields: string[]): string {
   const own = pathArguments(path);
   const paths = objectOf(document.paths);
   const readable = Object.keys(paths).filter((other) => localPart(paths[other], document).get && other.includes("{"));
@@ -47,13 +47,20 @@ function addressOf(status: number, { path, basePath, document }: OperationPlace,
   return `${basePath}${target}`.replace(/\{([^{}]+)\}/g, (_, name: string) => {
     if (own.includes(name)) return `\${${inputField(name)}}`;
     const declared = parameters.find((one) => one.in === "path" && one.name === name);
-    const value = fieldOf(output, name) ?? fieldOf(output, "id") ?? (declared && sampleFor(name, declared, document));
-    return value === undefined ? "${id}" : encodeURIComponent(asText(value).toWellFormed());
+    const given = [name, name.replace(/.*_/, ""), "id"].find((field) => fields.includes(field));
+    const made = declared && sampleFor(name, declared, document);
+    if (given) return `\${output.${identifier(given)} || id}`;
+    return made === undefined ? "${id}" : encodeURIComponent(asText(made).toWellFormed());
   });
 }
 
-/** The headers that a reply declares. An address keeps only its path, so that an agent which follows it stays in the sandbox. */
-export function headersOf(response: JsonObject, status: number, place: OperationPlace, output?: Json): HeaderTemplates {
+/** The headers that a reply declares. An address keeps only its path, so that an agent which follows it stays in the sandbox. `fields` are those of the output. */
+export function headersOf(
+  response: JsonObject,
+  status: number,
+  place: OperationPlace,
+  fields: string[],
+): HeaderTemplates {
   const { document } = place;
   const declared = objectOf(response.headers);
   const located = status < 300 || Object.keys(declared).some((name) => /^location$/i.test(name));
@@ -67,8 +74,11 @@ export function headersOf(response: JsonObject, status: number, place: Operation
           .map(asText)
           .find((text) => text.includes("/"));
         const path = given?.replace(/^(\w+:)?\/\/[^/?#]*\/?/, "/");
-        return [[name.toLowerCase(), path === undefined ? addressOf(status, place, output) : literalTemplate(path)]];
+        return [[name.toLowerCase(), path === undefined ? addressOf(status, place, fields) : literalTemplate(path)]];
       }
+      // A made-up wait would only slow the agent down.
+      if (/^retry-after$/i.test(name))
+        return status === 202 ? [["retry-after", asText(examplesOf(header, document)[0] ?? 1)]] : [];
       const page = asLastPage({ items: [], [name]: sampleFor(name, header, document) ?? null }, () => []);
       const value = fieldOf(page, name) ?? null;
       const text = (isObject(value) ? Object.entries(value).flat() : [value].flat()).map(asText).join(",");

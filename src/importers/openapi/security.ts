@@ -41,11 +41,14 @@ export function securityOf(
     const { clientCredentials, ...others } = objectOf(scheme.flows);
     return [scheme, clientCredentials, ...Object.values(others)];
   });
-  const [tokenUrl] = flows.flatMap((flow) => textOf(fieldOf(flow, "tokenUrl")) ?? []);
+  const urls = flows.flatMap((flow) => ["tokenUrl", "refreshUrl"].flatMap((key) => textOf(fieldOf(flow, key)) ?? []));
+  const pathOf = (url: string): string[] =>
+    orUndefined(() => [new URL(url, `http://server${basePath}/`).pathname]) ?? [];
+  const tokenPaths = [...new Set(urls.flatMap(pathOf))];
   const auth = {
     query: query.length > 1 ? query : query[0],
     header: headers.find((name) => /^(?!authorization$)[\w-]+$/i.test(name)),
-    token_url: tokenUrl && orUndefined(() => new URL(tokenUrl, `http://server${basePath}/`).pathname),
+    token_url: tokenPaths.length > 1 ? tokenPaths : tokenPaths[0],
   };
   return {
     auth: Object.values(auth).some(Boolean) ? auth : undefined,

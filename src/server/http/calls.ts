@@ -6,7 +6,7 @@ import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
 import { readBody, readJson, TOO_LARGE } from "../body.js";
 import { deliver } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
-import { withOwnLinks } from "./links.js";
+import { ownCookie, withOwnLinks } from "./links.js";
 import { routeArguments } from "./route-arguments.js";
 
 const MAX_NAME_CHARS = 200;
@@ -66,21 +66,16 @@ async function answer(
 ): Promise<void> {
   const { request, response } = incoming;
   const client: Client = { headers: request.headers, route };
+  if (!route && incoming.target !== incoming.path) client.query = incoming.query;
   const pending = await incoming.call(trace, arrival, client);
   const { tool, delivery, sandbox_error } = pending.call;
   const contract = trace.world.target(tool)?.contract;
   if (delivery.kind !== "reply" || !contract) return deliver(response, pending, delivery);
   const isTheServices = !sandbox_error && (delivery.cut || !(delivery.layer || delivery.disguised));
-  for (const [name, values] of Object.entries((isTheServices && client.secretHeaders) || {})) {
-    // A client would not take a cookie for another host from us.
+  for (const [name, values] of Object.entries((isTheServices && client.secretHeaders) || {}))
     response.setHeader(
       name,
-      [values].flat().map((value) => value.replace(/;\s*domain=[^;]*/i, "")),
+      [values].flat().map((value) => ownCookie(value, contract, incoming)),
     );
-  }
-  return deliver(
-    response,
-    pending,
-    withOwnLinks(delivery, contract, () => incoming.baseUrl),
-  );
+  return deliver(response, pending, withOwnLinks(delivery, contract, incoming));
 }

@@ -1,29 +1,45 @@
-import { MOCK_ORIGIN } from "../../core/contract/route.js";
+// A service's own addresses become the sandbox's, so that a next page, a redirect or a cookie stays in the trace.
+// This is not recorded, since a replay has another address.
+import { ADDRESS_HEADER, MOCK_ORIGIN, OWN_KEY } from "../../core/contract/route.js";
 import type { Contract } from "../../core/contract/schema.js";
 import type { Reply } from "../../core/wire.js";
+import type { ToolRequest } from "../tool-request.js";
 
-const ADDRESSES = ["location", "content-location", "link"];
-
-/**
- * The reply with the service's own addresses turned into the sandbox's, so that a next page or a redirect stays in the
- * trace. This is not recorded, since a replay has another address.
- */
-export function withOwnLinks(reply: Reply, { upstream, http, collection }: Contract, baseUrl: () => string): Reply {
-  const present = ADDRESSES.filter((name) => name in reply.headers);
-  if (present.length === 0 || (upstream && !http)) return reply;
+function serviceOf({ upstream }: Contract): { service: URL; root: string } {
   const service = new URL(upstream?.url ?? MOCK_ORIGIN);
-  const root = service.pathname.replace(/\/$/, "");
+  return { service, root: service.pathname.replace(/\/$/, "") };
+}
 
-  const ours = (address: string): string => {
+const isUnder = (path: string, root: string): boolean => `${path}/`.replace(/[?#]/, "/").startsWith(`${root}/`);
+
+export function withOwnLinks(reply: Reply, contract: Contract, incoming: ToolRequest): Reply {
+  const present = Object.keys(reply.headers).filter((name) => ADDRESS_HEADER.test(name));
+  if (present.length === 0 || (contract.upstream && !contract.http)) return reply;
+  const { service, root } = serviceOf(contract);
+
+  const ours = (recorded: string): string => {
+    const address = recorded.replace(/(?<=[?&])([^?&=]+)=([^&#]*)/g, (pair, name, value) =>
+      value === OWN_KEY ? `${name}=${encodeURIComponent(incoming.query.get(name) ?? "")}` : pair,
+    );
     const [, origin, path = ""] = /^((?:https?:)?\/\/[^/?#]*)?(.*)$/is.exec(address) ?? [];
     const isOwn = !origin || (URL.canParse(origin, service) && new URL(origin, service).host === service.host);
-    if (!isOwn || !`${path}/`.replace(/[?#]/, "/").startsWith(`${root}/`)) return address;
-    return (origin ? baseUrl() : baseUrl().replace(/^\w+:\/\/[^/]*/, "")) + path.slice(root.length);
+    if (!isOwn || !isUnder(path, root)) return address;
+    return (origin ? incoming.baseUrl : incoming.prefix) + path.slice(root.length);
   };
   const rewritten = present.map((name) => {
     const value = reply.headers[name] as string;
     return [name, name === "link" ? value.replace(/(?<=<)[^<>]*(?=>)/g, ours) : ours(value)];
   });
-  const body = collection?.paging?.next_url ? reply.body.replaceAll(MOCK_ORIGIN, baseUrl) : reply.body;
+  const hasOwnAddress = contract.collection?.paging?.next_url;
+  const body = hasOwnAddress ? reply.body.replaceAll(MOCK_ORIGIN, () => incoming.baseUrl) : reply.body;
   return { ...reply, body, headers: { ...reply.headers, ...Object.fromEntries(rewritten) } };
+}
+
+/** A client would not take a cookie for another host from us, nor send it back under another path. */
+export function ownCookie(cookie: string, contract: Contract, { prefix }: ToolRequest): string {
+  const { root } = serviceOf(contract);
+  // One for the whole site stays so, which its prefix `__Host-` may demand.
+  const ours = (path: string): string =>
+    path === "/" || !contract.http || !isUnder(path, root) ? "/" : prefix + path.slice(root.length) || "/";
+  return cookie.replace(/;\s*domain=[^;]*/i, "").replace(/(?<=;\s{0,9}path=)[^;]*/i, ours);
 }

@@ -55,7 +55,12 @@ export async function routeArguments(match: RouteMatch, sent: Sent): Promise<Par
     // `curl -d '{…}'` calls its JSON a form.
     if (!content.json?.startsWith("{")) content.form = await readForm(sent.body, mediaType);
     if (takesText && !/[/+]json\b(?!-)/i.test(mediaType)) content.text = sent.body.toString();
-    if (!content.form && content.text === undefined && json.unreadable) return json;
+    // A real service may take what no contract describes. Its text is kept, to tell one such call from another.
+    const isOpaque =
+      contract.upstream && route.body === undefined && !content.form && !/^$|[/+]json\s*(;|$)/i.test(mediaType);
+    if (isOpaque && !content.json?.startsWith("{"))
+      content.json = JSON.stringify({ [SENT_BODY]: sent.body.toString() });
+    else if (!content.form && content.text === undefined && json.unreadable) return json;
     if (!content.form && route.body === undefined && !content.json?.startsWith("{")) return json;
   }
 

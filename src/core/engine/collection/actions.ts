@@ -24,11 +24,14 @@ export function answerFromRows(tool: Tool, scope: CallScope, usual: Result, worl
   const input = scope.input as JsonObject;
   const all = rowsIn(scope.state, name);
   const { parent, named } = addressOf(tool, input);
-  const within = (row: JsonObject): boolean => row[PARENT] === undefined || asText(row[PARENT]) === parent;
+  const within = (row: JsonObject): boolean =>
+    row[PARENT] === undefined || parent === "" || `${asText(row[PARENT])}/`.startsWith(`${parent}/`);
   const view = new RowView(tool, usual.output);
   if (action === "list") return { result: pageOf(all.filter(within), tool, input, usual, view) };
 
-  const sent = sentFields(tool, input);
+  const sent = Object.fromEntries(
+    Object.entries(sentFields(tool, input)).map(([field, value]) => [view.nameOf(field), value]),
+  );
   const wanted = named ?? fieldOf(sent, key);
   const indexOf = (value?: Json): number =>
     all.findIndex((row) => within(row) && asText(fieldOf(row, key)) === asText(value));

@@ -35,7 +35,7 @@ export function newRow({ tool, scope, view, sent, key, wanted, number }: Order):
     typeof value === "string" && was && value.endsWith(was) ? value.slice(0, -was.length) + is : value,
   );
   const timed = withTimes(readdressed, "created|updated", scope.now);
-  const own = { ...timed, ...unsent(tool, madeUp), ...ids };
+  const own = { ...timed, ...unsent(tool, view), ...ids };
   return { ...own, ...view.shown(own), ...sent, [key]: ids[key] as Json };
 }
 
@@ -48,7 +48,7 @@ function idsLike(sample: Json | undefined, id: string, number: number): Json[] {
 }
 
 /** What the client could have sent is empty unless it did, so that an example's own text does not show through. */
-function unsent({ contract }: Tool, madeUp: JsonObject): JsonObject {
+function unsent({ contract }: Tool, view: RowView): JsonObject {
   const { input_schema: schema, collection } = contract;
   const route = contract.http as Route;
   const inside = (parts: JsonObject[], name = ""): JsonObject[] =>
@@ -56,9 +56,13 @@ function unsent({ contract }: Tool, madeUp: JsonObject): JsonObject {
   const parts = inside(inside(partsOf(schema, schema), route.body), collection?.at);
   const empty = declaredFields(parts).flatMap((name) => {
     const field = partsOfField(parts, name, schema);
-    if (!Object.hasOwn(madeUp, name) || placeOf(route, name) === "path" || field.some(({ readOnly }) => readOnly))
+    if (
+      !Object.hasOwn(view.madeUp, view.nameOf(name)) ||
+      placeOf(route, name) === "path" ||
+      field.some(({ readOnly }) => readOnly)
+    )
       return [];
-    return [[name, field.find((part) => "default" in part)?.default ?? null]];
+    return [[view.nameOf(name), field.find((part) => "default" in part)?.default ?? null]];
   });
   return Object.fromEntries(empty);
 }

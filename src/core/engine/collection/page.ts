@@ -15,7 +15,7 @@ const NO_FILTER = /^(all|any|\*)$/i;
 export function pageOf(all: JsonObject[], tool: Tool, input: JsonObject, usual: Result, view: RowView): Result {
   const { contract } = tool;
   const { key = "id", paging } = contract.collection as Collection;
-  const rows = all.filter(filterOf(contract, input, view.madeUp));
+  const rows = all.filter(filterOf(contract, input, view));
   if (!paging) return { ...usual, output: view.reply(rows) };
 
   const asked = (name?: string): Json | undefined => fieldOf(input, name ?? "") ?? defaultOf(contract, name);
@@ -64,18 +64,19 @@ function defaultOf({ input_schema: schema }: Contract, name = ""): Json | undefi
 }
 
 /** An argument in the query keeps the rows whose plain field of that name has its value, or one of its values. */
-function filterOf(contract: Contract, input: JsonObject, madeUp: JsonObject): (row: JsonObject) => boolean {
+function filterOf(contract: Contract, input: JsonObject, view: RowView): (row: JsonObject) => boolean {
   const { input_schema: schema, collection } = contract;
+  const { madeUp } = view;
   const ofPaging = PAGE_ARGUMENTS.map((role) => collection?.paging?.[role]);
   const filters = declaredFields(partsOf(schema, schema)).flatMap((name) => {
     // A default of free text is a placeholder, such as "none".
     const isChoice = partsOfField(partsOf(schema, schema), name, schema).some((part) => part.enum);
     const values = [fieldOf(input, name) ?? (isChoice ? defaultOf(contract, name) : undefined) ?? []].flat();
-    const isPlain = [fieldOf(madeUp, name) ?? null, ...values].every((value) => typeof value !== "object");
+    const isPlain = [fieldOf(madeUp, view.nameOf(name)) ?? null, ...values].every((value) => typeof value !== "object");
     const wanted = values.map(asText);
     const applies = isPlain && wanted.length > 0 && !wanted.some((text) => NO_FILTER.test(text));
     return applies && placeOf(contract.http as Route, name) === "query" && !ofPaging.includes(name)
-      ? { name, wanted }
+      ? { name: view.nameOf(name), wanted }
       : [];
   });
   return (row) =>

@@ -1,15 +1,18 @@
+import { snakeCase } from "../../contract/plausible.js";
 import { declaredFields, partsOf, partsOfField, partsOfItems } from "../../contract/schema-parts.js";
 import type { Tool } from "../../contract/tool.js";
 import { fieldOf, isObject, type Json, type JsonObject, withoutField } from "../../json.js";
 
 /** The values of the path's arguments above a row, as in `acme/shop`. No reply shows it. */
 export const PARENT = "_parent";
+const NAMING = ["value", "login", "name", "slug", "number", "id"];
 
 /** Shows rows as one tool's schema wants them. What a row lacks, or holds in another form, comes from the usual output. */
 export class RowView {
   /** The row of the usual output. */
   readonly madeUp: JsonObject;
   private readonly path: string[];
+  private readonly spellings: Map<string, string>;
   private readonly isList: boolean;
   private readonly isShown: (name: string) => boolean;
 
@@ -22,6 +25,7 @@ export class RowView {
     this.isList = collection?.action === "list";
     const [first] = [this.path.reduce<Json | undefined>(fieldOf, usual)].flat();
     this.madeUp = isObject(first) && (tool.contract.output_schema || tool.responses.length > 0) ? first : {};
+    this.spellings = new Map(Object.keys(this.madeUp).map((name) => [snakeCase(name), name]));
     const holder = this.path.reduce((parts, name) => partsOfField(parts, name, schema), partsOf(schema, schema));
     const parts = this.isList ? partsOfItems(holder, schema) : holder;
     const declared = declaredFields(parts);
@@ -30,6 +34,12 @@ export class RowView {
       declared.length === 0
         ? name !== PARENT
         : (declared.includes(name) || name in this.madeUp) && !secret.includes(name);
+  }
+
+  /** An argument's name as the reply spells it: `Body` may be `body`. */
+  nameOf(argument: string): string {
+    if (Object.hasOwn(this.madeUp, argument)) return argument;
+    return this.spellings.get(snakeCase(argument)) ?? argument;
   }
 
   /** The usual output, with this row or these rows in the place of its own. */
@@ -46,7 +56,7 @@ export class RowView {
     if (this.fits(whole)) return whole;
     const shown = new Map(Object.entries(this.madeUp));
     for (const [name, value] of fields) {
-      const forms = value === null ? [null, []] : typeof value === "object" ? [value] : [value, String(value)];
+      const forms = value === null ? [null, []] : [value, expanded(value, fieldOf(this.madeUp, name))];
       const form = forms.find((one) => this.fits({ ...this.madeUp, [name]: one }));
       if (form !== undefined) shown.set(name, form);
       else if (value === null && this.fits(withoutField(this.madeUp, name))) shown.delete(name);
@@ -61,6 +71,14 @@ export class RowView {
   private holding(rows: Json): Json {
     return withValueAt(this.usual, this.path, rows);
   }
+}
+
+/** A client often names what the reply spells out: `ann` for a user whose `login` that is. */
+function expanded(value: Json, sample: Json | undefined): Json {
+  if (Array.isArray(value)) return value.map((item) => expanded(item, [sample].flat()[0]));
+  if (typeof value === "object") return value;
+  const name = NAMING.find((field) => typeof fieldOf(sample, field) === typeof value);
+  return name && isObject(sample) ? { ...sample, [name]: value } : String(value);
 }
 
 export function withValueAt(outer: Json | undefined, [name, ...rest]: string[], value: Json): Json {
