@@ -21,41 +21,47 @@ const orderOf = (n) => ({
   address: { street: `${n} High Street`, city: "Leeds" },
   items: [n, n + 1, n + 2, n + 3].map(itemOf),
 });
-const state = JSON.stringify({
-  orders: Object.fromEntries(Array.from({ length: ORDERS }, (_, n) => [`W${n}`, orderOf(n)])),
-});
-console.log(`${(state.length / 1e6).toFixed(1)} MB of state, in ${ORDERS} orders. Each call changes one.`);
+const orders = Array.from({ length: ORDERS }, (_, n) => orderOf(n));
+const SHAPES = {
+  mapping: {
+    state: JSON.stringify({ orders: Object.fromEntries(orders.map((order, n) => [`W${n}`, order])) }),
+    idOf: (n) => `W${n}`,
+  },
+  list: { state: JSON.stringify({ orders }), idOf: (n) => n },
+};
+console.log(`${(SHAPES.list.state.length / 1e6).toFixed(1)} MB of state, in ${ORDERS} orders. Each call changes one.`);
 
-async function timesMs(traces) {
-  const times = [];
-  for (let n = 0; n < CALLS; n++) {
-    const startedMs = performance.now();
-    const reply = await fetch(`${traces[n % traces.length].url}/tools/ship`, {
-      method: "POST",
-      body: `{"id": "W${n}"}`,
-    });
-    if ((await reply.json()).status !== "shipped") throw new Error("The handler did not answer.");
-    times.push(performance.now() - startedMs);
-  }
-  return times;
-}
-
-for (const [extension, targetMs] of Object.entries(TARGETS_MS)) {
+/** Ten traces take turns. */
+async function timesMs(extension, { state, idOf }) {
   const folder = mkdtempSync(join(tmpdir(), "toolquake-bench-"));
   writeFileSync(join(folder, "state.json"), state);
   writeFileSync(join(folder, `shop.${extension}`), CODE[extension]);
   writeFileSync(join(folder, "ship.yaml"), `{tool_name: ship, input_schema: {}, handler: "./shop.${extension}#ship"}`);
   const sandbox = await startSandbox({ contracts: folder, db: join(folder, "store.db") });
-  for (const count of [1, 10]) {
-    const traces = await Promise.all(Array.from({ length: count }, () => sandbox.openTrace()));
-    const [first, ...rest] = await timesMs(traces);
-    const [median, p95] = [0.5, 0.95].map((share) => rest.sort((a, b) => a - b)[Math.floor(rest.length * share)]);
-    const figures = `median ${median.toFixed(1)} ms, p95 ${p95.toFixed(1)} ms, first call ${first.toFixed(0)} ms`;
-    console.log(
-      `.${extension}, ${count} traces in turn: ${figures} (target ${targetMs} ms${median < targetMs ? "" : ": MISSED"})`,
-    );
-    if (median >= targetMs) process.exitCode = 1;
+  const traces = await Promise.all(Array.from({ length: 10 }, () => sandbox.openTrace()));
+  const times = [];
+  for (let n = 0; n < CALLS; n++) {
+    const startedMs = performance.now();
+    const reply = await fetch(`${traces[n % traces.length].url}/tools/ship`, {
+      method: "POST",
+      body: JSON.stringify({ id: idOf(n) }),
+    });
+    if ((await reply.json()).status !== "shipped") throw new Error("The handler did not answer.");
+    times.push(performance.now() - startedMs);
   }
   await sandbox.stop();
   rmSync(folder, { recursive: true });
+  return times;
+}
+
+for (const [extension, targetMs] of Object.entries(TARGETS_MS)) {
+  for (const [name, shape] of Object.entries(SHAPES)) {
+    const [first, ...rest] = await timesMs(extension, shape);
+    const [median, p95] = [0.5, 0.95].map((share) => rest.sort((a, b) => a - b)[Math.floor(rest.length * share)]);
+    const figures = `median ${median.toFixed(1)} ms, p95 ${p95.toFixed(1)} ms, first call ${first.toFixed(0)} ms`;
+    console.log(
+      `.${extension}, in a ${name}: ${figures} (target ${targetMs} ms${median < targetMs ? "" : ": MISSED"})`,
+    );
+    if (median >= targetMs) process.exitCode = 1;
+  }
 }

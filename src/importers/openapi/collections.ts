@@ -92,7 +92,11 @@ function rolesIn(group: Member[]): [Member, Omit<Collection, "name">][] {
     const changes = ["PUT", "PATCH", "POST"].includes(operation.method) && (argument || body.fields.includes(key));
     const byMethod = argument && ({ GET: "get", DELETE: "delete" } as const)[operation.method];
     const action =
-      member === create ? "create" : member === put && !create ? "upsert" : byMethod || (changes && "update");
+      create && operation.method === "POST" && !argument
+        ? "create"
+        : member === put && !create
+          ? "upsert"
+          : byMethod || (changes && "update");
     return action ? [[member, { action, key, at: rowPlace(reply, word) }]] : [];
   });
 }
