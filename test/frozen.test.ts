@@ -32,9 +32,9 @@ it("a calibration file of format 1 is measured", async () => {
   expect((await toolquake(["calibrate", "labels.json", "--json"], { cwd })).json().cases).toBe(1);
 });
 
-describe("what release 3673f04 wrote", () => {
-  const db = gunzipSync(frozen("release-3673f04/store.db.gz"));
-  const documents = Object.entries(JSON.parse(gunzipSync(frozen("release-3673f04/exports.json.gz"))));
+describe.each(["release-3673f04", "format-2"])("the sample %s", (name) => {
+  const db = gunzipSync(frozen(`${name}/store.db.gz`));
+  const documents = Object.entries(JSON.parse(gunzipSync(frozen(`${name}/exports.json.gz`))));
   const cwd = folder({ ".toolquake/toolquake.db": db });
 
   it.each(documents.filter(([, { calls }]) => calls))("the trace %s opens whole, and replays", async (id, trace) => {
@@ -52,7 +52,9 @@ describe("what release 3673f04 wrote", () => {
       expect((await toolquake(["grade", id, "--json"], { cwd })).json().counts).toEqual(run.counts);
     },
   );
+});
 
+describe("the help of release 3673f04", () => {
   /** The usage line, and each flag with its value, its default and its variable. */
   function promisesIn(help) {
     const options = help.slice(help.indexOf("\nOptions:")).split("\nCommands:")[0];
