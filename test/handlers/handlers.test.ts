@@ -240,8 +240,9 @@ test.each([
   box.call("t", "f");
   const started = () => readFileSync(join(box.cwd, "pid"), "utf8").trim();
   await expect.poll(started, { timeout: 20_000 }).toMatch(/\d/);
-  box.child.kill("SIGKILL");
   const status = async () => (await attempt(`ps -o stat= -p ${started()}`)).stdout;
+  expect(await status()).toMatch(/^[RSD]/);
+  box.child.kill("SIGKILL");
   await expect.poll(status, { timeout: 20_000 }).toMatch(/^(Z|$)/);
 });
 
