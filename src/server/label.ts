@@ -24,19 +24,27 @@ const declaredPlaces = memoized((contracts: Contract[]) => ({
   parameters: [...new Set(contracts.flatMap(({ auth }) => auth?.query ?? []))],
 }));
 
-export function labelOf(request: IncomingMessage, contracts: Contract[]): TraceLabel {
+/** The digests of the credentials that come where only these contracts say. */
+export function declaredCredentials(request: IncomingMessage, contracts: Contract[]): string[] {
   const { headers, parameters } = declaredPlaces(contracts);
+  if (headers.length + parameters.length === 0) return [];
+  const query = new URLSearchParams(request.url?.replace(/^[^?]*/, ""));
+  const secrets = [...headers.map((name) => headerOf(request, name)), ...parameters.map((name) => query.get(name))];
+  return secrets.flatMap((secret) => (secret ? secretDigest(secret) : []));
+}
+
+export function labelOf(request: IncomingMessage, contracts: Contract[]): TraceLabel {
   const prefix = TRACE_PREFIX.exec(request.url ?? "")?.[1];
-  const secrets = [
+  const usual = [
     headerOf(request, "authorization")?.replace(/^(bearer|token|basic) +/i, ""),
     headerOf(request, "x-api-key"),
     headerOf(request, "api-key"),
-    ...headers.map((name) => headerOf(request, name)),
-    ...parameters.map((name) => new URLSearchParams(request.url?.replace(/^[^?]*/, "")).get(name) || undefined),
   ];
+  const credentials = usual.filter((secret) => secret !== undefined).map(secretDigest);
+  credentials.push(...declaredCredentials(request, contracts));
   return {
     traceId: prefix === undefined ? headerOf(request, "x-trace-id") : decoded(prefix),
-    credentials: secrets.filter((secret) => secret !== undefined).map(secretDigest),
+    credentials,
     traceparent: headerOf(request, "traceparent"),
   };
 }

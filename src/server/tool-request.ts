@@ -4,7 +4,7 @@ import type { Reply } from "../core/wire.js";
 import type { Arrival, LiveTrace } from "../sandbox/live-trace.js";
 import type { PendingReply } from "../sandbox/reply-schedule.js";
 import type { Sandbox, TraceLabel } from "../sandbox/sandbox.js";
-import { headerOf, labelOf, withoutTracePrefix } from "./label.js";
+import { declaredCredentials, headerOf, labelOf, withoutTracePrefix } from "./label.js";
 import { send } from "./send.js";
 
 /** One request to the agent's port, and its way into the sandbox. */
@@ -56,7 +56,7 @@ export class ToolRequest {
   call(trace: LiveTrace, arrival: Arrival, client: Client = { headers: this.request.headers }): Promise<PendingReply> {
     const { request, label } = this;
     this.traceId = trace.head.trace_id;
-    arrival.credential = label.credentials?.[0] ?? labelOf(request, trace.world.setup.contracts).credentials?.[0];
+    arrival.credential = label.credentials?.[0] ?? declaredCredentials(request, trace.world.setup.contracts)[0];
     arrival.idempotency_key = headerOf(request, "idempotency-key");
     return this.sandbox.call(trace, arrival, client);
   }

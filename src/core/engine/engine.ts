@@ -7,7 +7,6 @@ import { asSandboxError, SandboxError } from "../errors.js";
 import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
 import { type FiredFault, hasTrigger } from "../profile/rule.js";
-import { parseTime } from "../time.js";
 import { type Call, type Change, originOf, type Pin, type Result, succeeded, type TraceHead } from "../trace.js";
 import type { CallRequest } from "../wire.js";
 import type { Answer, Answerer, Question } from "./answerer.js";
@@ -67,7 +66,7 @@ export class Engine {
     private readonly seed: string,
     { pins, started_at = "" }: Partial<Pick<TraceHead, "pins" | "started_at">> = {},
   ) {
-    this.startedMs = parseTime(started_at) ?? 0;
+    this.startedMs = Date.parse(started_at) || 0;
     this.data = new State(world.startingState, world.sharesState ? [] : undefined);
     this.mock = new Mock(seed, world, this.data);
     this.triggers = new Triggers(seed);

@@ -22,9 +22,10 @@ export class Mock implements Answerer<Answer> {
   answer({ tool, scope }: Question): Answer {
     if (tool.contract.collection) return this.fromRows(tool, scope);
     const response = responseTo(tool, scope);
+    if (!response?.effects.length) return { result: this.resultOf(response, tool, scope) };
     const changes: Change[] = [];
     try {
-      perform(response?.effects ?? [], { scope, revision: tool.revision }, this.state, changes);
+      perform(response.effects, { scope, revision: tool.revision }, this.state, changes);
       return { result: this.resultOf(response, tool, scope), changes };
     } finally {
       this.state.undo(changes);

@@ -1,6 +1,7 @@
 import type { Client } from "../../core/engine/answerer.js";
 import { matchRoute } from "../../core/engine/routes.js";
 import { jsonReply, problemReply } from "../../core/replies.js";
+import { originOf } from "../../core/trace.js";
 import { decoded } from "../../core/words.js";
 import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
 import { readBody, readJson, TOO_LARGE } from "../body.js";
@@ -68,8 +69,9 @@ async function answer(
   const client: Client = { headers: request.headers, route };
   if (!route && incoming.target !== incoming.path) client.query = incoming.query;
   const pending = await incoming.call(trace, arrival, client);
-  const { tool, delivery, sandbox_error } = pending.call;
-  const contract = trace.world.target(tool)?.contract;
+  const { tool, result, faults, delivery, sandbox_error } = pending.call;
+  const mayHaveHeaders = faults.length > 0 || result?.declared || originOf(result);
+  const contract = mayHaveHeaders && trace.world.target(tool)?.contract;
   if (delivery.kind !== "reply" || !contract) return deliver(response, pending, delivery);
   const isTheServices = !sandbox_error && (delivery.cut || !(delivery.layer || delivery.disguised));
   for (const [name, values] of Object.entries((isTheServices && client.secretHeaders) || {}))
