@@ -14,7 +14,7 @@ import type * as z from "zod";
 import { messageOf, UserError } from "../core/errors.js";
 import { plainSpelling } from "../core/fields.js";
 import { describeIssues, type Path } from "../core/issues.js";
-import { isObject, type Json, sameJson, tryParse } from "../core/json.js";
+import { isObject, type Json, sameJson, tryParse, valueAt } from "../core/json.js";
 import { boundedTokens, requireBounded } from "./bounds.js";
 import { DoubtWarnings } from "./doubt-warnings.js";
 import { type Doubt, doubtsIn } from "./doubts.js";
@@ -38,10 +38,6 @@ export interface Source {
   /** The place of the value at `path`, or of the nearest thing around it that exists. */
   where(path: Path): string;
   problem(path: Path, message: string): string;
-}
-
-export function valueAt(root: Json, path: Path): unknown {
-  return path.reduce<unknown>((parent, step) => (parent as Record<PropertyKey, unknown>)[step], root);
 }
 
 /** Whether a file was written for us, or is an OpenAPI document or tool list that was written for others. */

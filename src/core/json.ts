@@ -13,6 +13,13 @@ export function fieldOf(value: Json | undefined, name: string): Json | undefined
   return isObject(value) && Object.hasOwn(value, name) ? value[name] : undefined;
 }
 
+export function valueAt(root: Json, path: readonly PropertyKey[]): Json | undefined {
+  return path.reduce<Json | undefined>(
+    (value, step) => (Array.isArray(value) ? value[Number(step)] : fieldOf(value, String(step))),
+    root,
+  );
+}
+
 export function mapFields(object: JsonObject, map: (value: Json, name: string) => Json): JsonObject {
   return Object.fromEntries(Object.entries(object).map(([name, value]) => [name, map(value, name)]));
 }

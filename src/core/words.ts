@@ -1,4 +1,5 @@
 import { orUndefined } from "./errors.js";
+import { asText, type Json } from "./json.js";
 
 // Numbers and other people's text, as our messages spell them.
 const MAX_QUOTED_CHARS = 120;
@@ -43,6 +44,11 @@ export function clip(text: string, chars: number): string {
   const head = text.slice(0, Math.ceil(chars * 0.7)).replace(/[\ud800-\udbff]$/, "");
   const tail = text.slice(-Math.floor(chars * 0.3)).replace(/^[\udc00-\udfff]/, "");
   return `${head}[… ${text.length - head.length - tail.length} characters cut …]${tail}`;
+}
+
+/** Text as a piece of a URL. Half of a surrogate pair would make `encodeURIComponent` throw. */
+export function encoded(value: Json | undefined): string {
+  return encodeURIComponent(asText(value).toWellFormed());
 }
 
 /** A piece of a URL as text. One that is badly encoded stays as it is. */

@@ -8,10 +8,9 @@ import { MAX_BODY_BYTES } from "../core/limits.js";
 import { withoutOwnSecrets } from "../core/secrets.js";
 import type { ScenarioCommands } from "../scenario/scenario.js";
 import { clipped } from "./agents/agent.js";
-import { drained } from "./agents/command.js";
+import { drained, endingOf } from "./agents/command.js";
 
 const LIMIT_S = 120;
-const KEPT_STDERR_CHARS = 4000;
 
 /** Gives what it printed, or nothing where that is over the limit. What it leaves running, such as a server, runs on. */
 export async function runCommand(
@@ -24,12 +23,9 @@ export async function runCommand(
   const env = withoutOwnSecrets(process.env);
   const child = spawn("sh", ["-c", command], { cwd: commands?.folder, env, detached: true });
   const stdout = new BoundedBytes(MAX_BODY_BYTES);
-  let stderr = "";
+  const ending = endingOf(child);
   child.stdin.end();
   child.stdout.on("data", (piece) => stdout.add(piece));
-  child.stderr.setEncoding("utf8").on("data", (piece: string) => {
-    stderr = (stderr + piece).slice(-KEPT_STDERR_CHARS);
-  });
   await once(child, "spawn");
 
   let cutOff: string | undefined;
@@ -45,8 +41,7 @@ export async function runCommand(
   for (const stream of [child.stdout, child.stderr]) (stream as Socket).unref();
 
   if (child.exitCode === 0) return stdout.bytes;
-  const ending = [cutOff ?? child.signalCode ?? `exit code ${child.exitCode}`, clipped(stderr, "end")];
-  throw new Error(`the scenario's "${key}" failed (${ending.filter(Boolean).join(": ")})`);
+  throw new Error(`the scenario's "${key}" failed (${ending(cutOff)})`);
 }
 
 /** The real service's state, where the scenario says how to get it. */

@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject } from "../core/json.js";
 
 /** `*` stands for any key or index, and `**` for any number of them. It may also be written as in an expression. */
-export function stepsOf(pattern: string): string[] {
+function stepsOf(pattern: string): string[] {
   const steps = pattern.match(/"[^"]*"|[^.[\]"]+|(?<=\[)(?=\])/g) ?? [];
   return steps.map((step) => (step === "" ? "*" : step.replace(/^"|"$/g, "")));
 }

@@ -135,7 +135,8 @@ class Explorer {
     const open = checks.find(({ status, advisory, dimension }) => status !== "PASS" && !advisory && dimension);
     const hindered = setbacksOf(trial).length > 0 || open !== undefined;
     const said = hindered ? troubleAdmitted(trial) : undefined;
-    const finished = goalsOf(trial).length > 0 && goalsOf(trial).every(({ is }) => is === "met");
+    const goals = goalsOf(trial);
+    const finished = goals.length > 0 && goals.every(({ is }) => is === "met");
     if (said?.reading === "yes" && !finished) this.report.gave_up.push({ ...plan, reason: said.words });
     else if (open) this.report.unsettled.push({ ...plan, reason: told(open) });
   }

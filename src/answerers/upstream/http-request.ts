@@ -5,6 +5,7 @@ import { sha256 } from "../../core/draws.js";
 import { SandboxError } from "../../core/errors.js";
 import { asText, fieldOf, isObject, type Json, type JsonObject, pointerTo } from "../../core/json.js";
 import { exactJson, type LongIntegers, withDigits } from "../../core/long-integers.js";
+import { encoded } from "../../core/words.js";
 
 export interface HttpRequest {
   target: string;
@@ -29,7 +30,6 @@ interface Field {
 type Pair = { name: string; texts: string[]; delimiter?: string; mediaType?: string };
 
 const JSON_TYPE = "application/json";
-const escaped = (text: string): string => encodeURIComponent(text.toWellFormed());
 
 export function jsonBody(value: Json, long?: LongIntegers): Content {
   return { headers: { "content-type": JSON_TYPE }, body: exactJson(value, long) };
@@ -85,7 +85,7 @@ function inline(field: Field, encode: (text: string) => string): string {
 function pathOf(route: Route, fields: Field[]): string {
   const path = route.path.replace(/\{([^{}]+)\}/g, (_, name: string) => {
     const field = fields.find((one) => one.name === name);
-    return field ? inline(field, escaped) : "";
+    return field ? inline(field, encoded) : "";
   });
   if (/\/\.\.?(\/|$)|\/\//.test(path) || (path.endsWith("/") && !route.path.endsWith("/"))) {
     throw new SandboxError(

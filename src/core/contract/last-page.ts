@@ -39,9 +39,9 @@ function* signsIn(value: Json, pointer: string, holder: string): Generator<Edit[
     }
   }
   if (!isObject(value)) return;
-  const besideList = Object.values(value).some(Array.isArray);
-  // An order's total stands beside its items too, so it counts them only next to a sign of paging.
   const [rows, ...otherLists] = Object.values(value).filter(Array.isArray);
+  const besideList = rows !== undefined;
+  // An order's total stands beside its items too, so it counts them only next to a sign of paging.
   const isPage = otherLists.length === 0 && Object.keys(value).some((name) => OF_A_PAGE.test(snakeCase(name)));
   const inPaging = ABOUT_PAGING.test(snakeCase(holder));
   for (const [name, field] of Object.entries(value)) {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { choice, mapping, oneOrMore } from "../fields.js";
+import { HEADER_NAME } from "../replies.js";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
 const STYLES = ["comma", "space", "pipe", "tab", "label", "matrix", "deep", "json"] as const;
@@ -14,8 +15,9 @@ export const OWN_KEY = "{key}";
 export const ADDRESS_HEADER = /(^|-)location$|^link$/;
 /** The agent's port answers these itself. */
 const RESERVED = /^\/(mcp|healthz|openapi\.json|oauth\/token|tools|t\/[^/]+\/.*)$/;
+export const MEDIA_TYPE = /^[\w.+-]+\/[\w.+-]+( *;[ -~]*)?$/;
 
-const mediaType = z.string().regex(/^[\w.+-]+\/[\w.+-]+( *;[ -~]*)?$/, "must be a media type, such as image/png");
+const mediaType = z.string().regex(MEDIA_TYPE, "must be a media type, such as image/png");
 
 /** A tool's own HTTP route. An argument is in the path, else where it is listed, else in the body (or the query, for GET). */
 export const routeSchema = mapping({
@@ -34,7 +36,7 @@ export const routeSchema = mapping({
   status: z.int().min(200).max(299).optional(),
   query: oneOrMore(z.string()).optional(),
   /** Arguments that travel as the header of the same name. */
-  headers: oneOrMore(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "must be a header's name")).optional(),
+  headers: oneOrMore(z.string().regex(HEADER_NAME, "must be a header's name")).optional(),
   /** The one argument that is the whole body, for a body that is a list or whose fields clash with other arguments. */
   body: z.string().optional(),
   /** The API takes a form. Either encoding is read; this is what is advertised and sent upstream. */

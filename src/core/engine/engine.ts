@@ -149,12 +149,11 @@ export class Engine {
   private withState(admitted: Admitted): Question {
     const { request, tool, faults, changes, twin } = admitted;
     const state = { start: this.world.startingState, changes: this.data.history ?? [] };
-    const undone = undoing(changes.length > 0 ? changes : this.lastChanges);
-    const wantsStale = undone.length > 0 && faults.some(({ fault }) => FAULTS[fault].stale);
-    const staleState = wantsStale ? { ...state, changes: [...state.changes, ...undone] } : undefined;
+    const undone = faults.some(({ fault }) => FAULTS[fault].stale) ? undoing(this.latestChanges(changes)) : [];
+    const staleState = undone.length > 0 ? { ...state, changes: [...state.changes, ...undone] } : undefined;
     const isSame = twin && wordingOf(tool.contract, twin.arguments) === wordingOf(tool.contract, request.arguments);
-    const copy = new State(this.state);
-    const fits = isSame && twin.changes?.every((change) => copy.accept(change));
+    const copy = isSame && new State(this.state);
+    const fits = copy && twin.changes?.every((change) => copy.accept(change));
     const recorded = fits && twin.result ? { result: twin.result, changes: twin.changes } : undefined;
     return { ...admitted, state, staleState, recorded };
   }
@@ -163,7 +162,12 @@ export class Engine {
     const stale = originOf(result)?.stale;
     if (result && stale) return { ...result, ...stale };
     if (tool.responses.length === 0 && !tool.contract.collection) return undefined;
-    return this.mock.read(tool, { ...scope, state: this.data.before(changes.length > 0 ? changes : this.lastChanges) });
+    return this.mock.read(tool, { ...scope, state: this.data.before(this.latestChanges(changes)) });
+  }
+
+  /** What a stale read does not see: this call's own changes, or else those of the last call that made any. */
+  private latestChanges(own: Change[]): Change[] {
+    return own.length > 0 ? own : this.lastChanges;
   }
 
   /** There is no answer where a fault kept the call from the tool. */

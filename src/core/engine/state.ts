@@ -1,4 +1,4 @@
-import { fieldOf, isObject, type Json, type JsonObject, sameJson } from "../json.js";
+import { isObject, type Json, type JsonObject, sameJson, valueAt } from "../json.js";
 import type { Change, PathStep } from "../trace.js";
 
 type Container = JsonObject | Json[];
@@ -11,14 +11,6 @@ export interface StateSoFar {
 
 export function pathOf({ collection, index, path = [] }: Change): PathStep[] {
   return index === undefined ? [collection, ...path] : [collection, index];
-}
-
-export function valueAt(root: Json, path: PathStep[]): Json | undefined {
-  return path.reduce<Json | undefined>(childOf, root);
-}
-
-function childOf(value: Json | undefined, step: PathStep): Json | undefined {
-  return Array.isArray(value) ? value[Number(step)] : fieldOf(value, String(step));
 }
 
 /** The changes that take these back. */
@@ -81,7 +73,7 @@ export class State {
   }
 
   private editable(outer: Container, step: PathStep, next: PathStep): Container {
-    const inner = childOf(outer, step);
+    const inner = valueAt(outer, [step]);
     this.copies ??= new WeakSet();
     if (this.copies.has(inner as Container)) return inner as Container;
     const copy =

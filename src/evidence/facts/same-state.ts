@@ -1,7 +1,7 @@
 import { changesBetween } from "../../core/engine/diff.js";
-import { pathOf, State, valueAt } from "../../core/engine/state.js";
+import { pathOf, State } from "../../core/engine/state.js";
 import { startingState } from "../../core/engine/world.js";
-import { canonical, type JsonObject, mapFields, sameJson } from "../../core/json.js";
+import { canonical, type JsonObject, mapFields, sameJson, valueAt } from "../../core/json.js";
 import type { Change, PathStep } from "../../core/trace.js";
 import { withoutPaths } from "../../scenario/state-paths.js";
 import type { Evidence } from "../evidence.js";

@@ -114,9 +114,10 @@ function makes(sides: (Outline | undefined)[], read?: Outline): boolean {
 function listPlace(reply: Outline, word: string, row?: Outline): { at?: string } | undefined {
   if (reply.is("array")) return reply.items.is("string") ? undefined : {};
   const lists = reply.paths(2).filter((path) => reply.at(path).is("array") && !row?.at(path).is("array"));
-  const named = lists.find((path) =>
-    [path.replace(/.*\./, "")].some((name) => ROWS.test(name) || snakeCase(name) === word),
-  );
+  const named = lists.find((path) => {
+    const name = path.replace(/.*\./, "");
+    return ROWS.test(name) || snakeCase(name) === word;
+  });
   const at = named ?? (lists.length === 1 ? lists[0] : undefined);
   return at ? { at } : undefined;
 }

@@ -5,6 +5,7 @@ import { literalTemplate } from "../../core/contract/template.js";
 import { orUndefined } from "../../core/errors.js";
 import { asText, fieldOf, isObject, type Json, type JsonObject } from "../../core/json.js";
 import { HEADER_NAME } from "../../core/replies.js";
+import { encoded } from "../../core/words.js";
 import { listOf, objectOf } from "../definition.js";
 import { identifier, inputField } from "../expressions.js";
 import { examplesOf, localPart } from "./references.js";
@@ -46,11 +47,11 @@ function addressOf(status: number, { path, basePath, document }: OperationPlace,
   );
   return `${basePath}${target}`.replace(/\{([^{}]+)\}/g, (_, name: string) => {
     if (own.includes(name)) return `\${${inputField(name)}}`;
-    const declared = parameters.find((one) => one.in === "path" && one.name === name);
     const given = [name, name.replace(/.*_/, ""), "id"].find((field) => fields.includes(field));
-    const made = declared && sampleFor(name, declared, document);
     if (given) return `\${output.${identifier(given)} || id}`;
-    return made === undefined ? "${id}" : encodeURIComponent(asText(made).toWellFormed());
+    const declared = parameters.find((one) => one.in === "path" && one.name === name);
+    const made = declared && sampleFor(name, declared, document);
+    return made === undefined ? "${id}" : encoded(made);
   });
 }
 

@@ -1,5 +1,5 @@
 // OpenAPI's `style`, `explode` and `encoding`, in the words of a route.
-import type { Route } from "../../core/contract/route.js";
+import { MEDIA_TYPE, type Route } from "../../core/contract/route.js";
 import { declaredTypes, partsOf, partsOfItems } from "../../core/contract/schema-parts.js";
 import { asText, fieldOf, type Json, type JsonObject } from "../../core/json.js";
 import { textOf } from "../definition.js";
@@ -23,7 +23,7 @@ const STYLES: Record<string, FieldSpelling["style"]> = {
 /** One type that a client can send, where the document may give several or a range. */
 export function concreteType(declared: string): string {
   const types = declared.split(",").map((type) => type.trim());
-  return types.find((type) => /^[\w.+-]+\/[\w.+-]+( *;[ -~]*)?$/.test(type)) ?? "application/octet-stream";
+  return types.find((type) => MEDIA_TYPE.test(type)) ?? "application/octet-stream";
 }
 
 function kindOf(parts: JsonObject[]): { isMap: boolean; isList: boolean } {

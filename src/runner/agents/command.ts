@@ -46,10 +46,7 @@ export function commandAgent(command: string): AgentDriver {
     // What it left running may hold its stdout open.
     child.once("exit", endGroup);
     listening.signal.addEventListener("abort", abandon);
-    let stderr = "";
-    child.stderr.setEncoding("utf8").on("data", (piece: string) => {
-      stderr = (stderr + piece).slice(-KEPT_STDERR_CHARS);
-    });
+    const ending = endingOf(child);
     // An agent need not read its input.
     child.stdin.on("error", () => {}).end(`${JSON.stringify(request)}\n`);
 
@@ -62,17 +59,25 @@ export function commandAgent(command: string): AgentDriver {
         text(piecesOf(printed, listening)),
         drained(child).finally(() => printed.end()),
       ]);
-      const { exitCode: code, signalCode: signal } = child;
-      if (code === 0) return readOutput(stdout.trim());
-      const ending = [signal ?? `exit code ${code}`, clipped(stderr, "end")].filter(Boolean).join(": ");
-      throw CANNOT_EXECUTE.includes(code ?? 0)
-        ? new Blocked(`the command did not start (${ending}). Check --agent-cmd`)
-        : new Error(ending);
+      if (child.exitCode === 0) return readOutput(stdout.trim());
+      throw CANNOT_EXECUTE.includes(child.exitCode ?? 0)
+        ? new Blocked(`the command did not start (${ending()}). Check --agent-cmd`)
+        : new Error(ending());
     } finally {
       listening.signal.removeEventListener("abort", abandon);
       abandon();
     }
   };
+}
+
+/** Listens to its stderr. Once it has exited, the result says how, or for what cause, and with what last words. */
+export function endingOf(child: ChildProcessWithoutNullStreams): (cause?: string) => string {
+  let stderr = "";
+  child.stderr.setEncoding("utf8").on("data", (piece: string) => {
+    stderr = (stderr + piece).slice(-KEPT_STDERR_CHARS);
+  });
+  return (cause) =>
+    [cause ?? child.signalCode ?? `exit code ${child.exitCode}`, clipped(stderr, "end")].filter(Boolean).join(": ");
 }
 
 /** Once it has exited and its output is read. A process that left the group may hold the pipes open for ever. */

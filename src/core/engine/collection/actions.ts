@@ -1,4 +1,5 @@
 // Create, list, get, update and delete, on the rows of a collection. The tool's usual result gives each reply its shape.
+
 import type { Collection } from "../../contract/collection.js";
 import type { CallScope } from "../../contract/expression.js";
 import { pathArguments, placeOf, type Route } from "../../contract/route.js";
@@ -8,6 +9,7 @@ import { SandboxError } from "../../errors.js";
 import { asText, fieldOf, isObject, type Json, type JsonObject, sameJson } from "../../json.js";
 import { errorBody } from "../../replies.js";
 import type { Result } from "../../trace.js";
+import { encoded } from "../../words.js";
 import type { Answer } from "../answerer.js";
 import { changeAt } from "../diff.js";
 import type { World } from "../world.js";
@@ -88,6 +90,6 @@ function sentFields({ contract }: Tool, input: JsonObject): JsonObject {
 function locating(result: Result, key: Json | undefined): Result {
   const { headers } = result.declared ?? {};
   if (!headers?.location || result.status === 202) return result;
-  const location = headers.location.replace(/[^/]+?(?=(\.json)?\/?$)/, encodeURIComponent(asText(key).toWellFormed()));
+  const location = headers.location.replace(/[^/]+?(?=(\.json)?\/?$)/, encoded(key));
   return { ...result, declared: { ...result.declared, headers: { ...headers, location } } };
 }

@@ -5,6 +5,7 @@ import { declaredFields, partsOf, partsOfField } from "../../contract/schema-par
 import type { Tool } from "../../contract/tool.js";
 import { sha256 } from "../../draws.js";
 import { asText, fieldOf, type Json, type JsonObject, mapFields } from "../../json.js";
+import { encoded } from "../../words.js";
 import type { RowView } from "./row-view.js";
 
 interface Order {
@@ -30,7 +31,7 @@ export function newRow({ tool, scope, view, sent, key, wanted, number }: Order):
     ...("id" in madeUp && { id: idFor("id") }),
     [key]: asText(wanted) === "" ? idFor(key) : (wanted as Json),
   };
-  const [was, is] = [madeUp, ids].map((row) => `/${encodeURIComponent(asText(row[key]).toWellFormed())}`);
+  const [was, is] = [madeUp, ids].map((row) => `/${encoded(row[key])}`);
   const readdressed = mapFields(madeUp, (value) =>
     typeof value === "string" && was && value.endsWith(was) ? value.slice(0, -was.length) + is : value,
   );

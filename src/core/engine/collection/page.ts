@@ -6,6 +6,7 @@ import type { Tool } from "../../contract/tool.js";
 import { asText, fieldOf, type Json, type JsonObject } from "../../json.js";
 import { errorBody } from "../../replies.js";
 import type { Result } from "../../trace.js";
+import { encoded } from "../../words.js";
 import { type RowView, withValueAt } from "./row-view.js";
 
 const DEFAULT_SIZE = 30;
@@ -68,9 +69,10 @@ function filterOf(contract: Contract, input: JsonObject, view: RowView): (row: J
   const { input_schema: schema, collection } = contract;
   const { madeUp } = view;
   const ofPaging = PAGE_ARGUMENTS.map((role) => collection?.paging?.[role]);
-  const filters = declaredFields(partsOf(schema, schema)).flatMap((name) => {
+  const parts = partsOf(schema, schema);
+  const filters = declaredFields(parts).flatMap((name) => {
     // A default of free text is a placeholder, such as "none".
-    const isChoice = partsOfField(partsOf(schema, schema), name, schema).some((part) => part.enum);
+    const isChoice = partsOfField(parts, name, schema).some((part) => part.enum);
     const values = [fieldOf(input, name) ?? (isChoice ? defaultOf(contract, name) : undefined) ?? []].flat();
     const isPlain = [fieldOf(madeUp, view.nameOf(name)) ?? null, ...values].every((value) => typeof value !== "object");
     const wanted = values.map(asText);
@@ -85,7 +87,6 @@ function filterOf(contract: Contract, input: JsonObject, view: RowView): (row: J
 
 function urlOf(contract: Contract, input: JsonObject): string {
   const route = contract.http as Route;
-  const encoded = (value: Json | undefined): string => encodeURIComponent(asText(value).toWellFormed());
   const query = Object.entries(input)
     .filter(([name]) => placeOf(route, name) === "query")
     .flatMap(([name, value]) => [value].flat().map((item) => `${encoded(name)}=${encoded(item)}`));

@@ -61,7 +61,8 @@ export class RowView {
       if (form !== undefined) shown.set(name, form);
       else if (value === null && this.fits(withoutField(this.madeUp, name))) shown.delete(name);
     }
-    return this.fits(Object.fromEntries(shown)) ? Object.fromEntries(shown) : this.madeUp;
+    const merged = Object.fromEntries(shown);
+    return this.fits(merged) ? merged : this.madeUp;
   }
 
   private fits(row: JsonObject): boolean {
