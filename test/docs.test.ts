@@ -13,7 +13,6 @@ const PAGES = [
     .map((name) => `docs/${name}`),
 ];
 const codeIn = (text) => [...text.matchAll(/`(\w+)`/g)].map(([, word]) => word);
-const examplesIn = (page) => [...read(page).matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text);
 
 describe("the docs", () => {
   it("list each fault with its settings, phase and cause", () => {
@@ -35,10 +34,10 @@ describe("the docs", () => {
     );
   });
 
-  it.each(["docs/contracts.md", "docs/collections.md", "docs/faults.md", "docs/upstream.md"])(
+  it.each(["contracts.md", "collections.md", "faults.md", "upstream.md"])(
     "have examples that load in %s",
     async (page) => {
-      const files = Object.fromEntries(examplesIn(page).map((text, index) => [`example-${index}.yaml`, text]));
+      const files = Object.fromEntries(blocksIn(page, "yaml").map((text, index) => [`example-${index}.yaml`, text]));
       expect(await toolquake(["check", "."], { cwd: folder({ ...files, "hire.mjs": "" }) })).toMatchObject({
         code: 0,
         stderr: "",

@@ -5,10 +5,8 @@ import { text as readAll } from "node:stream/consumers";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { serve } from "../support/serve.js";
-import { api, imported, object, text } from "./support.js";
+import { api, imported, integer, list, object, text } from "./support.js";
 
-const integer = { type: "integer" };
-const list = (items) => ({ type: "array", items });
 const [colors, rgb] = [["blue", "black"], { R: 100, G: 200 }];
 
 /** From the table of style examples in OpenAPI 3.1.1. */

@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { http, serve } from "../support/serve.js";
-import { api, imported, json, object, text } from "./support.js";
+import { api, imported, integer, json, object, text } from "./support.js";
 
 const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
-const integer = { type: "integer" };
 const texts = (...names) => Object.fromEntries(names.map((name) => [name, text]));
 const inPath = (name, schema = text) => ({ name, in: "path", required: true, schema });
 const failing = (error) => api({ "/a": { post: { responses: { 200: {}, default: error } } } });

@@ -6,10 +6,8 @@ import { Engine } from "../../src/core/engine/engine.js";
 import { DEFAULT_CLOCK, World } from "../../src/core/engine/world.js";
 import { folder, toolquake } from "../support/cli.js";
 import { serve } from "../support/serve.js";
-import { api, imported, json, object, text } from "./support.js";
+import { api, imported, integer, json, list, object, text } from "./support.js";
 
-const integer = { type: "integer" };
-const list = (items) => ({ type: "array", items });
 const query = (fields) => Object.entries(fields).map(([name, schema]) => ({ name, in: "query", schema }));
 const reply = (schema, more = {}, status = 200) => ({ responses: { [status]: json(schema, more) } });
 

@@ -14,5 +14,7 @@ export async function imported(files, args = Object.keys(files)) {
 
 export const object = (properties, required?) => ({ type: "object", ...(required && { required }), properties });
 export const text = { type: "string" };
+export const integer = { type: "integer" };
+export const list = (items) => ({ type: "array", items });
 export const api = (paths, more = {}) => ({ openapi: "3.0.3", info: { title: "Shop", version: "1" }, paths, ...more });
 export const json = (schema, more = {}) => ({ content: { "application/json": { schema, ...more } } });

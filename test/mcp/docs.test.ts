@@ -3,15 +3,14 @@ import { join, parse } from "node:path";
 import { expect, test } from "vitest";
 import { FAULT_NAMES } from "../../src/core/faults/table.js";
 import { folder, ROOT, toolquake } from "../support/cli.js";
+import { blocksIn } from "../support/docs.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const filesIn = (path) => readdirSync(join(ROOT, path)).filter((name) => parse(name).ext);
-const blocks = (page, language) =>
-  [...read(page).matchAll(new RegExp(`^\`\`\`(?:${language})\\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
 
 test("the code in agents.md is the code that `npm run clients` runs", () => {
   const stacks = filesIn("test/clients/stacks").map((name) => read(`test/clients/stacks/${name}`));
-  expect(blocks("docs/agents.md", "js|python").sort()).toEqual(stacks.sort());
+  expect(blocksIn("agents.md", "js|python").sort()).toEqual(stacks.sort());
 });
 
 test("clients.md has every fault, and mcp.md every field report", () => {
@@ -21,7 +20,7 @@ test("clients.md has every fault, and mcp.md every field report", () => {
 });
 
 test("the examples in mcp.md are valid", async () => {
-  const files = Object.fromEntries(blocks("docs/mcp.md", "yaml").map((text, index) => [`${index}.yaml`, text]));
+  const files = Object.fromEntries(blocksIn("mcp.md", "yaml").map((text, index) => [`${index}.yaml`, text]));
   const { code, stdout, stderr } = await toolquake(["check", ...Object.keys(files)], { cwd: folder(files) });
   expect([Object.keys(files).length, code], stdout + stderr).toEqual([4, 0]);
 });
