@@ -94,7 +94,24 @@ export class TraceStore {
     return this.db.get<{ trace_id: string }>(sql, credential)?.trace_id;
   }
 
+  /** The whole trace in memory. One that may be long is read with `head` and `calls`. */
   async read(traceId: string): Promise<TraceDocument | undefined> {
+    const stored = await this.head(traceId);
+    if (!stored) return undefined;
+    const trace = traceDocument(stored.head, readCalls(this.db, traceId));
+    return stored.logged ? withTurns({ ...trace, ...stored.logged }) : trace;
+  }
+
+  /** The calls after `seq`, in order, holding few at a time. Other work goes on meanwhile. */
+  async *calls(traceId: string, seq = 0): AsyncGenerator<Call> {
+    const last = this.db.column<number>(`SELECT max(seq) FROM calls WHERE trace = ${TRACE_KEY}`, traceId)[0] ?? 0;
+    for (let first = seq + 1; first <= last; first += 20) {
+      yield* readCalls(this.db, traceId, first, Math.min(last, first + 19));
+      await new Promise(setImmediate);
+    }
+  }
+
+  async head(traceId: string): Promise<{ head: TraceHead; logged?: Pick<LoggedTrace, "log" | "turns"> } | undefined> {
     const row = this.db.get<TraceRow>(
       "SELECT traces.*, setup FROM traces JOIN setups ON digest = setup_digest WHERE trace_id = ?",
       traceId,
@@ -106,8 +123,7 @@ export class TraceStore {
     if (closing) head.closing = this.db.parse(closing);
     const keys = this.hasKeys() ? this.db.all<{ name: string; value: string }>(KEYS_OF_TRACE, key) : [];
     if (keys.length > 0) head.keys = Object.fromEntries(keys.map(({ name, value }) => [name, value]));
-    const trace = traceDocument(head, readCalls(this.db, traceId));
-    return logged ? withTurns({ ...trace, ...this.db.parse<LoggedTrace>(logged) }) : trace;
+    return { head, logged: logged ? this.db.parse(logged) : undefined };
   }
 
   /** In order, so an id that equals the prefix is first. */

@@ -11,6 +11,7 @@ import { clientGone } from "../send.js";
 import { openingOf, replayRequestSchema } from "./opening.js";
 import type { ControlOptions } from "./options.js";
 import { bodyOf, checked, json, type RequestContext, unknown } from "./requests.js";
+import { traceResponse } from "./trace-response.js";
 
 const pageSchema = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(50),
@@ -55,7 +56,7 @@ export function addTraceRoutes(
   routes.post("/", async (context) =>
     opened(await sandbox.open(openingOf(await bodyOf(context), setup, profileByName, local))),
   );
-  routes.get("/:id", async (context) => json(await stored(context)));
+  routes.get("/:id", (context) => traceResponse(store, idOf(context)));
   routes.get("/:id/status", async (context) => status(await live(context)));
 
   routes.post("/:id/replay", async (context) => {
