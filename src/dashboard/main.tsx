@@ -1,5 +1,6 @@
 import { type FunctionComponent, render, type VNode } from "preact";
-import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { Kept } from "../views/kept.js";
 import { STYLE } from "../views/style.js";
 import { Queue } from "./review/queue.js";
 import { Compare } from "./runs/compare.js";
@@ -7,19 +8,23 @@ import { Runs } from "./runs/list.js";
 import { Run } from "./runs/run.js";
 import { needsToken, news } from "./shell/api.js";
 import { Bar, type Section } from "./shell/bar.js";
+import { useVisit } from "./shell/history.js";
 import { Paused, Problem } from "./shell/live.js";
-import { link, type PageRoute, useRoute } from "./shell/route.js";
+import { link, type PageRoute } from "./shell/route.js";
 import { DASHBOARD_STYLE } from "./shell/style.js";
 import { Unlock } from "./shell/unlock.js";
 import { Tools } from "./tools/tools.js";
+import { Clusters } from "./traces/clusters.js";
 import { Traces } from "./traces/list.js";
 import { Replay } from "./traces/replay.js";
+import { TRACES_STYLE } from "./traces/style.js";
 import { Trace } from "./traces/trace.js";
 
 const VIEWS = new Map<string, [Section, FunctionComponent<PageRoute>]>([
   ["traces", ["Traces", Traces]],
   ["trace", ["Traces", Trace]],
   ["replay", ["Traces", Replay]],
+  ["clusters", ["Clusters", Clusters]],
   ["runs", ["Runs", Runs]],
   ["run", ["Runs", Run]],
   ["compare", ["Runs", Compare]],
@@ -31,7 +36,6 @@ const VIEWS = new Map<string, [Section, FunctionComponent<PageRoute>]>([
 function View(route: PageRoute): VNode {
   const [error] = useErrorBoundary();
   const Shown = VIEWS.get(route.view)?.[1];
-  useLayoutEffect(() => void scrollTo(0, 0), []);
   if (error)
     return <Problem error={`This view could not be drawn: ${error}. toolquake show prints the same record.`} />;
   if (Shown) return <Shown {...route} />;
@@ -43,7 +47,7 @@ function View(route: PageRoute): VNode {
 }
 
 function Dashboard(): VNode {
-  const route = useRoute();
+  const { entry, route, kept } = useVisit();
   const [locked, setLocked] = useState(needsToken);
   const [paused, setPaused] = useState(false);
   useEffect(() => news.addEventListener("locked", () => setLocked(true)), []);
@@ -54,7 +58,9 @@ function Dashboard(): VNode {
         {locked ? (
           <Unlock onUnlocked={() => setLocked(false)} />
         ) : (
-          <View key={link(route.view, { id: route.query.id })} {...route} />
+          <Kept.Provider value={kept}>
+            <View key={entry.page} {...route} />
+          </Kept.Provider>
         )}
       </main>
     </Paused.Provider>
@@ -63,6 +69,6 @@ function Dashboard(): VNode {
 
 // A sheet made by the script needs no leave for inline styles in the page's policy.
 const sheet = new CSSStyleSheet();
-sheet.replaceSync(STYLE + DASHBOARD_STYLE);
+sheet.replaceSync(STYLE + DASHBOARD_STYLE + TRACES_STYLE);
 document.adoptedStyleSheets = [sheet];
 render(<Dashboard />, document.body.appendChild(document.createElement("div")));

@@ -3,7 +3,7 @@ import { type Query, withQuery } from "./route.js";
 
 const TOKEN = "toolquake-token";
 
-/** `locked` where the token was refused, and `stored` after the page has written something. */
+/** `locked` where the token was refused, `stored` after the page has written something, and `restarted` when another process answers. */
 export const news = new EventTarget();
 
 export function needsToken(): boolean {
@@ -31,8 +31,16 @@ export async function request(
     news.dispatchEvent(new Event("locked"));
     throw new Error("That is not this sandbox's token.");
   }
-  const { detail = `The sandbox answered ${response.status}.` } = await response.json().catch(() => ({}));
-  throw new Error(detail);
+  const { errors, detail = `The sandbox answered ${response.status}.` } = await response.json().catch(() => ({}));
+  throw new Error(errors?.map(sentenceOf).join(" ") ?? detail);
+}
+
+/** A refused field's pointer is for programs. Its message names the field. */
+function sentenceOf({ message }: { message: string }): string {
+  return message
+    .replace(/^"(\w+)"/, "The $1")
+    .replace(/^./, (first) => first.toUpperCase())
+    .replace(/[^.?]$/, "$&.");
 }
 
 export async function post<T>(path: string, body: object): Promise<T> {

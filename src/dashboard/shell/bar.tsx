@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { useConnection } from "./connection.js";
 import { Button } from "./parts.js";
 import { link } from "./route.js";
 
-const SECTIONS = ["Traces", "Runs", "Review", "Tools"] as const;
+const SECTIONS = ["Traces", "Clusters", "Runs", "Review", "Tools"] as const;
 export type Section = (typeof SECTIONS)[number];
 
 const THEME = "toolquake-theme";
@@ -33,7 +34,21 @@ function ThemeButton(): VNode {
 
 type BarProps = { section?: Section; paused: boolean; onPause(paused: boolean): void };
 
-export function Bar({ section, paused, onPause }: BarProps): VNode {
+function LiveButton({ paused, onPause }: BarProps): VNode {
+  const connected = useConnection(paused);
+  const [word, tone, title] = paused
+    ? ["Paused", "plain", "Follow new calls again"]
+    : connected
+      ? ["Live", "good", "Pause the updates"]
+      : ["Offline", "bad", "The sandbox does not answer, so this page may be out of date"];
+  return (
+    <Button class={`quiet pulse ${tone}`} onClick={() => onPause(!paused)} title={title} aria-live="polite">
+      {word}
+    </Button>
+  );
+}
+
+export function Bar({ section, ...pausing }: BarProps): VNode {
   return (
     <header class="top">
       <a class="logo" href={link("traces")}>
@@ -46,13 +61,7 @@ export function Bar({ section, paused, onPause }: BarProps): VNode {
           </a>
         ))}
       </nav>
-      <Button
-        class={`quiet pulse ${paused ? "plain" : "good"}`}
-        onClick={() => onPause(!paused)}
-        title={paused ? "Follow new calls again" : "Pause the updates"}
-      >
-        {paused ? "Paused" : "Live"}
-      </Button>
+      <LiveButton {...pausing} />
       <ThemeButton />
     </header>
   );

@@ -13,12 +13,14 @@ interface Loaded<T> {
   /** Stays while another query loads, and through an error. */
   data?: T;
   error?: string;
+  /** Whether `data` answers the present query. */
+  fresh: boolean;
 }
 
-/** One of the control port's views, kept up to date unless it cannot change. */
+/** One of the control port's views, kept up to date. One that is asked for `once` changes only with a restart. */
 export function useView<T>(name: string, query: Query = {}, { once = false } = {}): Loaded<T> {
   const path = withQuery(`api/dashboard/${name}`, query);
-  const [loaded, setLoaded] = useState<Loaded<T>>({});
+  const [loaded, setLoaded] = useState<{ data?: T; error?: string; from?: string }>({});
   const paused = useRef(false);
   paused.current = useContext(Paused);
 
@@ -32,12 +34,12 @@ export function useView<T>(name: string, query: Query = {}, { once = false } = {
         const data = response.ok && (await response.json());
         if (mine !== round) return;
         known = response.headers.get("etag") ?? known;
-        if (data) setLoaded({ data });
+        if (data) setLoaded({ data, from: path });
         if (once) return;
       } catch (error) {
         if (mine !== round) return;
         known = "";
-        setLoaded(({ data }) => ({ data, error: (error as Error).message }));
+        setLoaded((before) => ({ ...before, error: (error as Error).message }));
       }
       timer = window.setTimeout(poll, Math.max(POLL_MS, mine === 1 ? 0 : REST * (performance.now() - startedMs)));
     };
@@ -46,14 +48,16 @@ export function useView<T>(name: string, query: Query = {}, { once = false } = {
       else load();
     };
     load();
-    if (!once) news.addEventListener("stored", load);
+    const leaving = new AbortController();
+    news.addEventListener("restarted", load, leaving);
+    if (!once) news.addEventListener("stored", load, leaving);
     return () => {
       round++;
       clearTimeout(timer);
-      news.removeEventListener("stored", load);
+      leaving.abort();
     };
   }, [path, once]);
-  return loaded;
+  return { data: loaded.data, error: loaded.error, fresh: loaded.from === path };
 }
 
 export function Problem({ error }: { error?: string }): VNode | null {
@@ -78,12 +82,18 @@ export function Pending({ error }: { error?: string }): VNode {
 /** Something that a person sets off, one at a time, and why it failed. */
 export function useAction(): { busy: boolean; error?: string; act(work: () => Promise<unknown>): void } {
   const [state, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
+  // The state is as old as the last drawing, and a second click can come before the next.
+  const working = useRef(false);
+  const set = (next: typeof state): void => {
+    working.current = next.busy;
+    setState(next);
+  };
   const act = (work: () => Promise<unknown>): void => {
-    if (state.busy) return;
-    setState({ busy: true });
+    if (working.current) return;
+    set({ busy: true });
     work().then(
-      () => setState({ busy: false }),
-      (error: Error) => setState({ busy: false, error: error.message }),
+      () => set({ busy: false }),
+      (error: Error) => set({ busy: false, error: error.message }),
     );
   };
   return { ...state, act };

@@ -1,11 +1,9 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
+import { currentVisit, filterTo, type PageRoute } from "./history.js";
 
 export type Query = Record<string, string | number | null | undefined>;
 
-export interface PageRoute {
-  view: string;
-  query: Partial<Record<string, string>>;
-}
+export type { PageRoute };
 
 export function withQuery(path: string, query: Query): string {
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
@@ -17,26 +15,19 @@ export function link(view: string, query: Query = {}): string {
   return withQuery(`#/${view}`, query);
 }
 
-/** Ties a field to one part of a view's query. A filter may be typed, so it leaves no entry in the history. */
+/** Ties a field to one part of a view's query. Back undoes a choice, or all that was typed in one go. */
 export function filterOf(view: string, query: PageRoute["query"]) {
   return (name: string) => ({
     value: query[name],
-    onChoose: (value: string) => location.replace(link(view, { ...query, [name]: value })),
+    onChoose: (value: string) => filterTo(link(view, { ...query, [name]: value })),
+    onType: (value: string) => filterTo(link(view, { ...query, [name]: value }), name),
   });
 }
 
-function currentRoute(): PageRoute {
-  const [, view = "", search] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? [];
-  return { view: view || "traces", query: Object.fromEntries(new URLSearchParams(search)) };
-}
-
-export function useRoute(): PageRoute {
-  const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
-    const follow = (): void => setRoute(currentRoute());
-    addEventListener("hashchange", follow);
-    follow();
-    return () => removeEventListener("hashchange", follow);
-  }, []);
-  return route;
+/** For scrolling to what a link asked for, once `ready`. It does not run after a filter, nor on Back or a reload. */
+export function useLanding(ready: boolean, land: () => void): void {
+  const visit = currentVisit();
+  useLayoutEffect(() => {
+    if (ready && visit.arrival === "linked") land();
+  }, [ready, visit]);
 }

@@ -117,7 +117,7 @@ export function Traces({ query: { search, tool, fault, verdict, cursor } }: Page
             placeholder="Starts with…"
             spellcheck={false}
             value={search ?? ""}
-            onInput={({ currentTarget }) => field("search").onChoose(currentTarget.value.trim())}
+            onInput={({ currentTarget }) => field("search").onType(currentTarget.value.trim())}
           />
         </label>
         <Choice label="Tool" any="Any" options={namesOf(sandbox?.tools)} {...field("tool")} />

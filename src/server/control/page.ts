@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { App } from "../hono.js";
@@ -48,5 +49,8 @@ export function addPageRoutes(routes: App, { token, queries }: ControlOptions): 
     return file(pageOf(Boolean(token)), "text/html");
   });
   routes.get("/app.js", async () => file(await readFile(SCRIPT, "utf8"), "text/javascript"));
+  // By this an open page knows that the sandbox is there, and whether it has been restarted.
+  const instance = randomUUID();
+  routes.get("/instance", () => file(instance, "text/plain"));
   routes.get("/icon.svg", () => file(ICON, "image/svg+xml"));
 }

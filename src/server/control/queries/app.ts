@@ -5,6 +5,7 @@ import { SandboxError, UserError } from "../../../core/errors.js";
 import { STATUSES } from "../../../evidence/documents.js";
 import type { Store } from "../../../store/store.js";
 import { checked, json, refusal, unknown } from "../requests.js";
+import { clustersQuery, clustersView } from "./clusters.js";
 import { replayView } from "./replay.js";
 import { labelsFile, reviewView } from "./review.js";
 import { comparisonView, runView } from "./run.js";
@@ -53,6 +54,7 @@ export function queryApp(store: Store, commands: Commands): Hono {
     return (await store.traceQueries.call(id, seq)) ?? unknown("call", `${id}:${seq}`);
   });
   view("replay", { id, page }, (query) => replayView(store, query));
+  view("clusters", clustersQuery.shape, (query) => clustersView(store, commands, query));
   view("runs", { agent: text, cursor }, async (query) => ({
     ...(await store.runQueries.page({ ...query, limit: RUNS_ON_A_PAGE })),
     agents: await store.runQueries.agents(MAX_AGENTS),
