@@ -3,6 +3,9 @@ import type { Change, PathStep } from "../trace.js";
 
 type Container = JsonObject | Json[];
 
+/** What V8 takes for an item of a list that has room to grow, and for a field of a large object. */
+const [ITEM_BYTES, FIELD_BYTES] = [12, 64];
+
 /** A state as its start and the changes since, which is how another process keeps its copy up to date. */
 export interface StateSoFar {
   start: JsonObject;
@@ -22,7 +25,9 @@ export function undoing(changes: Change[]): Change[] {
 /** One trace's data. What holds a change is copied first, and only once, so traces share what they start with. */
 export class State {
   readonly data: JsonObject;
-  private copies?: WeakSet<Container>;
+  /** Each with its bytes when it was made. */
+  private copies?: Map<Json | undefined, number>;
+  private bytes = 0;
 
   /** Every change goes into `history`, for those who keep a copy of the state elsewhere. */
   constructor(
@@ -32,16 +37,22 @@ export class State {
     this.data = { ...start };
   }
 
+  /** About how much memory its copies of shared lists and mappings take. What the changes put in is not counted. */
+  get copiedBytes(): number {
+    return this.bytes;
+  }
+
   apply(change: Change): void {
     const { op, before, after = null } = change;
     // The record holds `before` from now on, so nothing in it may be edited in place.
-    if (this.copies?.has(before as Container)) this.copies = undefined;
+    this.release(before);
     const path = pathOf(change);
     const last = path.pop() as PathStep;
     const holder = path.reduce<Container>(
       (outer, step, at) => this.editable(outer, step, path[at + 1] ?? last),
       this.data,
     );
+    if (op !== "insert") this.release(valueAt(holder, [last]));
     if (Array.isArray(holder))
       holder.splice(Number(last), op === "insert" ? 0 : 1, ...(op === "delete" ? [] : [after]));
     else if (op === "delete") delete holder[last];
@@ -74,13 +85,24 @@ export class State {
 
   private editable(outer: Container, step: PathStep, next: PathStep): Container {
     const inner = valueAt(outer, [step]);
-    this.copies ??= new WeakSet();
-    if (this.copies.has(inner as Container)) return inner as Container;
+    this.copies ??= new Map();
+    if (this.copies.has(inner)) return inner as Container;
     const copy =
       typeof next === "number" ? [...(Array.isArray(inner) ? inner : [])] : { ...(isObject(inner) && inner) };
-    this.copies.add(copy);
+    const bytes = Array.isArray(copy) ? copy.length * ITEM_BYTES : Object.keys(copy).length * FIELD_BYTES;
+    this.copies.set(copy, bytes);
+    this.bytes += bytes;
     put(outer, step, copy);
     return copy;
+  }
+
+  /** A copy lies only inside other copies. */
+  private release(value: Json | undefined): void {
+    const bytes = this.copies?.get(value);
+    if (bytes === undefined) return;
+    this.copies?.delete(value);
+    this.bytes -= bytes;
+    for (const inner of Object.values(value as Container)) this.release(inner);
   }
 }
 
