@@ -51,8 +51,11 @@ export async function post<T>(path: string, body: object): Promise<T> {
 
 /** A plain link could not carry the token. */
 export async function download(path: string, query: Query, name: string): Promise<void> {
-  const bytes = await (await request(withQuery(path, query))).arrayBuffer();
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  saveFile(await (await request(withQuery(path, query))).arrayBuffer(), name);
+}
+
+export function saveFile(content: BlobPart, name: string): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -2,25 +2,17 @@ import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import * as z from "zod";
 import { SandboxError, UserError } from "../../../core/errors.js";
-import { STATUSES } from "../../../evidence/documents.js";
 import type { Store } from "../../../store/store.js";
-import { checked, json, refusal, unknown } from "../requests.js";
-import { clustersQuery, clustersView } from "./clusters.js";
-import { replayView } from "./replay.js";
+import { checked, json, refusal } from "../requests.js";
 import { labelsFile, reviewView } from "./review.js";
 import { comparisonView, runView } from "./run.js";
 import { unreadable } from "./thread.js";
-import { type Commands, traceView } from "./trace.js";
+import type { Commands } from "./trace.js";
+import { addTraceViews } from "./trace-views.js";
+import { type AddView, cursor, id, page, status, text } from "./views.js";
 
 const RUNS_ON_A_PAGE = 25;
 const MAX_AGENTS = 50;
-
-const text = z.string().optional();
-const id = z.string();
-const cursor = z.coerce.number().int().min(0).optional();
-const ordinal = z.coerce.number().int().min(1);
-const page = ordinal.default(1);
-const status = z.enum(STATUSES);
 
 /** The routes that only read the store. Ids travel in the query, since one such as `..` would not survive in a path. */
 export function queryApp(store: Store, commands: Commands): Hono {
@@ -37,24 +29,11 @@ export function queryApp(store: Store, commands: Commands): Hono {
     if (context.res.ok) context.header("etag", tag);
   });
 
-  function view<Shape extends z.ZodRawShape>(
-    name: string,
-    shape: Shape,
-    read: (query: z.output<z.ZodObject<Shape>>) => Promise<object>,
-  ): void {
+  const view: AddView = (name, shape, read) => {
     const schema = z.object(shape);
     app.get(`/api/dashboard/${name}`, async ({ req }) => json(await read(checked(schema, req.query()))));
-  }
-  const filter = { search: text, tool: text, fault: text, verdict: status.or(z.literal("none")).optional() };
-  view("traces", { ...filter, cursor, limit: ordinal.max(100).default(50) }, (query) =>
-    store.traceQueries.search(query),
-  );
-  view("trace", { id, page: ordinal.optional(), at: text }, (query) => traceView(store, commands, query));
-  view("call", { id, seq: ordinal }, async ({ id, seq }) => {
-    return (await store.traceQueries.call(id, seq)) ?? unknown("call", `${id}:${seq}`);
-  });
-  view("replay", { id, page }, (query) => replayView(store, query));
-  view("clusters", clustersQuery.shape, (query) => clustersView(store, commands, query));
+  };
+  addTraceViews(view, store, commands);
   view("runs", { agent: text, cursor }, async (query) => ({
     ...(await store.runQueries.page({ ...query, limit: RUNS_ON_A_PAGE })),
     agents: await store.runQueries.agents(MAX_AGENTS),
