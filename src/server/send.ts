@@ -41,10 +41,10 @@ export function deliver(
   response: ServerResponse,
   pending: PendingReply,
   outcome: Outcome,
-  cancelled?: AbortSignal,
+  cancellation?: AbortController,
 ): Promise<void> | void {
   if (outcome.kind !== "reply" || pending.wait || pending.dripMs || isLeftOpen(outcome.cut))
-    return deliverSlowly(response, pending, outcome, cancelled);
+    return deliverSlowly(response, pending, outcome, cancellation?.signal);
   send(response, outcome, pending.traceId);
   pending.left();
 }

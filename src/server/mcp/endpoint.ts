@@ -9,7 +9,8 @@ import { withMetadataAddress } from "../http/oauth-metadata.js";
 import { headerOf } from "../label.js";
 import { clientGone, deliver } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
-import { Cancellations, readMessages } from "./json-rpc.js";
+import { Cancellations } from "./cancellations.js";
+import { readMessages } from "./json-rpc.js";
 import type { McpChannel, McpConnection } from "./request.js";
 import { type McpReply, Responder } from "./responder.js";
 import type { McpOptions } from "./server.js";
@@ -48,20 +49,25 @@ export class McpEndpoint {
         incoming.call(trace, { ...arrival, session: session && secretDigest(session) }, { headers, mcp }),
       challenge: (contract, step) => sandbox.options.answerer.challenge?.(contract, step, { headers }),
     };
-    await this.cancellations.during(session ?? label, read.messages, async (cancelled) => {
+    await this.cancellations.during(session ?? label, read.messages, async (cancellation) => {
       const channel: McpChannel = {
         headers,
         // In the older revisions, a client that has gone has not thereby cancelled.
-        cancelled: () => (headers["mcp-method"] ? clientGone(response, cancelled) : cancelled),
+        cancelled: () => (headers["mcp-method"] ? clientGone(response, cancellation.signal) : cancellation.signal),
         notify: read.batch ? undefined : (notification) => sendEvent(incoming, JSON.stringify(notification)),
       };
       const answers = await Promise.all(read.messages.map((one) => this.responder.answer(connection, one, channel)));
       const answer = read.batch ? together(answers) : (answers[0] as McpReply);
-      if (response.headersSent) await endEvents(incoming, answer, clientGone(response, cancelled));
+      if (response.headersSent) await endEvents(incoming, answer, clientGone(response, cancellation.signal));
       else if (!answer.pending) incoming.send(answer.outcome);
-      else if (cancelled.aborted) response.writeHead(202).end();
+      else if (cancellation.happened) response.writeHead(202).end();
       else
-        await deliver(response, answer.pending, await recoverable(incoming, answer.outcome, answer.pending), cancelled);
+        await deliver(
+          response,
+          answer.pending,
+          await recoverable(incoming, answer.outcome, answer.pending),
+          cancellation,
+        );
     });
   }
 }

@@ -1,4 +1,4 @@
-import { canonical, fieldOf, type Json, type JsonObject, utf8Text } from "../../core/json.js";
+import { fieldOf, type Json, type JsonObject, utf8Text } from "../../core/json.js";
 import { type LongIntegers, longIntegersIn } from "../../core/long-integers.js";
 import { recordable } from "../body.js";
 
@@ -7,6 +7,9 @@ export const INVALID_REQUEST = -32600;
 export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
+
+/** What the protocol's own keys in `_meta` start with. */
+export const PROTOCOL_KEYS = "io.modelcontextprotocol/";
 
 const MAX_BATCH = 100;
 
@@ -44,27 +47,4 @@ export function readMessages(bytes: Buffer): { messages: RpcMessage[]; batch: bo
   return value.length > 0 && value.length <= MAX_BATCH
     ? { messages: value.map((one, index) => messageAt(`/${index}`, one, long)), batch: true }
     : { error: rpcError(undefined, INVALID_REQUEST, `A batch holds 1 to ${MAX_BATCH} messages.`) };
-}
-
-/** The requests in flight, for `notifications/cancelled` to find. */
-export class Cancellations {
-  private readonly inFlight = new Map<string, AbortController>();
-
-  /** Acts on the cancellations among those `given`, and tells `work` of a later one. Ids are unique within `client`. */
-  async during<T>(client: unknown, given: RpcMessage[], work: (cancelled: AbortSignal) => Promise<T>): Promise<T> {
-    const messages = given.map(({ value }) => value);
-    const keyOf = (id: Id): string[] => (id === undefined ? [] : [canonical([client, id])]);
-    const notices = messages.filter((message) => fieldOf(message, "method") === "notifications/cancelled");
-    for (const key of notices.flatMap((notice) => keyOf(idOf(fieldOf(notice, "params"), "requestId"))))
-      this.inFlight.get(key)?.abort();
-
-    const cancelled = new AbortController();
-    const keys = messages.flatMap((message) => keyOf(idOf(message)));
-    for (const key of keys) this.inFlight.set(key, cancelled);
-    try {
-      return await work(cancelled.signal);
-    } finally {
-      for (const key of keys) if (this.inFlight.get(key) === cancelled) this.inFlight.delete(key);
-    }
-  }
 }

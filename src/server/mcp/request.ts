@@ -8,11 +8,13 @@ import type { PendingReply } from "../../sandbox/reply-schedule.js";
 import type { SandboxOptions, TraceLabel } from "../../sandbox/sandbox.js";
 import { Latch } from "../../sandbox/waits.js";
 import { keysOf } from "../label.js";
-import type { RpcMessage } from "./json-rpc.js";
+import { PROTOCOL_KEYS, type RpcMessage } from "./json-rpc.js";
 
 /** A transport's way into the sandbox. */
 export interface McpConnection extends Pick<SandboxOptions, "observer" | "traceKeys"> {
   label: TraceLabel;
+  /** Resolves once its latest message has its place in the trace. */
+  lastAdmitted?: Promise<void>;
   find(label: TraceLabel): Promise<LiveTrace>;
   call(trace: LiveTrace, arrival: Arrival, mcp?: Client["mcp"]): Promise<PendingReply>;
   /** Absent on a pipe, whose client has no credentials to mend. */
@@ -63,13 +65,16 @@ export class McpRequest {
     );
   }
 
-  callTool(name: string, meta?: JsonObject): Promise<PendingReply> {
+  /** Of a valid `tools/call`. The call is made once, however often it is asked for. */
+  callTool(): PendingReply | Promise<PendingReply> {
+    if (this.pending) return this.pending;
+    const { name, _meta } = this.params as { name: string; _meta?: JsonObject };
     // The sandbox's own names are no tools of the agent's, and are recorded as any other miss.
     const tool = BUILT_IN_TOOLS.includes(name) ? `tools/call ${name}` : name.slice(0, MAX_NAME_CHARS);
     const given = fieldOf(this.params, "arguments") ?? {};
     if (deeperThan(given, MAX_JSON_DEPTH)) return this.call({ tool, arguments: null, unreadable: "too_deep" });
     const { long_integers } = this.message;
-    return this.call({ tool, arguments: given, ...(long_integers && { long_integers }) }, this.clientOf(meta));
+    return this.call({ tool, arguments: given, ...(long_integers && { long_integers }) }, this.clientOf(_meta));
   }
 
   /** Where one real server is behind every tool, it decides who may connect and list. A replay never asks it. */
@@ -90,7 +95,7 @@ export class McpRequest {
 
   private clientOf({ progressToken, ...given }: JsonObject = {}): Client["mcp"] {
     const { notify, cancelled } = this.channel;
-    const own = Object.entries(given).filter(([name]) => !name.startsWith("io.modelcontextprotocol/"));
+    const own = Object.entries(given).filter(([name]) => !name.startsWith(PROTOCOL_KEYS));
     const progress = (params: object): void =>
       notify?.({ jsonrpc: "2.0", method: "notifications/progress", params: { ...params, progressToken } } as Json);
     return {

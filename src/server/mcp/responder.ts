@@ -11,6 +11,7 @@ import type { Outcome, Reply } from "../../core/wire.js";
 import type { PendingReply } from "../../sandbox/reply-schedule.js";
 import { asRefusal } from "../refusal.js";
 import { INVALID_REQUEST, idOf, METHOD_NOT_FOUND, type RpcMessage, rpcError } from "./json-rpc.js";
+import { type Era, formOf, knownForms, responseTo } from "./known-calls.js";
 import { type McpChannel, type McpConnection, McpRequest } from "./request.js";
 import { type McpOptions, mcpServer } from "./server.js";
 import { outcomeOf, refusalReply } from "./translate.js";
@@ -18,10 +19,12 @@ import { outcomeOf, refusalReply } from "./translate.js";
 /** What one message comes to, as Streamable HTTP would carry it. It has a `pending` reply where it was recorded as a call. */
 export type McpReply = { outcome: Outcome; pending: PendingReply } | { outcome: Reply; pending?: undefined };
 
+const ENDPOINT = "http://localhost/mcp";
+
 /** The official server answers each message by itself, in any revision, and faults then shape what is sent. */
 export class Responder {
   private readonly requests = new WeakMap<Request, McpRequest>();
-  private readonly turns = new WeakMap<McpConnection, Promise<void>>();
+  private readonly known = knownForms();
   private readonly modern = createMcpHandler(
     ({ requestInfo }) => mcpServer(this.options, this.requests.get(requestInfo as Request) as McpRequest),
     { legacy: "reject" },
@@ -35,10 +38,10 @@ export class Responder {
       return { outcome: jsonReply(400, rpcError(undefined, INVALID_REQUEST, "A message is a JSON object.")) };
     const mcpRequest = new McpRequest(connection, given, channel);
     // Messages that came by one pipe or in one batch meet the rules in the order in which they were sent.
-    const previous = this.turns.get(connection);
-    this.turns.set(connection, mcpRequest.admitted.opened);
-    await previous;
-    const served = await this.respond(withoutArguments(message), channel.headers, mcpRequest).catch((error) => {
+    const previous = connection.lastAdmitted;
+    connection.lastAdmitted = mcpRequest.admitted.opened;
+    if (previous) await previous;
+    const served = await this.respond(message, channel.headers, mcpRequest).catch((error) => {
       mcpRequest.failure = error;
       return jsonReply(500, null);
     });
@@ -52,16 +55,23 @@ export class Responder {
   }
 
   private async respond(message: JsonObject, headers: Record<string, string>, mcpRequest: McpRequest): Promise<Reply> {
-    const served = (await mcpRequest.challenge()) ?? (await this.serve(message, headers, mcpRequest));
+    const form = formOf(message, headers);
+    const knownEra = form && this.known.get(form);
+    const direct = knownEra && responseTo(message.id as Json, (await mcpRequest.callTool()).call, knownEra);
+    if (direct) return direct;
+
+    const [parsedBody, request] = [withoutArguments(message), new Request(ENDPOINT, { method: "POST", headers })];
+    const era = (await isLegacyRequest(request, parsedBody)) ? "legacy" : "modern";
+    const served = (await mcpRequest.challenge()) ?? (await this.serve(request, parsedBody, era, mcpRequest));
+    if (form && mcpRequest.pending) this.known.set(form, era);
     // The package has its own handlers for connecting.
     if (mcpRequest.step === MCP_CONNECT && fieldOf(tryParse(served.body), "result")) await mcpRequest.meetRules();
     return served;
   }
 
-  private async serve(parsedBody: JsonObject, headers: Record<string, string>, mcpRequest: McpRequest): Promise<Reply> {
-    const request = new Request("http://localhost/mcp", { method: "POST", headers });
+  private async serve(request: Request, parsedBody: JsonObject, era: Era, mcpRequest: McpRequest): Promise<Reply> {
     this.requests.set(request, mcpRequest);
-    const response = await ((await isLegacyRequest(request, parsedBody))
+    const response = await (era === "legacy"
       ? this.serveLegacy(request, parsedBody, mcpRequest)
       : this.modern.fetch(request, { parsedBody }));
     const { status } = response;

@@ -12,18 +12,20 @@ export interface McpOptions {
   advertiseOutputSchema: boolean;
 }
 
+export const SERVER_INFO = { name: "toolquake", version: VERSION };
+
 /** The low-level server, since the high-level one validates output and so could not send a drifted one. */
 export async function mcpServer(options: McpOptions, mcpRequest: McpRequest): Promise<Server> {
   const contracts = async (): Promise<Contract[]> => (await mcpRequest.trace()).world.setup.contracts;
   const instructions = mcpRequest.step === MCP_CONNECT ? instructionsOf(await contracts()) : undefined;
-  const server = new Server({ name: "toolquake", version: VERSION }, { capabilities: { tools: {} }, instructions });
+  const server = new Server(SERVER_INFO, { capabilities: { tools: {} }, instructions });
   server.setRequestHandler("tools/list", async ({ params }) => {
     const tools = (await contracts()).map((contract) => toolOf(contract, options));
     const delivery = (await mcpRequest.meetRules())?.call.delivery;
     return pageOf(tools, params?.cursor, delivery?.kind === "reply" ? tryParse(delivery.body) : {}) as ListToolsResult;
   });
-  server.setRequestHandler("tools/call", async ({ params }) => {
-    const { call } = await mcpRequest.callTool(params.name, params._meta as JsonObject | undefined);
+  server.setRequestHandler("tools/call", async () => {
+    const { call } = await mcpRequest.callTool();
     // A real server of the newest revision may give what an older client cannot take.
     return server.projectCallToolResult(resultOf(call) as CallToolResult, undefined);
   });

@@ -4,7 +4,8 @@ import { fieldOf, type Json } from "../../core/json.js";
 import { MAX_BODY_BYTES } from "../../core/limits.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
-import { Cancellations, type Id, INVALID_REQUEST, idOf, type RpcMessage, readMessages, rpcError } from "./json-rpc.js";
+import { Cancellations } from "./cancellations.js";
+import { type Id, INVALID_REQUEST, idOf, type RpcMessage, readMessages, rpcError } from "./json-rpc.js";
 import type { McpConnection } from "./request.js";
 import { type McpReply, Responder } from "./responder.js";
 import type { McpOptions } from "./server.js";
@@ -25,7 +26,7 @@ export async function serveOverStdio(sandbox: Sandbox, options: McpOptions, trac
   };
 
   const textFor = (message: RpcMessage): Promise<string> =>
-    cancellations.during("host", [message], async (cancelled) => {
+    cancellations.during("host", [message], async ({ signal: cancelled }) => {
       const answer = await responder.answer(connection, message, {
         headers: headersFor(message.value),
         cancelled: () => cancelled,
