@@ -2,7 +2,7 @@
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import standalone from "ajv/dist/standalone/index.js";
 import { build, type Plugin } from "esbuild";
-import { writeFile } from "./cli/output/print.js";
+import { writeFile } from "./app/write-file.js";
 import { editorSchemas } from "./config/editor-schemas.js";
 import { bundled } from "./config/files.js";
 import { compileMetaSchema } from "./core/contract/meta-schema.js";

@@ -1,7 +1,6 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isMap, isSeq, parseDocument } from "yaml";
-import { onFile } from "../config/files.js";
 import { withHandlerSeenFrom } from "../config/handlers.js";
 import type { DataFile } from "../config/state.js";
 import { readableYaml } from "../config/yaml-text.js";
@@ -10,7 +9,7 @@ import { sha256 } from "../core/draws.js";
 import { orUndefined, UserError } from "../core/errors.js";
 import { type Json, type JsonObject, sameJson } from "../core/json.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
-import { makeFolderFor } from "../store/folders.js";
+import { createFile } from "./write-file.js";
 
 const MAX_NAME_CHARS = 80;
 const MAX_COPIED_CHARS = 16_384;
@@ -47,14 +46,6 @@ export function nameFrom(...parts: string[]): string {
   const text = parts.join("-").toLowerCase();
   const words = text.match(/[\p{L}\p{N}]+/gu) ?? [];
   return [...words.join("-")].slice(0, MAX_NAME_CHARS).join("");
-}
-
-export function createFile(path: string, text: string): void {
-  if (existsSync(path)) throw new UserError(`${path}: this file exists, and is left as it is. Choose another name`);
-  onFile(path, () => {
-    makeFolderFor(path);
-    writeFileSync(path, text, { flag: "wx" });
-  });
 }
 
 /** Never over another file: a name that is taken gets a number, unless that file holds this very test. */

@@ -5,6 +5,7 @@ import { GoldenSet } from "../../app/golden-set.js";
 import { ingest } from "../../app/ingest.js";
 import { withWritableStore } from "../../app/lookup.js";
 import { dbFlag } from "../../app/sources.js";
+import { writeFile } from "../../app/write-file.js";
 import { readText } from "../../config/files.js";
 import { logLacks } from "../../core/call-kinds.js";
 import { UserError } from "../../core/errors.js";
@@ -21,7 +22,7 @@ import { gradeAlone } from "../../search/bare-trace.js";
 import { Clusters } from "../../search/clusters.js";
 import { traceKeyOption } from "../options/sandbox.js";
 import { dbOption, jsonOption, repeated } from "../options/setting.js";
-import { type Io, type Printing, print, warnOfFile, writeFile } from "../output/print.js";
+import { type Io, type Printing, print, warnOfFile } from "../output/print.js";
 
 interface IngestOptions extends Printing {
   db: string;

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { writeFile } from "../../app/write-file.js";
 import { bundled, readText } from "../../config/files.js";
 import { UserError } from "../../core/errors.js";
 import { safe, shellWord } from "../../report/terminal.js";
 import { jsonOption } from "../options/setting.js";
-import { type Io, type Printing, print, writeFile } from "../output/print.js";
+import { type Io, type Printing, print } from "../output/print.js";
 
 const NEXT = [
   "See an agent fail:  toolquake run scenarios --agent demo:naive",

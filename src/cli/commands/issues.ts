@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { withStore } from "../../app/lookup.js";
 import { sourcesOf } from "../../app/sources.js";
+import { writeFile } from "../../app/write-file.js";
 import { type Cause, causeKey, causeOf } from "../../checks/cause.js";
 import { groupBy } from "../../core/collections.js";
 import type { ArchivedRun } from "../../evidence/archive.js";
@@ -15,7 +16,7 @@ import { RUNS_IN_A_ROW, streaksOf } from "../../statistics/streaks.js";
 import type { Store } from "../../store/store.js";
 import { addGitHubOptions, chooseGitHub, type GitHubOptions } from "../options/github.js";
 import { dbOption, jsonOption } from "../options/setting.js";
-import { type Io, type Printing, print, writeFile } from "../output/print.js";
+import { type Io, type Printing, print } from "../output/print.js";
 
 interface IssuesOptions extends GitHubOptions, Printing {
   db: string;

@@ -1,8 +1,5 @@
-import { writeFileSync } from "node:fs";
-import { onFile } from "../../config/files.js";
 import { jsonText } from "../../core/json.js";
 import { type Colors, colorsFor, safe } from "../../report/terminal.js";
-import { makeFolderFor } from "../../store/folders.js";
 
 export const EXIT = { good: 0, failed: 1, badUsage: 2, noVerdict: 3 } as const;
 
@@ -22,11 +19,4 @@ export function warnOfFile(io: Io, line: string): void {
 /** With `--json`, stdout is that one document; without, it is the lines for a person. */
 export function print(io: Io, { json }: Printing, document: unknown, lines: (colors: Colors) => string[]): void {
   io.stdout.write(json ? jsonText(document) : `${lines(colorsFor(io.stdout)).join("\n")}\n`);
-}
-
-export function writeFile(path: string, text: string): void {
-  onFile(path, () => {
-    makeFolderFor(path);
-    writeFileSync(path, text);
-  });
 }

@@ -1,13 +1,14 @@
 import type { Command } from "commander";
 import { RUN_FORMATS } from "../../app/formats.js";
 import { sourcesOf } from "../../app/sources.js";
+import { writeFile } from "../../app/write-file.js";
 import { jsonText } from "../../core/json.js";
 import type { ArchivedRun } from "../../evidence/archive.js";
 import { runLines } from "../../report/run.js";
 import { colorsFor, safe } from "../../report/terminal.js";
 import type { Store } from "../../store/store.js";
 import { dbOption, jsonOption } from "../options/setting.js";
-import { EXIT, type Io, writeFile } from "./print.js";
+import { EXIT, type Io } from "./print.js";
 
 export interface ReportOptions {
   db: string;

@@ -2,10 +2,11 @@ import { type Command, Option } from "commander";
 import { RUN_FORMATS, traceText } from "../../../app/formats.js";
 import { lookUp } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
+import { writeFile } from "../../../app/write-file.js";
 import { UserError } from "../../../core/errors.js";
 import { handlersOption, inputOption } from "../../options/sandbox.js";
 import { dbOption, jsonOption } from "../../options/setting.js";
-import { type Io, print, warn, writeFile } from "../../output/print.js";
+import { type Io, print, warn } from "../../output/print.js";
 import type { ExportOptions } from "./options.js";
 
 export function define(command: Command, io: Io): void {

@@ -1,9 +1,6 @@
 // The formats of `export` that other tools read. They go out a trace at a time, so a large run need not fit in memory.
-import { once } from "node:events";
-import { appendFileSync } from "node:fs";
 import { isFileName, lookUp, withStore } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
-import { onFile } from "../../../config/files.js";
 import { UserError } from "../../../core/errors.js";
 import type { TraceDocument } from "../../../core/trace.js";
 import { plural } from "../../../core/words.js";
@@ -15,7 +12,8 @@ import { spansOf } from "../../../report/otlp/spans.js";
 import { requestOf } from "../../../report/otlp/wire.js";
 import { OtlpSender } from "../../../senders/otlp.js";
 import type { Store } from "../../../store/store.js";
-import { type Io, print, writeFile } from "../../output/print.js";
+import { printPieces, writePieces } from "../../output/pieces.js";
+import { type Io, print } from "../../output/print.js";
 import type { ExportOptions } from "./options.js";
 
 type Items = AsyncIterable<Exported> | Exported[];
@@ -69,12 +67,9 @@ async function* otlpText(items: Items): AsyncGenerator<string> {
 
 async function write(io: Io, pieces: AsyncIterable<string>, options: ExportOptions): Promise<void> {
   const { out } = options;
-  if (out !== undefined) writeFile(out, "");
-  for await (const piece of pieces) {
-    if (out !== undefined) onFile(out, () => appendFileSync(out, piece));
-    else if (!io.stdout.write(piece)) await once(io.stdout, "drain");
-  }
-  if (out !== undefined) print(io, options, { out }, () => [`Wrote ${out}`]);
+  if (out === undefined) return printPieces(io, pieces);
+  await writePieces(io, out, pieces);
+  print(io, options, { out }, () => [`Wrote ${out}`]);
 }
 
 async function post(io: Io, items: Items, sender: OtlpSender, options: ExportOptions): Promise<void> {

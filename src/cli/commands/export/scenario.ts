@@ -1,6 +1,6 @@
 import { traceFrom } from "../../../app/lookup.js";
-import { createFile } from "../../../app/scenario-file.js";
 import { scenarioOf } from "../../../app/trace-scenario.js";
+import { createFile } from "../../../app/write-file.js";
 import { type Io, print, warn } from "../../output/print.js";
 import type { ExportOptions } from "./options.js";
 

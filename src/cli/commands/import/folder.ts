@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import { writeFile } from "../../../app/write-file.js";
 import { loadToolset } from "../../../config/contracts.js";
 import { dataFilesAt, isFolder, readText } from "../../../config/files.js";
 import { Problems } from "../../../config/problems.js";
@@ -9,7 +10,6 @@ import { clashesIn } from "../../../core/contract/clashes.js";
 import type { Contract } from "../../../core/contract/schema.js";
 import { UserError } from "../../../core/errors.js";
 import { fileKey } from "../../../importers/names.js";
-import { writeFile } from "../../output/print.js";
 
 /** None where the file does not load, which is for `check` to report. */
 function contractsAt(file: string): Contract[] {
