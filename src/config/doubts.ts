@@ -49,6 +49,12 @@ export function doubtsIn(node: unknown, text: string, settled: ReadonlySet<Scala
   return doubts;
 }
 
+/** The one kind that JSON has: a number that cannot be what was meant. */
+export function numberMistake(node: Scalar, key: string): Doubt | undefined {
+  const found = notFinite(node) ?? lostNumber(node, key);
+  return found && { ...found, node, keys: [key] };
+}
+
 function shown(text: string): string {
   return `"${text.length > MAX_SHOWN_CHARS ? `${text.slice(0, MAX_SHOWN_CHARS)}…` : text}"`;
 }

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { UserError } from "../core/errors.js";
 import { describeIssues, type Path } from "../core/issues.js";
 import { type Json, valueAt } from "../core/json.js";
-import type { Source } from "./source.js";
+import type { Source } from "./text-source.js";
 
 /** A path, or what a file there would hold. */
 export type Input = string | object;

@@ -4,7 +4,8 @@ import type { Path } from "../core/issues.js";
 import { dataFilesAt } from "./files.js";
 import { type Input, inlineSource } from "./inline.js";
 import type { Problems } from "./problems.js";
-import { readSources, type Source } from "./source.js";
+import { readSources } from "./source.js";
+import type { Source } from "./text-source.js";
 
 /** One contract or scenario. */
 export interface Item {

@@ -6,6 +6,7 @@ const ODD_SPACE = "this line has a no-break or full-width space. Type a plain on
 /** What comes along with text from a chat or a web page. */
 const PASTED: [RegExp, string][] = [
   [/^\s*```/, "this line is a Markdown fence. Remove it, and the one at the end"],
+  [/^\s*\/[/*]/, "this line is a comment as JavaScript writes one. Remove it, or start it with #"],
   [/(^ *|[:-])[\u00a0\u3000]/, ODD_SPACE],
   [/^[^:#"']*：/, 'this line has a full-width colon. Type ": " in its place'],
 ];
@@ -18,6 +19,10 @@ const REMEDIES: Record<string, string> = {
   MISSING_CHAR: QUOTE,
   TAG_RESOLVE_FAILED: ". Remove the tag, or put text that starts with ! in quotes",
 };
+
+export function repeatedKey(key: string): string {
+  return `the key "${key}" is repeated. Remove one`;
+}
 
 /** What the parser refuses, and keys that JSON cannot have. */
 export function syntaxErrors(document: Document, text: string): Mistake[] {
@@ -41,8 +46,7 @@ export function syntaxErrors(document: Document, text: string): Mistake[] {
       for (const { key } of items) {
         if (!isScalar(key)) refuse(key, "a key must be plain text. Put a value that holds { or [ in quotes");
         else if (key.type === "PLAIN" && /^[\u00a0\u3000]/.test(key.source ?? "")) refuse(key, ODD_SPACE);
-        else if (seen.size === seen.add(String(key.source)).size)
-          refuse(key, `the key "${key.source}" is repeated. Remove one`);
+        else if (seen.size === seen.add(String(key.source)).size) refuse(key, repeatedKey(String(key.source)));
       }
     },
   });
