@@ -1,84 +1,50 @@
-// The servers that toolquake is measured beside. Each gives the same reply, on loopback, with its usual settings otherwise.
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+// The yardstick, and the ways in which toolquake is run and called beside it.
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { DatabaseSync } from "@photostructure/sqlite";
+import pg from "pg";
 import { parse } from "yaml";
-import { freePort, here, launch, scratch } from "./harness.mjs";
+import { here, launch, scratch, toolquake } from "./harness.mjs";
+import { CALL } from "./load.mjs";
 
-const { input_schema, responses } = parse(readFileSync(here("fixture/contracts/search.yaml"), "utf8"));
-const REPLY = responses[0].output;
-const installed = (path) => here(`peers/node_modules/${path}`);
-
-function written(name, value) {
-  const path = join(scratch, name);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, JSON.stringify(value));
-  return path;
-}
+export const CONTRACT = parse(readFileSync(here("fixture/contracts/search.yaml"), "utf8"));
+export const REPLY = CONTRACT.responses[0].output;
 
 export const bareHono = (...flags) =>
   launch((port) => [process.execPath, ...flags, here("bare-hono.mjs"), port, JSON.stringify(REPLY)]);
 
-export function installPeers() {
-  if (!existsSync(installed("")))
-    execFileSync("npm", ["ci", "--ignore-scripts", "--silent"], { cwd: here("peers"), stdio: "inherit" });
+let stores = 0;
+
+/** `checkout` is the folder of another release, built. */
+export async function onSqlite(checkout = here("../..")) {
+  const db = join(scratch, `store-${++stores}.db`);
+  const server = await toolquake({ db, main: resolve(checkout, "dist/cli/main.js") });
+  return { ...server, storedCalls: () => new DatabaseSync(db).prepare("SELECT count(*) AS n FROM calls").get().n };
 }
 
-export const PEERS = {
-  WireMock() {
-    written("wiremock/mappings/search.json", {
-      request: { method: "POST", url: "/tools/search" },
-      response: { jsonBody: REPLY },
-    });
-    const jar = installed("wiremock/build/wiremock-standalone-3.13.2.jar");
-    // Unbounded, its journal of requests would fill the heap within the run.
-    const flags = ["--root-dir", join(scratch, "wiremock"), "--max-request-journal-entries", "1000"];
-    return launch((port) => ["java", "-jar", jar, "--bind-address", "127.0.0.1", "--port", port, ...flags]);
-  },
-  aimock: () =>
-    launch((port) => [process.execPath, here("peers/aimock.mjs"), port, JSON.stringify(REPLY.results)], "/search"),
-  mountebank: () =>
-    launch(async (port) => {
-      const stubs = [
-        {
-          predicates: [{ equals: { path: "/tools/search" } }],
-          responses: [{ is: { headers: { Connection: "keep-alive" }, body: JSON.stringify(REPLY) } }],
-        },
-      ];
-      const config = written("imposters.json", {
-        imposters: [{ protocol: "http", host: "127.0.0.1", port: Number(port), stubs }],
-      });
-      const flags = [
-        "--host",
-        "127.0.0.1",
-        "--port",
-        String(await freePort()),
-        "--localOnly",
-        "--nologfile",
-        "--loglevel",
-        "warn",
-      ];
-      return [process.execPath, installed("mountebank/bin/mb"), "start", ...flags, "--configfile", config, "--noParse"];
-    }),
-  Prism() {
-    const post = {
-      requestBody: { content: { "application/json": { schema: input_schema } } },
-      responses: { 200: { description: "OK", content: { "application/json": { example: REPLY } } } },
-    };
-    const api = written("openapi.json", {
-      openapi: "3.0.3",
-      info: { title: "Search", version: "1" },
-      paths: { "/tools/search": { post } },
-    });
-    const flags = ["--host", "127.0.0.1", "--multiprocess=false", "--verboseLevel", "error"];
-    return launch((port) => [
-      process.execPath,
-      installed("@stoplight/prism-cli/dist/index.js"),
-      "mock",
-      api,
-      "--port",
-      port,
-      ...flags,
-    ]);
-  },
-};
+export async function onPostgres(db) {
+  const server = await toolquake({ db });
+  const pool = new pg.Pool({ connectionString: db });
+  const storedCalls = async () => Number((await pool.query("SELECT count(*) AS n FROM toolquake.calls")).rows[0].n);
+  return { ...server, storedCalls };
+}
+
+/** With what an official client of that revision sends. */
+export async function overMcp(revision) {
+  const isStateless = revision >= "2026-07-28";
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": revision,
+    "io.modelcontextprotocol/clientInfo": { name: "bench", version: "1.0.0" },
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  const params = { name: "search", arguments: JSON.parse(CALL), ...(isStateless && { _meta }) };
+  const headers = isStateless
+    ? { "mcp-method": "tools/call", "mcp-name": "search" }
+    : { "mcp-session-id": crypto.randomUUID() };
+  return {
+    ...(await onSqlite()),
+    path: "/mcp",
+    headers: { "mcp-protocol-version": revision, ...headers },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
+  };
+}

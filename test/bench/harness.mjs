@@ -6,6 +6,7 @@ import { createServer } from "node:net";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { InvalidArgumentError } from "commander";
 import { CALL, quantile } from "./load.mjs";
 
 export const here = (path) => join(import.meta.dirname, path);
@@ -13,6 +14,7 @@ export const MAIN = here("../../dist/cli/main.js");
 export const scratch = mkdtempSync(join(tmpdir(), "toolquake-bench-"));
 export const median = (values) => quantile(values, 0.5);
 
+const MS_IN_TICK = 10;
 const pinned = cpus().length > 1 && spawnSync("taskset", ["-apc", "1", String(process.pid)]).status === 0;
 export const MACHINE = `Node ${process.versions.node}, ${cpus()[0].model}, ${pinned ? "servers on one core" : "not pinned"}`;
 
@@ -50,7 +52,7 @@ export async function launch(commandFor, path = "/tools/search") {
     ))
   ) {
     if (!children.has(child) || performance.now() - started > 120_000)
-      throw new Error(`${args.join(" ")} did not start`);
+      throw new Error(`${args.join(" ").replace(/(?<=:\/\/)\S*@/g, "")} did not start`);
     await sleep(2);
   }
   const megabytes = (field) =>
@@ -60,6 +62,10 @@ export async function launch(commandFor, path = "/tools/search") {
     path,
     pid: child.pid,
     startMs: performance.now() - started,
+    cpuMs() {
+      const [user, system] = readFileSync(`/proc/${child.pid}/stat`, "utf8").split(" ").slice(13, 15);
+      return (Number(user) + Number(system)) * MS_IN_TICK;
+    },
     memoryMb: () => megabytes("VmRSS"),
     peakMb: () => megabytes("VmHWM"),
     signal: (signal) => child.kill(signal),
@@ -72,13 +78,20 @@ export function toolquake({
   contracts = here("fixture/contracts"),
   profile = here("fixture/ten-rules.yaml"),
   node = [],
+  main = MAIN,
 } = {}) {
   const files = ["--contracts", contracts, "--profile", profile, "--db", db];
-  return launch((port) => [process.execPath, ...node, MAIN, "serve", ...files, "--port", port, "--control-port", "0"]);
+  return launch((port) => [process.execPath, ...node, main, "serve", ...files, "--port", port, "--control-port", "0"]);
 }
 
 /** Prints a figure beside its target. A miss sets the exit code. */
 export function report(what, figure, target, met) {
   console.log(`${met ? "met " : "MISS"}  ${what}: ${figure} (target: ${target})`);
   if (!met) process.exitCode = 1;
+}
+
+/** Reads a flag's number, for commander. */
+export function positive(text) {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("It must be a number above 0.");
 }

@@ -4,9 +4,16 @@ import { connect } from "node:net";
 
 export const CALL = '{"query":"how to set up a staging sandbox","max_results":3}';
 
-export function requestText({ url, path }, traceId, body = CALL) {
-  const headers = `host: ${new URL(url).host}\r\nx-trace-id: ${traceId}\r\naccept: application/json, text/event-stream`;
-  return `POST ${path} HTTP/1.1\r\n${headers}\r\ncontent-type: application/json\r\ncontent-length: ${body.length}\r\n\r\n${body}`;
+export function requestText({ url, path, headers = {} }, traceId, body = CALL) {
+  const fields = Object.entries({
+    host: url.slice("http://".length),
+    "x-trace-id": traceId,
+    accept: "application/json, text/event-stream",
+    "content-type": "application/json",
+    "content-length": body.length,
+    ...headers,
+  });
+  return `POST ${path} HTTP/1.1\r\n${fields.map(([name, value]) => `${name}: ${value}\r\n`).join("")}\r\n${body}`;
 }
 
 function isWhole(reply) {
@@ -24,7 +31,9 @@ export async function load(server, options) {
     connections = 32,
     callsInTrace = 10,
     traceId,
-    body,
+    body = server.body,
+    // A 200 alone may carry an error, as over MCP.
+    expected = "",
     onReply,
   } = options;
   const { hostname, port } = new URL(server.url);
@@ -52,7 +61,7 @@ export async function load(server, options) {
         latencies.push(performance.now() - sentAt);
         if (received.includes("x-toolquake-error")) refused++;
         else onReply?.(id);
-        if (received.startsWith("200", 9)) succeeded++;
+        if (received.startsWith("200", 9) && received.includes(expected)) succeeded++;
         received = "";
         send();
       });

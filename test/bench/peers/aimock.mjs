@@ -1,4 +1,6 @@
 import { LLMock } from "@copilotkit/aimock";
 
 const [port, results] = process.argv.slice(2);
-await new LLMock({ host: "127.0.0.1", port: Number(port) }).onSearch(/./, JSON.parse(results)).start();
+// Its journal cannot be turned off.
+const settings = { host: "127.0.0.1", port: Number(port), logLevel: "silent", journalMaxEntries: 1 };
+await new LLMock(settings).onSearch(/./, JSON.parse(results)).start();
