@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { tabulate } from "../core/collections.js";
-import { type Clash, clashesIn } from "../core/contract/clashes.js";
+import { groupBy } from "../core/collections.js";
+import { clashesIn } from "../core/contract/clashes.js";
 import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
+import { ContractCache } from "./contract-cache.js";
 import { bundled, findDataFile, isFolder } from "./files.js";
 import { withHandlerFound } from "./handlers.js";
 import type { Input } from "./inline.js";
@@ -23,39 +24,72 @@ export function defaultContractPaths(): string[] {
   return [isFolder("contracts") ? "contracts" : bundled("contracts")];
 }
 
-/** With its places as text, so that the parsed files need not stay in memory. */
+const NEEDS = "A contract needs tool_name and input_schema";
+
+/** Its item is looked up only to place a mistake, so that the parsed files need not stay in memory. */
 interface Placed {
   contract: Contract;
-  at: Record<"start" | Clash["key"], string>;
+  item(): Item;
 }
 
-function contractsOf(items: Item[]): Placed[] {
-  return mapAll(items, ({ source, path }) => {
-    const keys = tabulate(["tool_name", "http"], (key) => source.where([...path, key]));
-    const contract = withHandlerFound(
-      source.check(contractSchema, path),
-      dirname(source.file),
-      source.where([...path, "handler"]),
-    );
-    return { contract, at: { start: source.where(path), ...keys } };
+function placeOf({ item }: Placed, ...keys: string[]): string {
+  const { source, path } = item();
+  return source.where([...path, ...keys]);
+}
+
+function withHandlers(found: Placed[], folder: string): Placed[] {
+  return mapAll(found, (one) => ({
+    ...one,
+    contract: withHandlerFound(one.contract, folder, () => placeOf(one, "handler")),
+  }));
+}
+
+/** Handlers are looked for here too, so that all mistakes are told at once. */
+function checkAll(items: Item[]): Contract[] {
+  return mapAll(items, (item) => {
+    const contract = item.source.check(contractSchema, item.path);
+    withHandlers([{ contract, item: () => item }], dirname(item.source.file));
+    return contract;
   });
+}
+
+function contractsIn(file: string, cache: ContractCache): Placed[] {
+  let items: Item[] | undefined;
+  const itemAt = (index: number): Item => {
+    items ??= itemsIn(file, NEEDS);
+    return items[index] as Item;
+  };
+  const contracts = cache.read(file, (text) => checkAll(itemsIn(file, NEEDS, text)));
+  return withHandlers(
+    contracts.map((contract, index) => ({ contract, item: () => itemAt(index) })),
+    dirname(file),
+  );
+}
+
+function inlineContracts(inputs: readonly Input[]): Placed[] {
+  const items = inlineItems("contracts", inputs);
+  return withHandlers(
+    checkAll(items).map((contract, index) => ({ contract, item: () => items[index] as Item })),
+    ".",
+  );
 }
 
 export function loadToolset(inputs: readonly Input[] = defaultContractPaths()): Toolset {
   const problems = new Problems();
   const files = filesAmong(inputs, problems);
-  const read = (file: string): Placed[] => contractsOf(itemsIn(file, "A contract needs tool_name and input_schema"));
+  const cache = new ContractCache(inputs.filter((input) => typeof input === "string"));
   const found = [
-    ...files.flatMap((file) => (!isStateFile(file) && problems.attempt(() => read(file))) || []),
-    ...(problems.attempt(() => contractsOf(inlineItems("contracts", inputs))) ?? []),
+    ...files.flatMap((file) => (!isStateFile(file) && problems.attempt(() => contractsIn(file, cache))) || []),
+    ...(problems.attempt(() => inlineContracts(inputs)) ?? []),
   ];
+  cache.save();
   const contracts = found.map(({ contract }) => contract);
 
   for (const { index, earlier, key, message } of clashesIn(contracts)) {
-    problems.add(`${found[index]?.at[key]}: ${message} (${found[earlier]?.at.start})`);
+    problems.add(`${placeOf(found[index] as Placed, key)}: ${message} (${placeOf(found[earlier] as Placed)})`);
   }
-  const folders = new Set(files.filter((file) => existsSync(file)).map(dirname));
-  const dataFiles = [...folders].flatMap(
+  const folders = [...groupBy(files, dirname)].flatMap(([folder, own]) => (own.some(existsSync) ? folder : []));
+  const dataFiles = folders.flatMap(
     (folder) =>
       problems.attempt(() => {
         const file = findDataFile(folder, "state");

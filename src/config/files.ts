@@ -42,12 +42,13 @@ export function isFolder(path: string): boolean {
 /** The file itself, or the YAML and JSON files under a folder, in an order that is the same on every machine. */
 export function dataFilesAt(path: string, ending: RegExp = DATA_FILE): string[] {
   if (!isFolder(path)) return [path];
-  const names = onFile(path, () => readdirSync(path)).filter(
-    (name) => !name.startsWith(".") && name !== "node_modules",
-  );
-  return names.sort().flatMap((name) => {
-    const entry = join(path, name);
-    return isFolder(entry) || ending.test(name) ? dataFilesAt(entry, ending) : [];
+  const entries = onFile(path, () => readdirSync(path, { withFileTypes: true }))
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  return entries.flatMap((entry) => {
+    const inner = join(path, entry.name);
+    if (!entry.isFile() && isFolder(inner)) return dataFilesAt(inner, ending);
+    return ending.test(entry.name) ? inner : [];
   });
 }
 

@@ -13,12 +13,12 @@ export function withHandlerSeenFrom(contract: Contract, folder: string, base = "
 }
 
 /** For a contract that was written in `folder`. The code is not run, so only a missing file is found here. */
-export function withHandlerFound(contract: Contract, folder: string, place: string): Contract {
+export function withHandlerFound(contract: Contract, folder: string, place: () => string): Contract {
   const found = withHandlerSeenFrom(contract, ".", folder);
   try {
     if (found.handler !== undefined) existing(handlerParts(found.handler).file);
   } catch (error) {
-    throw new UserError(`${place}: ${(error as UserError).message}. A handler's path is relative to this file`);
+    throw new UserError(`${place()}: ${(error as UserError).message}. A handler's path is relative to this file`);
   }
   return found;
 }

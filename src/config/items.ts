@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { UserError } from "../core/errors.js";
 import type { Path } from "../core/issues.js";
-import { dataFilesAt } from "./files.js";
+import { dataFilesAt, readText } from "./files.js";
 import { type Input, inlineSource } from "./inline.js";
 import type { Problems } from "./problems.js";
-import { readSources } from "./source.js";
+import { parseSources } from "./source.js";
 import type { Source } from "./text-source.js";
 
 /** One contract or scenario. */
@@ -22,8 +22,8 @@ export function filesAmong(inputs: readonly Input[], problems: Problems): string
 }
 
 /** A file holds one item, a list of them, or several documents. */
-export function itemsIn(file: string, needs: string): Item[] {
-  const sources = readSources(file);
+export function itemsIn(file: string, needs: string, text = readText(file)): Item[] {
+  const sources = parseSources(file, text);
   if (sources.length === 0) throw new UserError(`${file}:1:1: the file is empty. ${needs}`);
   return sources.flatMap((source): Item[] =>
     Array.isArray(source.value) ? source.value.map((_, index) => ({ source, path: [index] })) : [{ source, path: [] }],

@@ -101,7 +101,7 @@ function inlineToolset({ source, path }: Item): Toolset {
   const contracts = source
     .peek(INLINE, path)
     .contracts.map((contract, index) =>
-      withHandlerFound(contract, dirname(source.file), source.where([...path, "contracts", index, "handler"])),
+      withHandlerFound(contract, dirname(source.file), () => source.where([...path, "contracts", index, "handler"])),
     );
   return { contracts, state: {}, dataFiles: [] };
 }

@@ -9,8 +9,16 @@ interface Listener {
 /** The last one is told. The first serves a program that uses the library. */
 const listeners: Listener[] = [{ tell: (line) => process.emitWarning(line, "ToolquakeWarning"), told: new Set() }];
 
+let warnings = 0;
+
+/** Counts also those that were not told again. */
+export function warningsSoFar(): number {
+  return warnings;
+}
+
 /** Once for each listener, however often and by whatever path the file is loaded. */
 export function warnAbout(file: string, { line, col }: { line: number; col: number }, message: string): void {
+  warnings++;
   const { tell, told } = listeners.at(-1) as Listener;
   const rest = `:${line}:${col}: ${message}`;
   if (told.size < told.add(resolve(file) + rest).size) tell(file + rest);
