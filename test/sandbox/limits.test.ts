@@ -142,26 +142,32 @@ describe.concurrent("under a heap of 256 MB", () => {
 
 describe.concurrent("a check that would take years", () => {
   const words = { type: "string", pattern: "^(\\w+\\s?)+$" };
+  const twice = { type: "string", pattern: "^(\\w+\\s?)+\\1?$" };
   const trap = `${"a".repeat(60)}!`;
 
-  it("is refused, and the trace goes on from its record", async () => {
+  it("is refused and recorded, and the trace goes on", async () => {
     const responses = [{ effects: [{ insert: "notes", value: "${input.text}" }], output: "${state.notes}" }];
-    const contract = { tool_name: "note", input_schema: { properties: { text: words } }, responses };
+    const contract = { tool_name: "note", input_schema: { properties: { text: twice } }, responses };
     const own = await serve({ files: { "contracts/note.yaml": contract } });
     await own.call("t", "note", { text: "one" });
     const { status, headers, text } = await own.call("t", "note", { text: trap });
     expect([status, headers["x-toolquake-error"]]).toEqual([500, "check_too_slow"]);
-    expect(text).toContain("limit of 3 s");
+    expect(text).toContain("the input_schema of note is over the limit of steps");
     expect((await own.call("t", "note", { text: "two" })).json()).toEqual(["one", "two"]);
-    expect((await own.trace("t")).calls.map(({ seq }) => seq)).toEqual([1, 2]);
-    expect((await own.control("/api/traces/t/status")).json().unrecorded_refusals).toBe(1);
+    expect((await own.trace("t")).calls.map((call) => call.sandbox_error)).toEqual([
+      undefined,
+      "check_too_slow",
+      undefined,
+    ]);
+    expect((await own.control("/api/traces/t/status")).json().unrecorded_refusals).toBe(0);
+    expect((await asProcess(["replay", "t"], { cwd: own.cwd })).code).toBe(0);
   });
 
   it("is refused and recorded where a real service has answered", async () => {
     const { url } = await box.open({
       contracts: [{ tool_name: "say", input_schema: {}, responses: [{ output: trap }] }],
     });
-    const contract = { tool_name: "say", input_schema: {}, output_schema: words, upstream: `${url}/tools/say` };
+    const contract = { tool_name: "say", input_schema: {}, output_schema: twice, upstream: `${url}/tools/say` };
     const own = await serve({ files: { "contracts/say.yaml": contract } });
     expect((await own.call("t", "say")).headers["x-toolquake-error"]).toBe("check_too_slow");
     expect((await own.trace("t")).calls).toMatchObject([{ seq: 1, sandbox_error: "check_too_slow" }]);

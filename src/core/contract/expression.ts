@@ -2,19 +2,25 @@ import { compile } from "@jmespath-community/jmespath";
 import { messageOf, SandboxError } from "../errors.js";
 import { isObject, type Json, type JsonObject } from "../json.js";
 import { suggestion } from "../nearest.js";
-import { interpreter, type Node } from "./interpreter.js";
+import { isTooSlow, spendOn, withinBudget } from "./budget.js";
+import { evaluate, FUNCTIONS, holds, type Node } from "./interpreter.js";
+
+export { holds };
 
 export type Expression = (scope: JsonObject) => Json;
 
 /** What the expressions of contracts and rules can read. */
 export type CallScope = { input: Json; state: JsonObject; id: string; now: string };
-const FUNCTIONS = interpreter.runtime.getRegistered();
 const CALL_ROOTS = ["input", "state", "id", "now"];
 /** What a response's headers can read. */
 export const REPLY_ROOTS = [...CALL_ROOTS, "output"];
 
+const REMEDY = "Look for a filter or a projection inside another, or give it less data.";
+/** For each value of a result that is to be copied or written out. */
+const COPY_STEPS = 10;
+
 /** Throws, with the remedy, where the JMESPath is wrong or would silently mean something else. */
-export function compileExpression(source: string, roots: readonly string[] = CALL_ROOTS): Expression {
+export function compileExpression(source: string, roots: readonly string[] = CALL_ROOTS, isCopied = false): Expression {
   let tree: Node;
   try {
     tree = compile(source);
@@ -23,10 +29,20 @@ export function compileExpression(source: string, roots: readonly string[] = CAL
   } catch (error) {
     throw new Error(`bad expression "${source}": ${messageOf(error)}${syntaxHint(source, error)}`);
   }
+  return runnerOf(source, tree, isCopied);
+}
+
+function runnerOf(source: string, tree: Node, isCopied = false): Expression {
+  const check = { subject: `The expression "${source}"`, remedy: REMEDY, passes: 3 };
   return (scope) => {
     try {
-      return interpreter.search(tree, scope);
+      return withinBudget(check, scope, () => {
+        const value = evaluate(tree, scope);
+        if (isCopied) spendOn(value, COPY_STEPS);
+        return value;
+      });
     } catch (error) {
+      if (isTooSlow(error)) throw error;
       throw new SandboxError("bad_expression", `The expression "${source}" failed: ${messageOf(error)}`);
     }
   };
@@ -39,22 +55,15 @@ export function compileOperands(source: string, falseIn: JsonObject): (scope: Js
     const ofAll = (...parts: Node[]): Node[] => parts.flatMap((part) => operands(part, bound));
     if (node.type === "LetExpression") return operands(node.expression, (expression) => bound({ ...node, expression }));
     if (node.type === "AndExpression")
-      return ofAll(holds(interpreter.search(bound(node.left), falseIn)) ? node.right : node.left);
+      return ofAll(holds(runnerOf(source, bound(node.left))(falseIn)) ? node.right : node.left);
     if (node.type === "OrExpression" || node.type === "Comparator") return ofAll(node.left, node.right);
     if (node.type === "NotExpression") return ofAll(node.child);
     if (node.type === "Function" && /^(contains|starts_with|ends_with)$/.test(node.name))
       return ofAll(...node.children);
     return node.type === "Literal" ? [] : [bound(node)];
   };
-  const nodes = operands(compile(source), (part) => part);
-  return (scope) => nodes.map((node) => interpreter.search(node, scope));
-}
-
-/** JMESPath's truth: false, null and anything empty do not hold; zero does. */
-export function holds(value: Json): boolean {
-  if (typeof value === "object" && value !== null)
-    return (Array.isArray(value) ? value : Object.keys(value)).length > 0;
-  return value !== false && value !== null && value !== "";
+  const runners = operands(compile(source), (part) => part).map((node) => runnerOf(source, node));
+  return (scope) => runners.map((run) => run(scope));
 }
 
 function syntaxHint(source: string, error: unknown): string {

@@ -1,6 +1,7 @@
 import { keyed } from "../draws.js";
 import { messageOf, SandboxError } from "../errors.js";
 import { canonical, isObject, type Json, type JsonObject } from "../json.js";
+import { isTooSlow } from "./budget.js";
 import { type Commission, Invention } from "./invent.js";
 import { listViolations, type Validator } from "./json-schema.js";
 import { asLastPage } from "./last-page.js";
@@ -42,6 +43,7 @@ export function generateOutput(schema: JsonObject, validate: Validator, occasion
       trouble = listViolations(violations.slice(0, 3));
       for (const pointer of new Set(violations.map(({ pointer }) => pointer))) noteMiss(commission.misses, pointer);
     } catch (error) {
+      if (isTooSlow(error)) throw error;
       trouble = messageOf(error);
       noteMiss(commission.misses, "");
     }

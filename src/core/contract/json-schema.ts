@@ -5,6 +5,9 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { cached } from "../collections.js";
 import { type Json, type JsonObject, pointerTo, withoutField } from "../json.js";
+import { ifAffordable, withinBudget } from "./budget.js";
+import { withMeteredKeywords } from "./metered-keywords.js";
+import { lenientRegExp, Matcher } from "./pattern/matcher.js";
 import { SENT_BODY } from "./route.js";
 
 export type Violation = { pointer: string; message: string };
@@ -15,14 +18,9 @@ const MAX_VIOLATIONS = 20;
 // Listing every violation takes memory for each, so a larger value is told only its first.
 const MAX_CHARS_FOR_ALL_VIOLATIONS = 65_536;
 
-/** Many real patterns, such as `[\w\_]`, are legal only without the `u` flag. */
-export function lenientRegExp(pattern: string, flags: string): RegExp {
-  try {
-    return new RegExp(pattern, flags);
-  } catch {
-    return new RegExp(pattern);
-  }
-}
+const REMEDY = "Send less, or look in the schema for a backreference, or for choices that refer back to themselves.";
+
+const matcherOf = (pattern: string): Matcher => new Matcher(lenientRegExp(pattern));
 
 const OPTIONS: Options = {
   strict: false,
@@ -31,7 +29,7 @@ const OPTIONS: Options = {
   multipleOfPrecision: 9,
   addUsedSchema: false,
   validateSchema: false,
-  code: { regExp: Object.assign(lenientRegExp, { code: "lenientRegExp" }), optimize: false },
+  code: { regExp: Object.assign(matcherOf, { code: "matcherOf" }), optimize: false },
 };
 
 export type Dialect = "draft-07" | "2020-12";
@@ -41,7 +39,7 @@ function ajvFor(dialect: Dialect, allErrors: boolean): Ajv {
   return cached(instances, `${dialect} ${allErrors}`, () => {
     const ajv = formats.default(new (dialect === "2020-12" ? Ajv2020 : Ajv)({ ...OPTIONS, allErrors }));
     // Draft-04's spelling of `$id`, which ajv would refuse outright.
-    return ajv.removeKeyword("id");
+    return withMeteredKeywords(ajv.removeKeyword("id"));
   });
 }
 
@@ -63,16 +61,16 @@ export function compile(schema: JsonObject, allErrors: boolean): ValidateFunctio
 }
 
 /** Compiles on first use, so that a thousand contracts start as quickly as ten. */
-export function validatorOf(schema: JsonObject): Validator {
+export function validatorOf(schema: JsonObject, name = "a schema"): Validator {
+  const check = { subject: `Checking against ${name}`, remedy: REMEDY, passes: 3 };
   let quick: ValidateFunction | undefined;
   let thorough: ValidateFunction | undefined;
   return (value) => {
     quick ??= compile(schema, false);
-    if (quick(value)) return [];
+    if (withinBudget(check, value, quick)) return [];
     if (JSON.stringify(value).length > MAX_CHARS_FOR_ALL_VIOLATIONS) return violations(quick);
     thorough ??= compile(schema, true);
-    thorough(value);
-    return violations(thorough);
+    return violations(ifAffordable(check, value, thorough) === undefined ? quick : thorough);
   };
 }
 

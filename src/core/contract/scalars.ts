@@ -1,7 +1,7 @@
 // Numbers and text within a schema's bounds.
 import { generateSync } from "json-schema-faker";
 import { between, type Random } from "../draws.js";
-import { lenientRegExp } from "./json-schema.js";
+import { matchesPattern } from "./pattern/matcher.js";
 import { plausibleRange, plausibleText } from "./plausible.js";
 import { NoValue, type Shape } from "./shape.js";
 
@@ -41,7 +41,7 @@ export function textFor(shape: Shape, field: string, random: Random, clockMs: nu
   if (least > MAX_GENERATED_CHARS) throw new NoValue(`minLength is over the limit of ${MAX_GENERATED_CHARS}`);
   const [format] = shape.all("format").map(String);
   const patterns = shape.all("pattern").map(String);
-  const matches = (text: string): boolean => patterns.every((pattern) => lenientRegExp(pattern, "u").test(text));
+  const matches = (text: string): boolean => patterns.every((pattern) => matchesPattern(pattern, text));
   const usual = plausibleText(field, format, random, clockMs);
   const varied = wide && !format ? `${between(random, 0, 36 ** 6).toString(36)} ${usual}` : usual;
   let text = varied.padEnd(least, ` ${varied}`).slice(0, most);

@@ -6,8 +6,9 @@ import { messageOf, orUndefined } from "../errors.js";
 import { jsonObject } from "../fields.js";
 import { asText, atPointer, isObject, type JsonObject, withoutField } from "../json.js";
 import { suggestion } from "../nearest.js";
-import { compile, type Dialect, dialectOf, lenientRegExp, type Violation, violationOf } from "./json-schema.js";
+import { compile, type Dialect, dialectOf, type Violation, violationOf } from "./json-schema.js";
 import { compileMetaSchema } from "./meta-schema.js";
+import { lenientRegExp } from "./pattern/matcher.js";
 import { isBareProperties, misspeltKeywords } from "./typos.js";
 
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
@@ -46,7 +47,7 @@ function mayNotCompile(schema: JsonObject, dialect: Dialect): boolean {
   if (/"(\$id|\$anchor|\$dynamic\w+|patternProperties|nullable)":|"enum":\[\]/.test(text)) return true;
   return [...text.matchAll(/"(\$ref|pattern)":("(?:[^"\\]|\\.)*")/g)].some(([, keyword, value = ""]) =>
     keyword === "pattern"
-      ? !orUndefined(() => lenientRegExp(JSON.parse(value), "u"))
+      ? !orUndefined(() => lenientRegExp(JSON.parse(value)))
       : !isDefinition(schema, dialect, JSON.parse(value)),
   );
 }

@@ -1,6 +1,6 @@
 // What one generated value has to satisfy, once a branch of every choice is taken.
 import { atPointer, fieldOf, isObject, type Json, type JsonObject, sameJson } from "../json.js";
-import { lenientRegExp } from "./json-schema.js";
+import { matchesPattern } from "./pattern/matcher.js";
 
 /** No value fits here, or none within the limits. */
 export class NoValue extends Error {}
@@ -80,7 +80,7 @@ export class Shape {
   field(name: string): Json[] {
     return this.parts.flatMap(({ properties, patternProperties, additionalProperties = true }) => {
       const patterned = Object.entries(isObject(patternProperties) ? patternProperties : {})
-        .filter(([pattern]) => lenientRegExp(pattern, "u").test(name))
+        .filter(([pattern]) => matchesPattern(pattern, name))
         .map(([, schema]) => schema);
       const own = [fieldOf(properties, name) ?? [], patterned].flat();
       return own.length > 0 ? own : [additionalProperties];

@@ -55,7 +55,7 @@ function split(text: string, roots?: readonly string[]): (string | Expression)[]
     const escaped = open > from && text[open - 1] === "\\";
     const close = escaped ? open + 1 : closingBrace(text, open + 2);
     parts.push(text.slice(from, escaped ? open - 1 : open));
-    parts.push(escaped ? "${" : compileExpression(text.slice(open + 2, close).trim(), roots));
+    parts.push(escaped ? "${" : compileExpression(text.slice(open + 2, close).trim(), roots, true));
     from = close + 1;
   }
   return [...parts, text.slice(from)].filter((part) => part !== "");

@@ -37,13 +37,15 @@ export interface Tool {
 }
 
 export function compileTool(contract: Contract, revision = REVISION): Tool {
-  const checkSchema = validatorOf(contract.input_schema);
+  const checkSchema = validatorOf(contract.input_schema, `the input_schema of ${contract.tool_name}`);
   return {
     contract,
     revision,
     errorFormats: contract.error_format ? [compileErrorFormat(contract.error_format)] : [],
     checkInput: (input) => (isObject(input) ? checkSchema(input) : [{ pointer: "", message: "must be an object" }]),
-    checkOutput: contract.output_schema ? validatorOf(contract.output_schema) : () => [],
+    checkOutput: contract.output_schema
+      ? validatorOf(contract.output_schema, `the output_schema of ${contract.tool_name}`)
+      : () => [],
     responses: (contract.responses ?? []).map(({ when, effects = [], status, headers, output, body, error }) => ({
       when: when === undefined ? undefined : compileExpression(when),
       effects,

@@ -5,6 +5,7 @@ import { compileTemplate, hasTemplatedKey } from "../contract/template.js";
 import { SandboxError } from "../errors.js";
 import { asText, fieldOf, isObject, type Json, type JsonObject, sameJson } from "../json.js";
 import { REVISION } from "../revision.js";
+import { keysWhere, positionsWhere, rarestField } from "../row-index.js";
 import type { Change } from "../trace.js";
 import { changeAt } from "./diff.js";
 import type { State } from "./state.js";
@@ -32,15 +33,19 @@ function matches(row: Json, where: Json | undefined): boolean {
 
 /** In a mapping of rows, the key stands for the id: for a `where` that is one value, or a field that the row lacks. */
 function keysMatching(rows: JsonObject, where: Json): string[] {
-  return Object.keys(rows).filter((key) => {
-    const row = rows[key] as Json;
-    if (!isObject(where)) return key === asText(where);
+  if (!isObject(where)) return Object.hasOwn(rows, asText(where)) ? [asText(where)] : [];
+  const isHit = (key: string): boolean => {
+    const row = fieldOf(rows, key);
     const fits = ([name, value]: [string, Json]): boolean =>
       fieldOf(row, name) === undefined && (value !== null || ID.test(name))
         ? key === asText(value)
-        : matches(row, { [name]: value });
+        : matches(row as Json, { [name]: value });
     return isObject(row) && Object.entries(where).every(fits);
-  });
+  };
+  const [field, text = ""] = rarestField(rows, where) ?? [];
+  const hits = field === undefined ? undefined : [...new Set([...keysWhere(rows, field, text), text])].filter(isHit);
+  // Only the mapping itself knows the order of several.
+  return hits && hits.length <= 1 ? hits : Object.keys(rows).filter(isHit);
 }
 
 /** What the effect would change, in the order in which to apply it. */
@@ -56,9 +61,9 @@ function changesOf(effect: Effect, { scope, revision }: Setting): Change[] {
     return [changeAt([collection], rows, set)];
   if (revision > 1 && isObject(rows) && !effect.insert) {
     const namesOwnField = isObject(where) && Object.keys(where).some((name) => Object.hasOwn(rows, name));
-    const isOneRecord = matches(rows, where) && (namesOwnField || !Object.values(rows).every(isObject));
+    const isOneRecord = (): boolean => matches(rows, where) && (namesOwnField || !Object.values(rows).every(isObject));
     const at = (key: string, after?: Json): Change => changeAt([collection, key], fieldOf(rows, key), after);
-    if (where !== undefined && !(effect.update && isOneRecord))
+    if (where !== undefined && !(effect.update && isOneRecord()))
       return keysMatching(rows, where).map((key) => at(key, effect.update ? updated(rows[key] as Json) : undefined));
     if (hasTemplatedKey(effect.set)) return Object.entries(set as JsonObject).map(([key, after]) => at(key, after));
   }
@@ -71,7 +76,10 @@ function changesOf(effect: Effect, { scope, revision }: Setting): Change[] {
     return matches(rows, where) ? [{ op: "update", collection, before: rows, after: updated(rows) }] : [];
   }
   if (effect.insert) return [{ op: "insert", collection, index: rows.length, after: value }];
-  const hits = rows.flatMap((before, index) => (matches(before, where) ? [{ collection, index, before }] : []));
+  const rarest = rarestField(rows, where);
+  const hits = ((rarest && positionsWhere(rows, ...rarest)) ?? [...rows.keys()])
+    .filter((index) => matches(rows[index] as Json, where))
+    .map((index) => ({ collection, index, before: rows[index] as Json }));
   if (effect.update) return hits.map((hit) => ({ op: "update", ...hit, after: updated(hit.before) }));
   // From the end, so that each index still holds when its turn comes.
   return hits.reverse().map((hit) => ({ op: "delete", ...hit }));

@@ -1,8 +1,8 @@
 import { isModelCall } from "../call-kinds.js";
-import { listViolations } from "../contract/json-schema.js";
+import { listViolations, type Violation } from "../contract/json-schema.js";
 import { BUILT_IN_TOOLS } from "../contract/schema.js";
 import { wordingOf } from "../contract/tool.js";
-import { SandboxError } from "../errors.js";
+import { asSandboxError, SandboxError } from "../errors.js";
 import { BODY_TOO_LARGE, MAX_JSON_DEPTH } from "../limits.js";
 import { nearest } from "../nearest.js";
 import { modelRefusal, problemReply, refusalReply } from "../replies.js";
@@ -55,7 +55,12 @@ export function screen(request: CallRequest, world: World, kept: KeptResults, oc
   if (request.unreadable) {
     return invalid("not_json", problemReply(400, "The body is not JSON. Send the arguments as one JSON object."));
   }
-  const errors = target.checkInput(request.arguments);
+  let errors: Violation[];
+  try {
+    errors = target.checkInput(request.arguments);
+  } catch (error) {
+    return refusedCall(request, asSandboxError(error));
+  }
   if (errors.length > 0) {
     const detail = `The arguments do not fit the schema of ${request.tool}: ${listViolations(errors)}.`;
     return invalid("bad_arguments", problemReply(422, detail, { errors }));

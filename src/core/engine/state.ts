@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, sameJson, valueAt } from "../json.js";
+import { followChange, followCopy } from "../row-index.js";
 import type { Change, PathStep } from "../trace.js";
 
 type Container = JsonObject | Json[];
@@ -57,6 +58,9 @@ export class State {
       holder.splice(Number(last), op === "insert" ? 0 : 1, ...(op === "delete" ? [] : [after]));
     else if (op === "delete") delete holder[last];
     else put(holder, last, after);
+    const [collection, row = last] = path;
+    if (collection !== undefined)
+      followChange(this.data[collection] as Container, path.length > 1 ? "update" : op, row);
     this.history?.push(change);
   }
 
@@ -92,6 +96,7 @@ export class State {
     const bytes = Array.isArray(copy) ? copy.length * ITEM_BYTES : Object.keys(copy).length * FIELD_BYTES;
     this.copies.set(copy, bytes);
     this.bytes += bytes;
+    if (outer === this.data) followCopy(inner, copy);
     put(outer, step, copy);
     return copy;
   }

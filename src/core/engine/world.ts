@@ -13,6 +13,7 @@ import type { ModelApi } from "../model-api/api.js";
 import { MODEL_API, MODEL_OTHER, modelContract } from "../model-api/table.js";
 import type { Rule } from "../profile/rule.js";
 import { selects } from "../profile/selector.js";
+import { indexRows } from "../row-index.js";
 import { formatTime, parseTime } from "../time.js";
 import { revisionOf, type Setup } from "../trace.js";
 
@@ -62,6 +63,7 @@ export class World {
     this.sharesState = setup.contracts.some((contract) => sourceOf(contract) && !isReal(contract));
     this.clockMs = parseTime(setup.clock) ?? 0;
     this.startingState = startingState(setup);
+    for (const rows of Object.values(this.startingState)) indexRows(rows);
     this.toolNames = setup.contracts.map(({ tool_name }) => tool_name);
     const formats = new Map(
       setup.contracts.flatMap(({ error_format: spec }) => (spec ? [[canonical(spec), spec]] : [])),

@@ -1,5 +1,6 @@
 // Create, list, get, update and delete, on the rows of a collection. The tool's usual result gives each reply its shape.
 
+import { cached, memoized } from "../../collections.js";
 import type { Collection } from "../../contract/collection.js";
 import type { CallScope } from "../../contract/expression.js";
 import { pathArguments, placeOf, type Route } from "../../contract/route.js";
@@ -8,6 +9,7 @@ import type { Tool } from "../../contract/tool.js";
 import { SandboxError } from "../../errors.js";
 import { asText, fieldOf, isObject, type Json, type JsonObject, sameJson } from "../../json.js";
 import { errorBody } from "../../replies.js";
+import { positionsWhere } from "../../row-index.js";
 import type { Result } from "../../trace.js";
 import { encoded } from "../../words.js";
 import type { Answer } from "../answerer.js";
@@ -21,10 +23,13 @@ const refusal = (status: number, message?: string): Answer => ({
   result: { status, output: errorBody(status, message) },
 });
 
+/** Among the rows that each tool's collection starts with. */
+const highestKeys = memoized((_: World) => new Map<Tool, number>());
+
 export function answerFromRows(tool: Tool, scope: CallScope, usual: Result, world: World): Answer {
   const { name, action, key = "id" } = tool.contract.collection as Collection;
   const input = scope.input as JsonObject;
-  const all = rowsIn(scope.state, name);
+  const all = rowsIn(scope.state, name, key);
   const { parent, named } = addressOf(tool, input);
   const within = (row: JsonObject): boolean =>
     row[PARENT] === undefined || parent === "" || `${asText(row[PARENT])}/`.startsWith(`${parent}/`);
@@ -36,7 +41,9 @@ export function answerFromRows(tool: Tool, scope: CallScope, usual: Result, worl
   );
   const wanted = named ?? fieldOf(sent, key);
   const indexOf = (value?: Json): number =>
-    all.findIndex((row) => within(row) && asText(fieldOf(row, key)) === asText(value));
+    (positionsWhere(all, key, asText(value)) ?? [...all.keys()]).find(
+      (at) => within(all[at] as JsonObject) && asText(fieldOf(all[at], key)) === asText(value),
+    ) ?? -1;
   const index = asText(wanted) === "" ? -1 : indexOf(wanted);
   const before = all[index];
   const change = (after?: JsonObject): Answer => ({
@@ -52,7 +59,9 @@ export function answerFromRows(tool: Tool, scope: CallScope, usual: Result, worl
 
   // Numbers follow the trace's clock, so that a deleted row's is never given again.
   const seconds = (Date.parse(scope.now) - world.clockMs) / 1000;
-  const highest = rowsIn(world.startingState, name).reduce((most, row) => Math.max(most, Number(row[key]) || 0), 0);
+  const highest = cached(highestKeys(world), tool, () =>
+    rowsIn(world.startingState, name, key).reduce((most, row) => Math.max(most, Number(row[key]) || 0), 0),
+  );
   let number = highest + seconds + 1;
   while (indexOf(number) >= 0) number++;
   const row = newRow({ tool, scope, view, sent, key, wanted, number });
@@ -60,9 +69,10 @@ export function answerFromRows(tool: Tool, scope: CallScope, usual: Result, worl
   return { result: action === "create" ? locating(result, row[key]) : result, changes };
 }
 
-function rowsIn(state: JsonObject, name: string): JsonObject[] {
+function rowsIn(state: JsonObject, name: string, key: string): JsonObject[] {
   const rows = state[name] ?? [];
-  if (Array.isArray(rows) && rows.every(isObject)) return rows as JsonObject[];
+  const strays = Array.isArray(rows) && (positionsWhere(rows, key, undefined) ?? rows.filter((row) => !isObject(row)));
+  if (strays && strays.length === 0) return rows as JsonObject[];
   throw new SandboxError("bad_effect", `state.${name} holds a collection, so it must be a list of mappings.`);
 }
 

@@ -1,0 +1,153 @@
+// A check is one run of a schema or an expression. It counts its steps, so that it ends alike on every machine.
+// A step is about 10 ns.
+import { SandboxError } from "../errors.js";
+import type { Json } from "../json.js";
+import { CHECK_STEPS } from "../limits.js";
+
+export const TOO_SLOW = "check_too_slow";
+
+export interface Checked {
+  /** What is at work, as the start of a sentence. */
+  subject: string;
+  remedy: string;
+  /** How many times over it may read its data, besides the steps that every check has. */
+  passes: number;
+}
+
+/** What the record says of a call: that its checks all ended, or the words with which one was cut off. */
+export type Precedent = "ended" | { refusal: string };
+
+interface Account {
+  stepsLeft: number;
+  subjects: string[];
+  precedent?: Precedent;
+  /** The checks of a call mostly read the same data. */
+  measured?: { data: Json; steps: number };
+}
+
+/** What a check asks for, in turn, when it has used up its steps. */
+const [FOR_DATA, FOR_PRECEDENT, NO_MORE] = [0, 1, 2];
+const OUT_OF_STEPS = new Error("out of steps");
+
+const meter = { left: 0, granted: 0, asks: NO_MORE, serial: 0, passes: 0, data: null as Json, isSpare: false };
+let account: Account | undefined;
+
+/** Tells one check from the next, for work that each must pay for even though a cache holds its result. */
+export function checkSerial(): number {
+  return meter.serial;
+}
+
+export function spend(steps: number): void {
+  meter.left -= steps;
+  if (meter.left < 0) topUp();
+}
+
+/** Spends for each value and each character, as it goes: a value that holds one list many times over may be vast. */
+export function spendOn(value: Json | undefined, stepsPerValue: number): void {
+  spend(typeof value === "string" ? stepsPerValue + (value.length >> 2) : stepsPerValue);
+  if (typeof value !== "object" || value === null) return;
+  if (Array.isArray(value)) for (const item of value) spendOn(item, stepsPerValue);
+  else
+    for (const name in value) {
+      spend(name.length >> 2);
+      spendOn(value[name], stepsPerValue);
+    }
+}
+
+/** V8 sorts the names of a large object each time that they are listed. */
+export function stepsToList(fields: number): number {
+  return fields * (fields > 100 ? 30 : 2);
+}
+
+/** The check reads the same data over and over, so more data is less of an excuse for it. */
+export function allowOnePass(): void {
+  meter.passes = 1;
+}
+
+function topUp(): void {
+  while (meter.left < 0) {
+    if (meter.asks === NO_MORE) throw OUT_OF_STEPS;
+    const isEarned = account?.precedent === "ended" && !meter.isSpare;
+    const forPrecedent = isEarned ? CHECK_STEPS.recorded : 0;
+    const steps = meter.asks++ === FOR_PRECEDENT ? forPrecedent : stepsForData();
+    meter.left += steps;
+    meter.granted += steps;
+  }
+}
+
+function stepsForData(): number {
+  const { data, passes } = meter;
+  const measured = account?.measured?.data === data ? account.measured : { data, steps: stepsToRead(data) };
+  if (account) account.measured = measured;
+  return Math.min(CHECK_STEPS.most, passes * measured.steps);
+}
+
+function stepsToRead(value: Json | undefined): number {
+  let steps = CHECK_STEPS.perValue;
+  if (typeof value === "string") steps += value.length;
+  else if (Array.isArray(value)) for (const item of value) steps += stepsToRead(item);
+  else if (typeof value === "object") for (const name in value) steps += (name.length >> 2) + stepsToRead(value[name]);
+  return steps;
+}
+
+/** The checks in this work share one call's steps. With a precedent, they end as they did then, whatever they take now. */
+export function asOneCall<T>(work: () => T, precedent?: Precedent): T {
+  const outer = account;
+  account = { stepsLeft: CHECK_STEPS.perCall, subjects: [], precedent };
+  try {
+    return work();
+  } finally {
+    account = outer;
+  }
+}
+
+/** Runs a check of this data, and refuses the call if that takes too many steps. */
+export function withinBudget<Data extends Json, T>(check: Checked, data: Data, work: (data: Data) => T): T {
+  account?.subjects.push(check.subject);
+  const precedent = account?.precedent;
+  if (typeof precedent === "object" && precedent.refusal.startsWith(check.subject)) {
+    const error = refusalOf(check);
+    if (error.message === precedent.refusal) throw error;
+  }
+  try {
+    return metered(check, data, work, false);
+  } catch (error) {
+    throw error === OUT_OF_STEPS ? refusalOf(check) : error;
+  }
+}
+
+/** For work that the call can do without. */
+export function ifAffordable<Data extends Json, T>(check: Checked, data: Data, work: (data: Data) => T): T | undefined {
+  try {
+    return metered(check, data, work, true);
+  } catch (error) {
+    if (error !== OUT_OF_STEPS) throw error;
+    return undefined;
+  }
+}
+
+export function isTooSlow(error: unknown): error is SandboxError {
+  return error instanceof SandboxError && error.code === TOO_SLOW;
+}
+
+function metered<Data extends Json, T>({ passes }: Checked, data: Data, work: (data: Data) => T, isSpare: boolean): T {
+  meter.left = meter.granted = Math.max(CHECK_STEPS.least, account?.stepsLeft ?? CHECK_STEPS.perCall);
+  meter.asks = FOR_DATA;
+  meter.serial++;
+  meter.passes = passes;
+  meter.data = data;
+  meter.isSpare = isSpare;
+  try {
+    return work(data);
+  } finally {
+    if (account) account.stepsLeft -= meter.granted - meter.left;
+    meter.data = null;
+  }
+}
+
+/** The words name the very check, so that a replay can stop there without doing its work. */
+function refusalOf({ subject, remedy }: Checked): SandboxError {
+  const runs = account?.subjects.filter((other) => other === subject).length ?? 1;
+  const which = runs > 1 ? `, on its run ${runs} in this call` : "";
+  return new SandboxError(TOO_SLOW, `${subject} is over the limit of steps for one call${which}. ${remedy}`);
+}

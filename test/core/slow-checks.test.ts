@@ -1,0 +1,92 @@
+import { search } from "@jmespath-community/jmespath";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { compileExpression } from "../../src/core/contract/expression.js";
+import { validatorOf, violationOf } from "../../src/core/contract/json-schema.js";
+import { contractsOf, LARGE, orders, SLOW } from "../bench/endurance/slow-checks.mjs";
+import { traceOn, worldOf } from "../support/engine.js";
+
+const RUNS = { seed: 21, numRuns: 300 * Number(process.env.FUZZ_FACTOR ?? 1) };
+
+describe("a check that would be slow", () => {
+  const world = worldOf([], contractsOf(SLOW), {});
+
+  it.each(Object.entries(SLOW))("is answered, or refused with no effect: %s", (tool, { input, status = 500 }) => {
+    const { call, engine } = traceOn(world);
+    const { delivery, sandbox_error } = call(tool, input);
+    expect([delivery.status, sandbox_error]).toEqual([status, status === 500 ? "check_too_slow" : undefined]);
+    expect(engine.state).toEqual({ notes: [] });
+  });
+
+  it("has more steps where it has more data to read", () => {
+    const { filter_by_time, sorted } = LARGE;
+    const { call } = traceOn(worldOf([], contractsOf({ filter_by_time, sorted }), { orders: orders(30_000) }));
+    expect([call("filter_by_time").result.output, call("sorted").result.output.length]).toEqual([0, 10]);
+  });
+});
+
+const word = fc.string({ unit: fc.constantFrom(..."ab \n\x85-]é😀\uffff", "\ud83d"), maxLength: 4 });
+const { value } = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 2 },
+    fc.constantFrom(null, true, false, 0, 1, 10, 2, "", "a", "1"),
+    fc.array(tie("value"), { maxLength: 4 }),
+    fc.dictionary(fc.constantFrom("a", "b", "c"), tie("value"), { noNullPrototype: true }),
+  ),
+}));
+
+describe("what was rewritten to count its steps", () => {
+  it("gives what the JMESPath library gives, errors too", () => {
+    const sources = [
+      ..."x == y;x != y;x && y;x || y;!(x);x ? y : s;x.*;x.*.a;x[];x[1:];x[?a];x[?a == $.input.y].b;x[?`1` == a && b]".split(
+        ";",
+      ),
+      ..."length(x);length(s);s[::-1];trim(s);trim(s, t);trim_left(s, t);trim_right(s);trim_right(s, t);trim(x)".split(
+        ";",
+      ),
+      ..."sort(x);sort(words);sort(rows[].n);sort_by(rows, &s);sort_by(rows, &n);sort_by(x, &@);sort_by(x, &a)".split(
+        ";",
+      ),
+      ..."replace(s, t, s);replace(s, t, 'b', `2`);replace(x, y, s);split(s, t);join(s, x);zip(x, y);pad_left(s, x)".split(
+        ";",
+      ),
+    ].map((source) => `input | ${source}`);
+    const compiled = sources.map((source) => compileExpression(source));
+    const outcome = (run) => {
+      try {
+        return JSON.stringify(run());
+      } catch (error) {
+        return error.message.replace(/^The expression .* failed: /, "");
+      }
+    };
+    const rows = fc.array(fc.record({ s: word, n: fc.nat(11), mark: fc.nat() }), { maxLength: 80, size: "max" });
+    const inputs = fc.record({ x: value, y: value, s: word, t: word, words: fc.array(word), rows });
+    const agrees = (input) => {
+      for (const [at, source] of sources.entries())
+        expect(
+          outcome(() => compiled[at]({ input })),
+          source,
+        ).toBe(outcome(() => search({ input }, source)));
+    };
+    fc.assert(fc.property(inputs, agrees), RUNS);
+  });
+
+  it("finds the violations that ajv finds", () => {
+    const ajv = new Ajv2020({ strict: false, allErrors: true });
+    const many = [null, true, "a", ...Array(20).keys()];
+    const schemas = [
+      { uniqueItems: true },
+      { uniqueItems: true, items: { type: ["number", "string"] } },
+      { uniqueItems: true, items: { type: "object" }, maxItems: 2 },
+      { not: { uniqueItems: true } },
+      { items: { enum: many }, anyOf: [{ enum: many }, { const: [] }, { enum: [{ a: 1 }, [0]] }] },
+    ];
+    const pairs = schemas.map((schema) => [validatorOf(schema), ajv.compile(schema)]);
+    const agrees = (data) => {
+      for (const [ours, theirs] of pairs)
+        expect(ours(data)).toEqual(theirs(data) ? [] : theirs.errors.map(violationOf));
+    };
+    fc.assert(fc.property(fc.oneof(value, fc.array(value)), agrees), RUNS);
+  });
+});
