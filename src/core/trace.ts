@@ -113,21 +113,49 @@ export interface Mismatch {
   replayed?: string;
 }
 
+/** How a call ended, as far as a replay compares that. */
+export interface CallEnding {
+  /** The status, `hang` or `reset`. */
+  delivered: string;
+  /** The call's `invalid` or `sandbox_error`. */
+  refusal?: string;
+  /** Null where a log cannot tell. */
+  took_effect: boolean | null;
+  /** Of what the reply said. Absent where there is nothing to compare. */
+  digest?: string;
+}
+
 /** What a replay keeps of a recorded call. */
 export interface Pin
   extends Pick<Call, "seq" | "tool" | "arguments" | "long_integers" | "faults" | "route" | "repeats" | "writes"> {
   via?: "function" | "model";
+  /** It never got as far as drawing faults, so it is no good call's twin. */
+  bad?: true;
+  /** Absent in the replays of earlier releases, whose pins also leave out the bad calls. */
+  ending?: CallEnding;
   /** Kept where it came from outside the engine. */
   result?: Result;
   /** Those that came with that result. */
   changes?: Change[];
 }
 
+/** A call of a replay, and the recorded one whose place it took. */
+export type Pairing = { seq: number; twin_seq: number; tool: string };
+
+/** The optional lists are absent where they would be empty. */
 export interface Divergence {
-  reworded: { seq: number; twin_seq: number; tool: string }[];
+  reworded: Pairing[];
   new: { seq: number; tool: string }[];
   missing: { twin_seq: number; tool: string }[];
   unfired: { twin_seq: number; tool: string; rule: string; fault: string }[];
+  /** Another status, or another effect. Both outcomes are given in words. */
+  other_outcome?: (Pairing & { recorded: string; replayed: string })[];
+  /** The same outcome, with another body. */
+  other_reply?: Pairing[];
+  /** The fewest calls that would have to move to give the recorded order. */
+  reordered?: Pairing[];
+  /** The pins have no `ending`, so bad calls, outcomes and replies were not compared. */
+  partial?: true;
   /** The first model call that the recording could not answer. */
   model?: Mismatch & { seq: number };
 }

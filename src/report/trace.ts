@@ -2,7 +2,7 @@ import { isModelCall, logLacks } from "../core/call-kinds.js";
 import { whereTheyPart } from "../core/first-difference.js";
 import { exactJson } from "../core/long-integers.js";
 import type { Difference } from "../core/replay/verify.js";
-import type { Call, Change, Divergence, TraceDocument } from "../core/trace.js";
+import type { Call, Change, Divergence, Pairing, TraceDocument } from "../core/trace.js";
 import { pathText, plural } from "../core/words.js";
 import { isLogged } from "../evidence/archive.js";
 import { deliveryWord, storyOf } from "./call.js";
@@ -71,16 +71,27 @@ export function timeline(trace: TraceDocument, colors: Colors): string[] {
   ];
 }
 
-export function divergenceLines({ reworded, new: added, missing, unfired, model }: Divergence): string[] {
-  const row = (kind: string, tool: string, what: string): string[] => [`  ${kind}`, safe(tool), what];
+export function divergenceLines(divergence: Divergence): string[] {
+  const { reworded, new: added, missing, unfired, model, partial } = divergence;
+  const { other_outcome = [], other_reply = [], reordered = [] } = divergence;
+  const row = (kind: string, tool: string, what: string): string[] => [`  ${kind}`, safe(tool), safe(what)];
+  const paired = (kind: string, { seq, twin_seq, tool }: Pairing, more = ""): string[] =>
+    row(kind, tool, `call ${seq}, recorded as call ${twin_seq}${more}`);
   const rows = [
-    ...reworded.map(({ seq, twin_seq, tool }) => row("reworded", tool, `call ${seq}, recorded as call ${twin_seq}`)),
+    ...reworded.map((pair) => paired("reworded", pair)),
     ...added.map(({ seq, tool }) => row("new", tool, `call ${seq}`)),
     ...missing.map(({ twin_seq, tool }) => row("missing", tool, `recorded call ${twin_seq}`)),
     ...unfired.map(({ twin_seq, tool, fault }) => row("never fired", tool, `${fault} of recorded call ${twin_seq}`)),
+    ...other_outcome.map((pair) => paired("another outcome", pair, `: was ${pair.recorded}, is ${pair.replayed}`)),
+    ...other_reply.map((pair) => paired("another reply", pair)),
+    ...reordered.map((pair) => paired("another order", pair)),
   ];
   const lines = [...(model ? mismatchLines(model) : []), ...columns(rows)];
-  return lines.length === 0 ? ["No divergence from the recording."] : ["Divergence from the recording:", ...lines];
+  return [
+    lines.length === 0 ? "No divergence from the recording." : "Divergence from the recording:",
+    ...lines,
+    ...(partial ? ["An earlier release opened this replay, so bad calls, outcomes and replies are not compared."] : []),
+  ];
 }
 
 function mismatchLines({

@@ -111,7 +111,10 @@ describe("a served replay", () => {
           { seq: 3, twin_seq: 3 },
         ],
         new: [{ seq: 7, tool: "search" }],
-        missing: [{ twin_seq: 7, tool: "renew" }],
+        missing: [
+          { twin_seq: 7, tool: "renew" },
+          { twin_seq: 8, tool: "charge" },
+        ],
         unfired: [
           { twin_seq: 7, fault: "error" },
           { twin_seq: 7, fault: "latency" },

@@ -11,7 +11,7 @@ import type { World } from "./world.js";
 
 const CACHE_BUSTER = /^_*(t|ts|time(stamp)?|nonce|rand(om)?|cb|(no)?_?cache(_?bust(er)?)?)?$/i;
 
-type Asked = Pick<Pin, "tool" | "arguments" | "long_integers" | "result" | "writes"> &
+type Asked = Pick<Pin, "tool" | "arguments" | "long_integers" | "result" | "writes" | "bad"> &
   Partial<Pick<CallRequest, "via">>;
 
 /** Pairs each live call of a replay with the recorded call whose faults it takes, and whose data if the source is real. */
@@ -47,7 +47,7 @@ export class Twins<Live = Asked> {
 export function likenessesOf(call: Asked, world: World): string[] {
   const { tool, arguments: given, long_integers, result } = call;
   const target = world.targetOf(call);
-  if (!target) return [];
+  if (!target || call.bad) return [];
   const { contract, real } = target;
   const input = withDigits(given, long_integers);
   const likenesses = [

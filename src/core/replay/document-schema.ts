@@ -48,6 +48,13 @@ const changes = z.array(
     by: z.string().optional(),
   }),
 );
+const ending = z.looseObject({ delivered: z.string(), refusal: z.string().optional() });
+const pin = z.looseObject({
+  ...asked,
+  result: result.optional(),
+  changes: changes.optional(),
+  ending: ending.optional(),
+});
 const closing = z.looseObject({
   state: jsonObject.nullish(),
   reference: z
@@ -117,7 +124,7 @@ function documentSchema(outcome: z.ZodRawShape): z.ZodType<TraceDocument> {
       clock: instant,
     }),
     keys: z.record(z.string(), z.string()).optional(),
-    pins: z.array(z.looseObject({ ...asked, result: result.optional(), changes: changes.optional() })).optional(),
+    pins: z.array(pin).optional(),
     closing: closing.optional(),
     state: jsonObject,
     calls: z.array(call),

@@ -1,6 +1,7 @@
 import { isModelCall } from "../call-kinds.js";
 import type { FiredFault } from "../profile/rule.js";
 import { type Call, originOf, type Pin, type Result } from "../trace.js";
+import { endingOf } from "./ending.js";
 
 const ROUNDING_MS = 2;
 
@@ -9,21 +10,35 @@ export function ownFaults(call: Call): FiredFault[] {
   return call.faults.filter((fired) => !fired.ongoing).map(({ no_effect: _, ...fired }) => fired);
 }
 
-/** Invalid calls are left out: they drew no faults, and would take the place of a twin. */
 export function pinsOf(calls: Call[]): Pin[] {
-  return calls
-    .filter((call) => !call.invalid && !call.unreadable)
-    .map((call, at, valid) => ({
-      seq: call.seq,
-      tool: call.tool,
-      arguments: call.arguments,
-      ...(call.long_integers && { long_integers: call.long_integers }),
+  const good = calls.filter((call) => !isBad(call));
+  const pins = good.map(
+    (call, at): Pin => ({
+      ...pinOf(call),
       ...(isModelCall(call) && { via: "model" as const, route: call.route, repeats: call.repeats }),
       ...(call.via === "function" && { via: call.via, writes: call.writes }),
-      faults: ownFaults(call),
-      ...(call.result && originOf(call.result) && { result: withOverlap(call.result, call, valid, at) }),
+      ...(call.result && originOf(call.result) && { result: withOverlap(call.result, call, good, at) }),
       ...(call.result?.handler && { changes: call.changes.filter(({ by }) => !by) }),
-    }));
+    }),
+  );
+  const bad = calls.filter(isBad).map((call): Pin => ({ ...pinOf(call), bad: true }));
+  return [...pins, ...bad].sort((a, b) => a.seq - b.seq);
+}
+
+export function isBad({ invalid, unreadable }: Call): boolean {
+  return Boolean(invalid ?? unreadable);
+}
+
+function pinOf(call: Call): Pin {
+  const { seq, tool, arguments: input, long_integers } = call;
+  return {
+    seq,
+    tool,
+    arguments: input,
+    ...(long_integers && { long_integers }),
+    faults: ownFaults(call),
+    ending: endingOf(call),
+  };
 }
 
 /** A recorded reply takes no time, which would change the order of two turns that ran side by side. */
