@@ -13,14 +13,25 @@ import { dbFlag, sourcesOf } from "./sources.js";
 const FORMATS = ["json", "html", "junit", "scenario"] as const;
 
 function commandsOf(store: Store): Commands {
+  const scenario: Commands["scenario"] = async ({ id, input }) => {
+    const trace = (await readTrace(store, id)) ?? unknown("trace", id);
+    const { originalWithWords, scenarioOf } = await import("./trace-scenario.js");
+    const original = await originalWithWords(trace, (traceId) => readTrace(store, traceId));
+    const warnings: string[] = [];
+    const text = scenarioOf(trace, {
+      input: input === undefined ? [] : [input],
+      original,
+      warn: (line) => warnings.push(line),
+    });
+    return { text, warnings };
+  };
   return {
+    scenario,
     async export({ id, format: asked, input }) {
       const format = FORMATS.find((name) => name === asked);
       if (!format) throw new UserError(`unknown format "${asked}". ${suggestion(asked, FORMATS)}`);
+      if (format === "scenario") return (await scenario({ id, input })).text;
       const trace = await readTrace(store, id);
-      if (trace && format === "scenario")
-        return (await import("./trace-scenario.js")).scenarioOf(trace, { input: input === undefined ? [] : [input] });
-      if (format === "scenario") return unknown("trace", id);
       if (trace) return traceText(trace, format);
       const run = (await store.runs.read(id)) ?? unknown("trace", id);
       return RUN_FORMATS[format](run, sourcesOf(run, store));

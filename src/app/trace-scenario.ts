@@ -32,6 +32,20 @@ export function evidenceOf(trace: TraceDocument, inputs: string[] = []): Evidenc
   return { scenario, turns, trace };
 }
 
+/** The trace that holds the user's words for a replay which lacks them: its original, or that one's. */
+export async function originalWithWords(
+  trace: TraceDocument,
+  read: (traceId: string) => Promise<TraceDocument | undefined>,
+): Promise<TraceDocument | undefined> {
+  const seen = new Set<string>();
+  let found: TraceDocument | undefined = trace;
+  while (found && !isAttempt(found) && turnsIn(found).length === 0) {
+    seen.add(found.trace_id);
+    found = found.replay_of && !seen.has(found.replay_of) ? await read(found.replay_of) : undefined;
+  }
+  return found === trace ? undefined : found;
+}
+
 export function withoutPeople<T>(document: T, warn?: (line: string) => void): T {
   const { value, addresses, phones } = anonymise(document);
   const mail = `${addresses} mail ${addresses === 1 ? "address" : "addresses"}`;
@@ -42,6 +56,8 @@ export function withoutPeople<T>(document: T, warn?: (line: string) => void): T 
 
 interface Exporting {
   input?: string[];
+  /** Of a replay: the trace whose input and expectations it takes, unless `input` is given. */
+  original?: TraceDocument;
   /** The file that it is for. Without one it holds all its data, and its paths start at the working folder. */
   out?: string;
   /** The local files whose handlers it may name. */
@@ -50,13 +66,16 @@ interface Exporting {
 }
 
 /** The trace as a regression test, with every fault that fired pinned to its call. */
-export function scenarioOf(recorded: TraceDocument, { input, out, contracts: paths, warn }: Exporting = {}): string {
+export function scenarioOf(recorded: TraceDocument, exporting: Exporting = {}): string {
+  const { input = [], original, out, contracts: paths, warn } = exporting;
+  const spoken = (input.length === 0 && original) || recorded;
   const local = localToolset(recorded.setup, paths);
-  const evidence = evidenceOf(recorded, input);
+  const said = evidenceOf(spoken, input);
+  const evidence = spoken === recorded ? said : { ...said, trace: recorded };
   const { scenario, trace } = evidence;
   const task = undisturbed(scenario, false);
   const recording = recordingOf(evidence, task);
-  const test_id = isAttempt(recorded) ? nameFrom(scenario.test_id, shortId(trace.trace_id)) : scenario.test_id;
+  const test_id = nameFrom(isAttempt(spoken) ? scenario.test_id : "trace", shortId(trace.trace_id));
   const description = `Written by toolquake export from trace ${trace.trace_id} of ${trace.started_at}, with its faults pinned.`;
   const head = { test_id, description, trace, contracts: contractsToRun(trace, local?.contracts, warn) };
   const file = withoutPeople(regressionFile(task, pin(recording, recording.disturbances), head), warn);

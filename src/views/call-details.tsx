@@ -1,22 +1,15 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import type { FiredFault } from "../core/profile/rule.js";
-import type { Call, Change, Result, Warning } from "../core/trace.js";
-import { abridged, differenceOf, type Stretch } from "./difference.js";
+import type { Call, Result, Warning } from "../core/trace.js";
+import { isUnanswered } from "./call-facts.js";
+import { StateChanges } from "./changes.js";
+import { differenceOf, type Stretch } from "./difference.js";
 import { answererOf, duration } from "./figures.js";
-import { cut, Value } from "./value.js";
+import { RequestMismatch } from "./mismatch.js";
+import { DifferenceSide, hasMarks } from "./sides.js";
+import { LongText, Value } from "./value.js";
 
 const MAX_LISTED = 20;
-const SIGNS = { insert: "+", update: "~", delete: "−" };
-
-function Side({ stretches, side }: { stretches: Stretch[]; side: Stretch["in"] }): VNode {
-  const Mark = side === "truth" ? "del" : "ins";
-  const allDiffers = stretches.every((part) => part.in !== "both");
-  const shown = (stretch: Stretch): ComponentChildren => {
-    if (stretch.in !== side) return stretch.in === "both" && abridged(stretch);
-    return <Mark class={allDiffers || stretch.text.endsWith("\n") ? "lines" : undefined}>{abridged(stretch)}</Mark>;
-  };
-  return <>{stretches.map(shown)}</>;
-}
 
 function stretchesOf({ output, upstream, model }: Result, body: string | null): Stretch[] {
   // Integers too long for JavaScript survive only in the text that a real service sent.
@@ -30,8 +23,7 @@ function Replies({ call }: { call: Call }): VNode {
   const { result, delivery } = call;
   const body = delivery.kind === "reply" ? delivery.body : null;
   const stretches = result ? stretchesOf(result, body) : [];
-  const differs = stretches.some((stretch) => stretch.in !== "both");
-  const invented = stretches.some((stretch) => stretch.in === "delivery");
+  const [lost, invented] = [hasMarks(stretches, "truth"), hasMarks(stretches, "delivery")];
   const status = delivery.kind === "reply" ? ` (${delivery.status})` : "";
   const wait = delivery.delay_ms > 0 ? ` after ${duration(delivery.delay_ms)}` : "";
   const nothing =
@@ -40,28 +32,28 @@ function Replies({ call }: { call: Call }): VNode {
     <div class="values">
       <Value
         label={result ? `True result (${result.status})` : "True result"}
-        note={differs && "marked: what the agent never got"}
+        note={lost && "marked: what the agent never got"}
       >
         {result ? (
-          <Side stretches={stretches} side="truth" />
+          <DifferenceSide stretches={stretches} side="truth" />
         ) : (
           <i>{call.logged ? "The log does not show it." : `The ${answererOf(call)} was never reached.`}</i>
         )}
       </Value>
       <Value
         label={`Delivered${status}${wait}`}
-        note={result && (differs ? invented && `marked: what the ${answererOf(call)} never said` : "the same body")}
+        note={result && (invented ? `marked: what the ${answererOf(call)} never said` : !lost && "the same body")}
       >
-        {!body ? <i>{nothing}</i> : result ? <Side stretches={stretches} side="delivery" /> : cut(body)}
+        {!body ? (
+          <i>{nothing}</i>
+        ) : result ? (
+          <DifferenceSide stretches={stretches} side="delivery" />
+        ) : (
+          <LongText text={body} />
+        )}
       </Value>
     </div>
   );
-}
-
-function changeText({ op, collection, index, path = [], before, after, by }: Change): string {
-  const values = [before, after].flatMap((value) => (value === undefined ? [] : JSON.stringify(value)));
-  const place = index === undefined ? [collection, ...path].join(".") : `${collection}[${index}]`;
-  return `${SIGNS[op]} ${op} ${place}${by ? `, by the rule ${by}` : ""}\n  ${values.join("\n→ ")}`;
 }
 
 function faultText({ fault, phase, rule, ...rest }: FiredFault): string {
@@ -81,23 +73,35 @@ function Listed<T>({ label, items, text }: { label: string; items: T[]; text(ite
 
 /** What really happened in a call, beside what the agent got. */
 export function CallDetails({ call }: { call: Call }): VNode {
-  const { faults, changes, warnings, delivery } = call;
-  const headers = Object.entries(delivery.kind === "reply" ? delivery.headers : {});
+  const { faults, changes, warnings, delivery, idempotency_key, mismatch } = call;
+  const unanswered = isUnanswered(call);
+  const headers = Object.entries(delivery.kind === "reply" && !unanswered ? delivery.headers : {});
   const telling = headers.filter(([name, value]) => name !== "content-type" || value !== "application/json");
   return (
     <div class="call-details">
+      {mismatch && <RequestMismatch {...mismatch} />}
       <div class="values">
         <Value
           label={call.route ?? "Arguments"}
           note={call.repeats && "without what earlier calls hold"}
           value={call.arguments}
         />
+        {idempotency_key !== undefined && <Value label="Idempotency-Key" value={idempotency_key} />}
         {call.logged?.error && <Value label="The log says" value={call.logged.error} />}
         <Listed label="Faults" items={faults} text={faultText} />
       </div>
-      {!call.logged?.error && <Replies call={call} />}
+      {unanswered ? (
+        <p class="muted">The call was passed on, and no answer has come. It may have taken effect.</p>
+      ) : (
+        !call.logged?.error && <Replies call={call} />
+      )}
+      {changes.length > 0 && (
+        <figure class="value">
+          <figcaption>State changes</figcaption>
+          <StateChanges changes={changes.slice(0, MAX_LISTED)} total={changes.length} />
+        </figure>
+      )}
       <div class="values">
-        <Listed label="State changes" items={changes} text={changeText} />
         <Listed label="Delivered headers" items={telling} text={(header) => header.join(": ")} />
         <Listed label="Contract warnings" items={warnings} text={warningText} />
       </div>

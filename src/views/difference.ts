@@ -5,6 +5,8 @@ import { cut } from "./value.js";
 export interface Stretch {
   text: string;
   in: "both" | "truth" | "delivery";
+  /** A comma that only one side needs. It is no difference in itself. */
+  isComma?: true;
 }
 
 const MAX_EDITS = 200;
@@ -24,17 +26,77 @@ export function differenceOf(output: unknown, body: string | null): Stretch[] {
       { text: sent.slice(body.length), in: "truth" },
     ];
   }
-  const truth = linesOf(output);
-  const delivered = laidOut(body ?? "");
-  const comparable = delivered !== undefined && (truth + delivered).split("\n").length <= MAX_COMPARED_LINES;
+  const delivered = parsed(body ?? "");
+  if (delivered === undefined) return aroundTheChange(linesOf(output), body ?? "");
+  return wrapped(output, delivered) ?? differenceOfValues(output, delivered);
+}
+
+export function differenceOfValues(first: unknown, second: unknown): Stretch[] {
+  const [truth, delivered] = [linesOf(first), linesOf(second)];
+  const oneWay = grown(truth, delivered, "delivery") ?? grown(delivered, truth, "truth");
+  if (oneWay) return oneWay;
+  const comparable = (truth + delivered).split("\n").length <= MAX_COMPARED_LINES;
   const changes = comparable ? diffLines(truth, delivered, { maxEditLength: MAX_EDITS }) : undefined;
   return (
     changes?.map(({ value, added, removed }) => ({
       text: value,
       in: added ? "delivery" : removed ? "truth" : "both",
-    })) ?? aroundTheChange(truth, delivered ?? body ?? "")
+    })) ?? aroundTheChange(truth, delivered)
   );
 }
+
+/** Where the whole output was delivered as a field of something else. */
+function wrapped(output: unknown, delivered: unknown): Stretch[] | undefined {
+  const [inner, outer] = [JSON.stringify(output), JSON.stringify(delivered)];
+  if (!outer.startsWith("{") || !Object.values(delivered as object).some((field) => JSON.stringify(field) === inner))
+    return undefined;
+  const at = outer.indexOf(`:${inner}`) + 1;
+  return [
+    { text: outer.slice(0, at), in: "delivery" },
+    { text: inner, in: "both" },
+    { text: outer.slice(at + inner.length), in: "delivery" },
+  ];
+}
+
+/** Where one layout is the other with more lines, or longer strings, however many. `side` is that of the larger. */
+function grown(smaller: string, larger: string, side: Stretch["in"]): Stretch[] | undefined {
+  if (/^(\{\}|\[\])\n/.test(smaller) && larger[0] === smaller[0] && larger !== smaller) {
+    return [
+      { text: larger.slice(0, 1), in: "both" },
+      { text: larger.slice(1, -2), in: side },
+      { text: larger.slice(-2), in: "both" },
+    ];
+  }
+  const stretches: Stretch[] = [];
+  const add = (text: string, where: Stretch["in"], isComma?: true): void => {
+    const last = stretches.at(-1);
+    if (last?.in === where && last.isComma === isComma) last.text += text;
+    else if (text) stretches.push({ text, in: where, ...(isComma && { isComma }) });
+  };
+  const sought = smaller.split("\n").slice(0, -1);
+  let found = 0;
+  for (const line of larger.split("\n").slice(0, -1)) {
+    const wanted = sought[found] ?? "";
+    const [want, have] = [wanted.replace(/,$/, ""), line.replace(/,$/, "")];
+    const isLonger =
+      want.endsWith('"') && have.endsWith('"') && have.startsWith(want.slice(0, -1)) && keyIn(want) === keyIn(have);
+    if (!wanted || (want !== have && !isLonger)) {
+      add(`${line}\n`, side);
+      continue;
+    }
+    found++;
+    add(want.slice(0, -1), "both");
+    add(have.slice(want.length - 1, -1), side);
+    add(want.slice(-1), "both");
+    if (want !== wanted && have !== line) add(",", "both");
+    else if (have !== line) add(",", side, true);
+    else if (want !== wanted) add(",", side === "truth" ? "delivery" : "truth", true);
+    add("\n", "both");
+  }
+  return found === sought.length ? stretches : undefined;
+}
+
+const keyIn = (line: string): string | undefined => /^ *"(?:[^"\\]|\\.){0,1000}": /.exec(line)?.[0];
 
 /** Shortens a long stretch. One that both sides have keeps its two ends, which border on the differences. */
 export function abridged({ text, in: side }: Stretch): string {
@@ -42,9 +104,9 @@ export function abridged({ text, in: side }: Stretch): string {
   return `${cut(text.slice(0, -CONTEXT_CHARS), MAX_STRETCH_CHARS - CONTEXT_CHARS)} …${text.slice(-CONTEXT_CHARS)}`;
 }
 
-function laidOut(body: string): string | undefined {
+function parsed(body: string): unknown {
   try {
-    return linesOf(JSON.parse(body));
+    return JSON.parse(body);
   } catch {
     return undefined;
   }

@@ -72,8 +72,9 @@ tbody th { font-weight: 550; }
 .waterfall { overflow: hidden; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 .timeline > li { border-top: 1px solid var(--line); scroll-margin-top: 96px; }
 .timeline > .cited { box-shadow: inset 3px 0 var(--bad); }
-.timeline > :target, .timeline > .sought { background: color-mix(in srgb, var(--effect) 5%, var(--card)); }
-.timeline > :target { outline: 2px solid var(--effect); outline-offset: -2px; }
+.call :target { scroll-margin-top: 150px; }
+.timeline > :is(:target, :has(:target), .sought) { background: color-mix(in srgb, var(--effect) 5%, var(--card)); }
+.timeline > :is(:target, :has(:target)) { outline: 2px solid var(--effect); outline-offset: -2px; }
 .ruler, .said, .call > details > summary { display: grid; grid-template-columns: 52px 1fr 28% 56px; align-items: baseline; gap: 14px; padding: 8px 14px; }
 .call > details > summary:focus-visible { position: relative; outline-width: 1.5px; }
 .call > details > summary:hover { background: color-mix(in srgb, var(--muted) 5%, transparent); }
@@ -100,11 +101,13 @@ tbody th { font-weight: 550; }
 .value figcaption { color: var(--muted); font-size: 12px; font-weight: 600; }
 .value figcaption small { margin-left: 6px; font-size: inherit; }
 .value pre { padding: 8px 10px; border: 1px solid var(--line); border-radius: 6px; background: var(--sunk); }
+.state-changes { display: grid; gap: 6px; }
+button.more { height: 22px; margin-left: 6px; padding: 0 8px; font: 600 12px/1 Inter, system-ui, sans-serif; user-select: none; }
 .sought pre { background: var(--card); }
 .value pre i { color: var(--muted); }
 del { --tone: var(--bad); --sign: "−"; } ins { --tone: var(--effect); --sign: "+"; }
 del, ins { background: color-mix(in srgb, var(--tone) 12%, transparent); text-decoration: none; }
-:is(del, ins):not(.lines) { text-decoration: line-through var(--tone); }
+del:not(.lines) { text-decoration: line-through var(--tone); }
 .lines { position: relative; display: block; margin: 0 -10px; padding: 0 24px 0 10px; box-shadow: inset 2px 0 var(--tone); }
 .lines::after { content: var(--sign); position: absolute; top: 0; right: 8px; color: var(--tone); font-weight: 700; }
 

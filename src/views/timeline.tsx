@@ -6,7 +6,7 @@ import { type CallProps, CallRow, type Marks } from "./call.js";
 import { Answer, Question } from "./turn.js";
 
 export interface WaterfallProps extends Pick<CallProps, "detailsOf"> {
-  trace: Pick<TraceDocument, "trace_id" | "time_scale"> & { calls: Call[]; turns?: Turn[] };
+  trace: Pick<TraceDocument, "trace_id" | "time_scale" | "closed"> & { calls: Call[]; turns?: Turn[] };
   /** The evidence refs to mark, such as `call:2`. */
   cited?: ReadonlySet<string>;
   /** The ref that a link led to. */
@@ -23,7 +23,7 @@ export function anchorOf(traceId: string, ref: string): string {
 
 /** Calls and the turns around them, in the order in which they happened. */
 export function Waterfall({ trace, cited, sought, onPage = () => true, detailsOf }: WaterfallProps): VNode | null {
-  const { trace_id, calls, turns = [], time_scale } = trace;
+  const { trace_id, calls, turns = [], time_scale, closed } = trace;
   const asked = turns.filter(({ calls_at_start }) => onPage(calls_at_start));
   const answered = turns.filter(({ calls_at_end }) => onPage(calls_at_end));
   const moments = [...asked.map(({ started_ms }) => started_ms), ...answered.map(({ ended_ms }) => ended_ms)];
@@ -38,7 +38,16 @@ export function Waterfall({ trace, cited, sought, onPage = () => true, detailsOf
     ...calls.map((call) => ({
       place: call.seq - 0.5,
       ms: 0,
-      row: <CallRow key={call.seq} call={call} axis={axis} detailsOf={detailsOf} {...marks(`call:${call.seq}`)} />,
+      row: (
+        <CallRow
+          key={call.seq}
+          call={call}
+          axis={axis}
+          isOpen={!closed}
+          detailsOf={detailsOf}
+          {...marks(`call:${call.seq}`)}
+        />
+      ),
     })),
     ...asked.map((turn) => ({
       place: turn.calls_at_start,

@@ -1,18 +1,22 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { ToolsView, ToolView } from "../../server/control/tools.js";
 import { counted } from "../../views/figures.js";
+import { Fold } from "../../views/kept.js";
 import { Value } from "../../views/value.js";
 import { Pending, useView } from "../shell/live.js";
-import { Choice, Copyable, Empty, Heading } from "../shell/parts.js";
-import { filterOf, link, type PageRoute } from "../shell/route.js";
+import { Copyable, Empty, Heading } from "../shell/parts.js";
+import { type PageRoute, useLanding } from "../shell/route.js";
+import { ToolMenu } from "./menu.js";
 import { TryCall } from "./try.js";
 
-const FINDABLE_FROM = 30;
-
-function Tool({ name, url, faults }: { name: string } & ToolsView): VNode {
+function Tool({ name, isSought, url, faults }: { name: string; isSought: boolean } & ToolsView): VNode {
   const { data, error } = useView<ToolView>("tool", { name }, { once: true });
-  if (!data) return <Pending error={error} />;
+  // On a narrow screen it lies below the list.
+  useLanding(isSought && data !== undefined, () =>
+    document.querySelector(".stack > section")?.scrollIntoView({ block: "nearest" }),
+  );
+  // After a restart the tool may be gone.
+  if (!data || error) return <Pending error={error} />;
   const { service, version, description, http, input_schema, output_schema, responses, ...rest } = data.contract;
   const declared = rest.faults?.map(({ code, description = "", retryable, backoff, suggested_action }) =>
     [
@@ -51,26 +55,24 @@ function Tool({ name, url, faults }: { name: string } & ToolsView): VNode {
           {output_schema && <Value label="Output schema" value={output_schema} />}
         </div>
         {responses && (
-          <details>
+          <Fold name={`responses ${name}`}>
             <summary class="muted">How the mock answers</summary>
             <Value label="Responses" value={responses} />
-          </details>
+          </Fold>
         )}
       </section>
     </div>
   );
 }
 
-export function Tools({ query }: PageRoute): VNode {
-  const { data, error } = useView<ToolsView>("tools", {}, { once: true });
-  const [search, setSearch] = useState("");
+export function Tools({ query: { name, search } }: PageRoute): VNode {
+  const { data, error } = useView<ToolsView>("tools", { search }, { once: true });
   if (!data) return <Pending error={error} />;
-  const { url, tools } = data;
-  const chosen = query.name ?? tools[0]?.name;
-  const field = filterOf("tools", { name: chosen });
+  const { url, tools, total } = data;
+  const chosen = name ?? tools[0]?.name;
   return (
     <>
-      <Heading title="Tools" facts={[`This sandbox serves ${counted(tools.length, "tool")}`]} />
+      <Heading title="Tools" facts={[`This sandbox serves ${counted(total, "tool")}`]} />
       <div class="overview">
         <div class="card">
           <h2>The URL to give an agent</h2>
@@ -81,32 +83,14 @@ export function Tools({ query }: PageRoute): VNode {
           <Copyable text={`${url}/mcp`} />
         </div>
       </div>
-      {chosen === undefined ? (
+      {total === 0 ? (
         <Empty title="No contracts">
           <p>Make some from a tool list or an OpenAPI file with toolquake import.</p>
         </Empty>
       ) : (
         <div class="beside">
-          <nav class="card menu" aria-label="Tools">
-            {tools.length >= FINDABLE_FROM && (
-              <input
-                type="search"
-                aria-label="Find a tool"
-                placeholder="Find a tool"
-                onInput={({ currentTarget }) => setSearch(currentTarget.value.toLowerCase())}
-              />
-            )}
-            {tools
-              .filter(({ name }) => name.toLowerCase().includes(search))
-              .map(({ name, writes, upstream }) => (
-                <a key={name} href={link("tools", { name })} aria-current={name === chosen ? "page" : undefined}>
-                  <code>{name}</code>{" "}
-                  {upstream ? <span class="chip doubt">real</span> : writes && <small>writes</small>}
-                </a>
-              ))}
-          </nav>
-          <Choice label="Tool" options={tools.map(({ name }) => name)} {...field("name")} />
-          <Tool key={chosen} name={chosen} {...data} />
+          <ToolMenu tools={tools} chosen={chosen} query={{ name, search }} />
+          {chosen && <Tool key={chosen} name={chosen} isSought={name !== undefined} {...data} />}
         </div>
       )}
     </>

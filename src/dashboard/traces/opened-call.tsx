@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Call } from "../../core/trace.js";
 import { CallDetails } from "../../views/call-details.js";
+import { isUnanswered } from "../../views/call-facts.js";
 import { Pending, useView } from "../shell/live.js";
 
 function OpenedCall({ id, seq }: { id: string; seq: number }): VNode {
@@ -8,7 +9,7 @@ function OpenedCall({ id, seq }: { id: string; seq: number }): VNode {
   return data ? <CallDetails call={data} /> : <Pending error={error} />;
 }
 
-/** Rows come without their bodies, which may be megabytes. This fetches them for a row that is opened. */
+/** Rows come without their bodies, which may be megabytes. This fetches them for a row that is opened, and again once its answer has come. */
 export function detailsIn(traceId: string): (call: Call) => VNode {
-  return ({ seq }) => <OpenedCall id={traceId} seq={seq} />;
+  return (call) => <OpenedCall key={`${call.seq} ${isUnanswered(call)}`} id={traceId} seq={call.seq} />;
 }

@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
-import type { Call } from "../../core/trace.js";
 import type { ReplayView, TwinPair } from "../../server/control/queries/replay.js";
 import type { ToolsView } from "../../server/control/tools.js";
 import { CallRow } from "../../views/call.js";
 import { counted } from "../../views/figures.js";
+import { RequestMismatch } from "../../views/mismatch.js";
 import { Figures } from "../../views/overview.js";
 import { Badge } from "../../views/status.js";
-import { Pending, Problem, useView } from "../shell/live.js";
-import { Copyable, Heading, Pager, short, When } from "../shell/parts.js";
+import { anchorOf } from "../../views/timeline.js";
+import { post } from "../shell/api.js";
+import { Pending, Problem, useAction, useView } from "../shell/live.js";
+import { Button, Copyable, Heading, Pager, short, When } from "../shell/parts.js";
 import { link, type PageRoute } from "../shell/route.js";
 import { detailsIn } from "./opened-call.js";
 
@@ -15,31 +17,40 @@ function Gap({ children }: { children: string }): VNode {
   return <li class="gap muted">{children}</li>;
 }
 
-function outcomeOf({ delivery, took_effect }: Call): string {
-  return String([delivery.kind === "reply" ? delivery.status : delivery.kind, took_effect]);
-}
+const DIFFERENCES = {
+  reworded: "reworded",
+  other_outcome: "another outcome",
+  other_reply: "another reply",
+  reordered: "another order",
+};
 
-function PairRow({ twin, live, reworded, unfired, trace }: TwinPair & Pick<ReplayView, "trace">): VNode {
+function PairRow({ twin, live, differs, isNew, unfired, trace }: TwinPair & Pick<ReplayView, "trace">): VNode {
   const missing = !live && trace.closed;
-  const added = live && !twin && !live.invalid;
-  const turned = live && twin?.call && outcomeOf(live) !== outcomeOf(twin.call);
-  const diverges = turned || missing || added || reworded || (live && unfired.length > 0);
+  const diverges = missing || isNew || differs.length > 0 || (live && unfired.length > 0);
+  const inTrace = (id: string, seq: number) => ({ anchor: anchorOf(id, `call:${seq}`), detailsOf: detailsIn(id) });
   return (
     <ol class={diverges ? "timeline pair diverges" : "timeline pair"}>
       {twin?.call ? (
-        <CallRow call={twin.call} detailsOf={detailsIn(trace.replay_of ?? "")}>
+        <CallRow call={twin.call} {...inTrace(trace.replay_of ?? "", twin.seq)}>
           {missing && <span class="chip ours">− missing in the replay</span>}
         </CallRow>
       ) : (
         <Gap>
-          {twin ? `Call ${twin.seq}, ${twin.tool}. The original is not in this store.` : "No such call in the original"}
+          {twin
+            ? `Call ${twin.seq}, ${twin.tool}. The original is not in this store.`
+            : isNew
+              ? "No such call in the original"
+              : "Not compared"}
         </Gap>
       )}
       {live ? (
-        <CallRow call={live} detailsOf={detailsIn(trace.trace_id)}>
-          {added && <span class="chip ours">+ new</span>}
-          {reworded && <span class="chip ours">≠ reworded</span>}
-          {turned && <span class="chip ours">≠ another outcome</span>}
+        <CallRow call={live} isOpen={!trace.closed} {...inTrace(trace.trace_id, live.seq)}>
+          {isNew && <span class="chip ours">+ new</span>}
+          {differs.map((kind) => (
+            <span key={kind} class="chip ours">
+              ≠ {DIFFERENCES[kind]}
+            </span>
+          ))}
           {unfired.length > 0 && <span class="chip ours">− {unfired.join(", ")} did not fire</span>}
         </CallRow>
       ) : (
@@ -49,18 +60,59 @@ function PairRow({ twin, live, reworded, unfired, trace }: TwinPair & Pick<Repla
   );
 }
 
-export function Replay({ query: { id = "", page: wanted } }: PageRoute): VNode {
-  const { data, error } = useView<ReplayView>("replay", { id, page: wanted });
+function Summary({ trace: { closed }, counts, model, partial }: ReplayView): VNode {
+  const names = {
+    ...DIFFERENCES,
+    new: "new",
+    missing: closed ? "missing" : "not made yet",
+    unfired: closed ? "faults that never fired" : "faults still to fire",
+  };
+  const figures = Object.entries(names).map(([kind, name]) => ({
+    name,
+    value: String(counts[kind as keyof typeof names]),
+  }));
+  const isSame = !model && !partial && Object.values(counts).every((count) => count === 0);
+  return (
+    <section class="card divergence" aria-label="Divergence">
+      <h2>Divergence {isSame && <span class="chip good">✓ the same calls met the same faults</span>}</h2>
+      <Figures figures={figures} />
+      {partial && (
+        <p class="muted">An earlier release opened this replay, so bad calls, outcomes and replies are not compared.</p>
+      )}
+      {model && (
+        <>
+          <h2>The model's recorded replies end at call {model.seq}</h2>
+          <RequestMismatch {...model} />
+        </>
+      )}
+    </section>
+  );
+}
+
+function Invitation({ id }: { id: string }): VNode | null {
   const { data: sandbox } = useView<ToolsView>("tools", {}, { once: true });
+  const { error, act } = useAction();
+  if (!sandbox) return null;
+  return (
+    <div class="card">
+      <h2>Give your agent this URL. Its calls meet the recorded faults</h2>
+      <Copyable text={`${sandbox.url}/t/${id}`} />
+      <p class="closing muted">
+        <Button onClick={() => act(() => post(`api/traces/${encodeURIComponent(id)}/close`, {}))}>
+          Close the replay
+        </Button>
+        It then takes no more calls, and those that were not made count as missing.
+      </p>
+      <Problem error={error} />
+    </div>
+  );
+}
+
+export function Replay({ query: { id: asked, page: wanted } }: PageRoute): VNode {
+  const { data, error } = useView<ReplayView>("replay", { id: asked, page: wanted });
   if (!data) return <Pending error={error} />;
-  const { trace, verdicts, counts, pairs, page, pages } = data;
-  const original = trace.replay_of ?? "";
-  const figures = [
-    { name: "reworded", value: String(counts.reworded) },
-    { name: "new", value: String(counts.new) },
-    { name: trace.closed ? "missing" : "not made yet", value: String(counts.missing) },
-    { name: trace.closed ? "faults that never fired" : "faults still to fire", value: String(counts.unfired) },
-  ];
+  const { trace, verdicts, pairs, page, pages } = data;
+  const [id, original] = [trace.trace_id, trace.replay_of ?? ""];
   return (
     <>
       <Heading
@@ -70,25 +122,13 @@ export function Replay({ query: { id = "", page: wanted } }: PageRoute): VNode {
           "the recorded faults, pinned",
           counted(trace.calls, "call"),
           <When key="when" time={trace.started_at} />,
+          trace.closed ? "closed" : "open for more calls",
         ]}
       />
       <Problem error={error} />
       <div class="overview">
-        <div class="card">
-          <h2>
-            Divergence{" "}
-            {Object.values(counts).every((count) => count === 0) && (
-              <span class="chip good">✓ the same calls met the same faults</span>
-            )}
-          </h2>
-          <Figures figures={figures} />
-        </div>
-        {!trace.closed && sandbox && (
-          <div class="card">
-            <h2>Give your agent this URL. Its calls meet the recorded faults</h2>
-            <Copyable text={`${sandbox.url}/t/${id}`} />
-          </div>
-        )}
+        <Summary {...data} />
+        {!trace.closed && <Invitation id={id} />}
       </div>
       <div class="waterfall pairs">
         <div class="pair sides">
@@ -105,7 +145,7 @@ export function Replay({ query: { id = "", page: wanted } }: PageRoute): VNode {
           <PairRow key={pair.twin ? `twin ${pair.twin.seq}` : pair.live?.seq} {...pair} trace={trace} />
         ))}
       </div>
-      <Pager page={page} pages={pages} linkTo={(to) => link("replay", { id, page: to })} />
+      <Pager page={page} pages={pages} linkTo={(to) => link("replay", { id: asked, page: to })} />
     </>
   );
 }

@@ -1,2 +1,16 @@
 /** What the pages of traces, clusters and tools add to the style of the dashboard. */
-export const TRACES_STYLE = ``;
+export const TRACES_STYLE = `
+.overview:has(.divergence) .card { justify-content: start; gap: 10px; }
+.divergence .figures { column-gap: 22px; } .divergence .figures dd { font-size: 22px; }
+.closing { display: flex; align-items: center; gap: 10px; }
+.state > summary { padding: 10px 14px; font-weight: 550; }
+.heading:has(.notice:not(:empty)) .actions { flex: 1 1 360px; justify-content: end; }
+
+nav.menu { display: flex; flex-direction: column; gap: 4px; overflow: visible; }
+.menu > small { padding-inline: 10px; } .menu > small:empty { position: absolute; }
+.menu > div { position: relative; overflow-y: auto; }
+
+@media (max-width: 760px) {
+  nav.menu { position: static; max-height: 240px; }
+}
+`;

@@ -4,30 +4,27 @@ import type { TraceView } from "../../server/control/queries/trace.js";
 import { Checks, citedBy } from "../../views/checks.js";
 import { Examined } from "../../views/examination.js";
 import { counted } from "../../views/figures.js";
+import { useKept } from "../../views/kept.js";
 import { Badge } from "../../views/status.js";
 import { Waterfall } from "../../views/timeline.js";
-import { cut } from "../../views/value.js";
+import { cut, LongText } from "../../views/value.js";
 import { Verdict } from "../review/verdict.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Copyable, Empty, Heading, Pager, short, When } from "../shell/parts.js";
-import { link, type PageRoute } from "../shell/route.js";
+import { link, type PageRoute, useLanding } from "../shell/route.js";
 import { TraceActions } from "./actions.js";
 import { detailsIn } from "./opened-call.js";
+import { StateDifference } from "./state.js";
 
 /** Where the faults lie in a long trace. A pointer can jump by it; the pager does the same for a keyboard. */
-function FaultStrip({ trace, pages, page }: TraceView): VNode {
+function FaultStrip({ pages, page, linkTo }: TraceView & { linkTo(page: number): string }): VNode {
   const most = Math.max(1, ...pages.map(({ faulted }) => faulted));
   return (
     <figure class="strip">
       <figcaption class="muted">Calls with a fault, page by page</figcaption>
       <svg viewBox={`0 0 ${pages.length} 10`} preserveAspectRatio="none" aria-hidden="true">
         {pages.map(({ page: at, faulted }) => (
-          <a
-            key={at}
-            href={link("trace", { id: trace.trace_id, page: at })}
-            tabindex={-1}
-            class={at === page ? "here" : undefined}
-          >
+          <a key={at} href={linkTo(at)} tabindex={-1} class={at === page ? "here" : undefined}>
             <title>{`Page ${at}: ${counted(faulted, "call")} with a fault`}</title>
             <rect x={at - 1} width="1" height="10" />
             <rect x={at - 0.85} y={10 - (8 * faulted) / most} width="0.7" height="10" />
@@ -43,7 +40,11 @@ function Grading({ attempt, reviews, run }: TraceView): VNode | null {
   return (
     <section class="card padded" aria-label="Verdict">
       {run?.description && <p class="muted">{run.description}</p>}
-      {attempt.reason && <p>{cut(attempt.reason)}</p>}
+      {attempt.reason && (
+        <p>
+          <LongText text={attempt.reason} />
+        </p>
+      )}
       <Checks
         checks={attempt.checks}
         linkTo={(at) => link("trace", { id: attempt.trace_id, at })}
@@ -54,20 +55,34 @@ function Grading({ attempt, reviews, run }: TraceView): VNode | null {
   );
 }
 
-export function Trace({ query: { id = "", page: wanted, at } }: PageRoute): VNode {
-  const { data, error } = useView<TraceView>("trace", { id, page: wanted, at });
-  useEffect(() => {
-    const row = document.querySelector(".sought");
-    row?.querySelector("summary")?.focus({ preventScroll: true });
-    if (row && row.getBoundingClientRect().top > innerHeight * 0.6) row.scrollIntoView();
-    else if (row || wanted) (row ?? document.querySelector(".waterfall > *"))?.scrollIntoView({ block: "nearest" });
-  }, [at, data?.page]);
+/** Opens the row that a link led to, and brings it or the top of the wanted page into view. */
+function showSought(hasPage: boolean): void {
+  const row = document.querySelector(".sought");
+  const details = row?.querySelector<HTMLDetailsElement>(":scope > details");
+  if (details) details.open = true;
+  details?.querySelector("summary")?.focus({ preventScroll: true });
+  if (row && row.getBoundingClientRect().top > innerHeight * 0.6) row.scrollIntoView();
+  else if (row || hasPage) (row ?? document.querySelector(".waterfall > *"))?.scrollIntoView({ block: "nearest" });
+}
+
+export function Trace({ query: { id: asked, page: wanted, at } }: PageRoute): VNode {
+  // A trace that was followed stays at its end when it closes.
+  const [followed, setFollowed] = useKept("followed", false);
+  const latest = followed ? "true" : undefined;
+  const { data, error, fresh } = useView<TraceView>("trace", { id: asked, page: wanted, at, latest });
+  const isFollowing = data?.trace.closed === false && !wanted && !at;
+  useEffect(() => void (isFollowing && setFollowed(true)), [isFollowing]);
+  useLanding(fresh, () => showSought(wanted !== undefined));
   if (!data) return <Pending error={error} />;
 
-  const { trace, page, pages, calls, turns, log, run, attempt, replay_command } = data;
+  const { trace, page, pages, calls, turns, log, run, attempt, has_input, replay_command } = data;
+  const id = trace.trace_id;
   const [first = 1, last = 0] = [calls[0]?.seq, calls.at(-1)?.seq];
   const above = run ? `Run ${short(run.run_id)}` : "Traces";
-  const pager = <Pager page={page} pages={pages.length} linkTo={(to) => link("trace", { id, page: to })} />;
+  // The last page of an open trace has no number, so that it moves on with the calls.
+  const linkTo = (to: number): string =>
+    link("trace", { id: asked, page: to === pages.length && !trace.closed ? null : to });
+  const pager = <Pager page={page} pages={pages.length} linkTo={linkTo} />;
   return (
     <>
       <Heading
@@ -82,7 +97,7 @@ export function Trace({ query: { id = "", page: wanted, at } }: PageRoute): VNod
           !trace.closed && "open for more calls",
         ]}
       >
-        <TraceActions id={id} hasInput={run !== null || turns.length > 0} />
+        <TraceActions id={id} hasInput={has_input} />
       </Heading>
       <Problem error={error} />
       {trace.replay_of && (
@@ -97,7 +112,7 @@ export function Trace({ query: { id = "", page: wanted, at } }: PageRoute): VNod
         </p>
       )}
       <Grading {...data} />
-      {pages.length > 1 && <FaultStrip {...data} />}
+      {pages.length > 1 && <FaultStrip {...data} linkTo={linkTo} />}
       {pager}
       <Waterfall
         trace={{ ...trace, calls, turns }}
@@ -112,6 +127,7 @@ export function Trace({ query: { id = "", page: wanted, at } }: PageRoute): VNod
         </Empty>
       )}
       {pager}
+      {trace.calls > 0 && <StateDifference id={id} />}
       <h2>Replay it in a terminal</h2>
       <Copyable text={replay_command} />
       {trace.replays.length > 0 && (

@@ -26,10 +26,33 @@ const trySchema = exactly({
   reach_upstream: z.boolean().default(false),
 });
 
-function toolsView(url: string, contracts: Contract[]) {
+/** Those with every word somewhere in their name, route or description. A word in the name counts for more. */
+function matching(contracts: Contract[], search: string): Contract[] {
+  const words = (search.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => word.replace(/(?<=...)s$/, ""));
+  if (words.length === 0) return search.trim() ? [] : contracts;
+  const wordsIn = (...texts: (string | undefined)[]): number => {
+    const text = texts.join(" ").toLowerCase();
+    return words.filter((word) => text.includes(word)).length;
+  };
+  return contracts
+    .filter(
+      ({ tool_name, service, http, description }) =>
+        wordsIn(tool_name, service, http?.path, description) === words.length,
+    )
+    .map((contract) => ({ contract, inName: wordsIn(contract.tool_name) }))
+    .sort((a, b) => b.inName - a.inName || a.contract.tool_name.length - b.contract.tool_name.length)
+    .map(({ contract }) => contract);
+}
+
+function toolsView(url: string, contracts: Contract[], search = "") {
   return {
     url,
-    tools: contracts.map((tool) => ({ name: tool.tool_name, writes: writes(tool), upstream: isReal(tool) })),
+    total: contracts.length,
+    tools: matching(contracts, search).map((tool) => ({
+      name: tool.tool_name,
+      writes: writes(tool),
+      upstream: isReal(tool),
+    })),
     faults: FAULT_NAMES.map((name) => ({
       name,
       phase: FAULTS[name].phase,
@@ -44,7 +67,7 @@ export function addToolRoutes(routes: App, { sandbox, agentUrl }: ControlOptions
   const contractOf = (name = ""): Contract =>
     setup.contracts.find(({ tool_name }) => tool_name === name) ?? unknown("tool", name);
 
-  routes.get("/tools", () => json(toolsView(agentUrl, setup.contracts)));
+  routes.get("/tools", ({ req }) => json(toolsView(agentUrl, setup.contracts, req.query("search"))));
 
   routes.get("/tool", ({ req }) => {
     const contract = contractOf(req.query("name"));

@@ -1,14 +1,19 @@
+import { SandboxError } from "../../../core/errors.js";
 import type { Call } from "../../../core/trace.js";
+import { traceIdOfValue } from "../../../core/trace-keys.js";
 import type { AttemptTrace } from "../../../evidence/archive.js";
 import type { AttemptDocument } from "../../../evidence/documents.js";
 import { standing } from "../../../statistics/calibration/reviews.js";
 import type { Store } from "../../../store/store.js";
+import type { TraceFacts } from "../../../store/trace-queries.js";
 import { unknown } from "../requests.js";
 
 /** What the commands know and a server may not import. */
 export interface Commands {
   /** The text that `toolquake export` writes. */
-  export(request: { id: string; format: string; input?: string }): Promise<string>;
+  export(request: { id: string; format: string; input?: string }): Promise<string | ReadableStream<Uint8Array>>;
+  /** That of `--format scenario`, with the warnings that the command prints. */
+  scenario(request: { id: string; input?: string }): Promise<{ text: string; warnings: string[] }>;
   attemptTrace(traceId: string): Promise<AttemptTrace | undefined>;
   replayCommand(traceId: string, flags: string | null): string;
 }
@@ -17,6 +22,19 @@ export type TraceView = Awaited<ReturnType<typeof traceView>>;
 
 export const CALLS_ON_A_PAGE = 100;
 const OUTLINED_CHARS = 300;
+const MAX_CANDIDATES = 5;
+
+/** Of the trace with this id or value of a trace key, or else of the only one whose id starts so. */
+export async function factsOf(store: Store, idOrStart: string): Promise<TraceFacts> {
+  const exact = await store.traceQueries.facts(idOrStart);
+  if (exact) return exact;
+  const ids = await store.traces.idsStartingWith(traceIdOfValue(idOrStart), MAX_CANDIDATES);
+  if (ids.length > 1) {
+    const detail = `"${idOrStart}" starts several ids, such as ${ids.join(", ")}. Give more of it.`;
+    throw new SandboxError("ambiguous_id", detail, 409);
+  }
+  return (await store.traceQueries.facts(ids[0] ?? idOrStart)) ?? unknown("trace", idOrStart);
+}
 
 /** Enough for a call's row. Its bodies are fetched once the row is opened. */
 export function outlined(call: Call): Call {
@@ -30,10 +48,19 @@ export function trimmed(attempt: AttemptDocument): AttemptDocument {
   return { ...attempt, judging: judging && { ...judging, prompt: { system: "", user: "" }, replies: [] } };
 }
 
-/** `at` is a piece of evidence, such as `call:2`, whose page is wanted. */
-export async function traceView(store: Store, commands: Commands, query: { id: string; page?: number; at?: string }) {
-  const { id, at = "" } = query;
-  const trace = (await store.traceQueries.facts(id)) ?? unknown("trace", id);
+interface TraceQuery {
+  id: string;
+  page?: number;
+  /** A piece of evidence, such as `call:2`, whose page is wanted. */
+  at?: string;
+  /** With neither of those, the last page is wanted. That is so anyway while the trace is open. */
+  latest?: boolean;
+}
+
+export async function traceView(store: Store, commands: Commands, query: TraceQuery) {
+  const trace = await factsOf(store, query.id);
+  const id = trace.trace_id;
+  const { at = query.latest || !trace.closed ? `call:${trace.calls}` : "" } = query;
   const [stored, graded] = await Promise.all([store.runs.attemptOf(id), store.runQueries.graded("trace_id", id)]);
   const logged = await store.traceQueries.logged(id);
   const turns = (stored ?? logged)?.turns ?? [];
@@ -51,6 +78,8 @@ export async function traceView(store: Store, commands: Commands, query: { id: s
     calls: calls.map(outlined),
     turns,
     log: logged?.log,
+    /** Whether it is known what the user asked, as a scenario of it must say. */
+    has_input: await hasInput(store, id),
     run: stored
       ? { run_id: stored.runId, scenario: stored.planned.scenario, description: stored.gradedAs.description }
       : null,
@@ -58,4 +87,11 @@ export async function traceView(store: Store, commands: Commands, query: { id: s
     reviews: graded ? standing(await store.reviews.of(graded.attempt.attempt_id)) : [],
     replay_command: commands.replayCommand(id, graded?.replay_flags ?? null),
   };
+}
+
+/** A replay may have it from its original. */
+async function hasInput(store: Store, traceId: string, asked = new Set<string>()): Promise<boolean> {
+  if ((await store.runs.attemptOf(traceId)) || (await store.traceQueries.logged(traceId))?.turns.length) return true;
+  const original = (await store.traceQueries.facts(traceId))?.replay_of;
+  return original && !asked.has(original) ? hasInput(store, original, asked.add(traceId)) : false;
 }
