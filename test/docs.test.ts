@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { FAULTS } from "../src/core/faults/table.js";
 import { folder, ROOT, toolquake } from "./support/cli.js";
-import { blocksIn } from "./support/docs.js";
+import { anchorOf, blocksIn } from "./support/docs.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8").replace(/ +\|/g, " |");
 const PAGES = [
@@ -17,7 +17,7 @@ const codeIn = (text) => [...text.matchAll(/`(\w+)`/g)].map(([, word]) => word);
 describe("the docs", () => {
   it("list each fault with its settings, phase and cause", () => {
     const rows = [
-      ...read("docs/faults.md").matchAll(/^\| `(\w+)` \|([^|]*)\| (either|before|after) \|.*\| (.*) \|$/gm),
+      ...read("docs/faults.md").matchAll(/^\| `(\w+)` \|([^|]*)\| (either|before|after) \| (.*?)(?: \(.*\))? \|$/gm),
     ];
     const listed = rows.map(([, name, settings, phase, cause]) => [name, { settings: codeIn(settings), phase, cause }]);
     const real = Object.entries(FAULTS).map(([name, { settings, phase, cause }]) => [
@@ -34,16 +34,13 @@ describe("the docs", () => {
     );
   });
 
-  it.each(["contracts.md", "collections.md", "faults.md", "upstream.md"])(
-    "have examples that load in %s",
-    async (page) => {
-      const files = Object.fromEntries(blocksIn(page, "yaml").map((text, index) => [`example-${index}.yaml`, text]));
-      expect(await toolquake(["check", "."], { cwd: folder({ ...files, "hire.mjs": "" }) })).toMatchObject({
-        code: 0,
-        stderr: "",
-      });
-    },
-  );
+  it.each(["contracts.md", "import.md", "faults.md", "upstream.md"])("have examples that load in %s", async (page) => {
+    const files = Object.fromEntries(blocksIn(page, "yaml").map((text, index) => [`example-${index}.yaml`, text]));
+    expect(await toolquake(["check", "."], { cwd: folder({ ...files, "hire.mjs": "" }) })).toMatchObject({
+      code: 0,
+      stderr: "",
+    });
+  });
 
   it("show the example domain as it is", () => {
     expect(read("docs/bike-hire/contracts/hire.mjs")).toContain(blocksIn("contracts.md", "js")[0]);
@@ -51,13 +48,7 @@ describe("the docs", () => {
   });
 
   it("link only to pages and headings that exist", () => {
-    const anchorsIn = (page) =>
-      [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-        title
-          .toLowerCase()
-          .replace(/[^\w -]/g, "")
-          .replaceAll(" ", "-"),
-      );
+    const anchorsIn = (page) => [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) => anchorOf(title));
     const broken = PAGES.flatMap((page) =>
       [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
         .filter(([, path, anchor]) => {

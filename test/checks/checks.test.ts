@@ -698,11 +698,13 @@ it("says what broke, and on what evidence", () => {
 
 it("is documented check by check, with its dimension and settings", () => {
   const page = readFileSync(new URL("../../docs/checks.md", import.meta.url), "utf8");
-  const rows = [...page.replace(/ +/g, " ").matchAll(/^\| `(\w+)` \| (\w+) \|.*\|(.*)\|$/gm)];
-  expect(rows.map(([, id, dimension, settings]) => [id, dimension, settings.trim()])).toEqual(
+  const rows = [...page.matchAll(/^### (.*)\n([\s\S]*?)(?=^#)/gm)].flatMap(([, heading, list]) =>
+    [...list.matchAll(/^- `(\w+)`(?: \((.*?)\))?:/gm)].map(([, id, settings = ""]) => [id, heading, settings]),
+  );
+  expect(rows).toEqual(
     CHECKS.map(({ id, dimension, settings = {} }) => [
       id,
-      dimension ?? (id === "rule" ? "any" : "none"),
+      dimension ?? (id === "rule" ? "Any dimension" : "No dimension"),
       Object.entries(settings)
         .map(([name, schema]) => `\`${name}\` ${schema.parse(undefined)}`)
         .join(", "),

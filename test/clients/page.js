@@ -1,10 +1,27 @@
-// docs/clients.md, from what the stacks did.
+// docs/clients.md and docs/client-texts.json, from what the stacks did.
 import { MODEL_ANSWER, MODEL_NOTE, MODEL_ROWS, MODEL_STACKS, ROWS, STACKS } from "./plan.js";
 
 const EXCERPT_CHARS = 140;
 
 const table = (head, rows) =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+
+/** Faults with the same outcomes share a row, and those on which all stacks agree are listed before the table. */
+function outcomes(stacks, rows) {
+  const groups = new Map();
+  for (const [title, ...cells] of rows) {
+    const key = cells.join("|");
+    groups.set(key, [...(groups.get(key) ?? []), title]);
+  }
+  const merged = [...groups].map(([key, titles]) => [titles.join("; "), ...key.split("|")]);
+  const isUnanimous = ([, ...cells]) => new Set(cells).size === 1;
+  const agreed = merged.filter(isUnanimous).map(([titles, outcome]) => `- ${outcome}: ${titles}`);
+  const differing = table(
+    ["Fault", ...stacks.map(({ title }) => title)],
+    merged.filter((row) => !isUnanimous(row)),
+  );
+  return `All stacks agree on these:\n\n${agreed.join("\n")}\n\nThey differ on the rest:\n\n${differing}`;
+}
 
 /** Whether an error was delivered, and the text gives neither its status nor its words. */
 function hidesCause({ text, calls }) {
@@ -22,60 +39,50 @@ function verdict({ stalled, threw, flagged, text, calls }, column) {
   return words.join(", ");
 }
 
-function excerpt({ text = "" }) {
+function excerpt(text) {
   const line = text
     .replace(/http:\/\/127\.0\.0\.1:\d+[\w/]*/g, "URL")
     .replace(/[\s`]+/g, " ")
     .trim();
-  if (line === "") return "";
-  const start = `\`${line.slice(0, EXCERPT_CHARS).trim().replaceAll("|", "\\|")}\``;
+  const start = line.slice(0, EXCERPT_CHARS).trim();
   if (text.length > 100_000) return `${start}… (${(text.length / 2 ** 20).toFixed(1)} MiB)`;
   return line.length > EXCERPT_CHARS ? `${start}…` : start;
 }
 
+/** The start of what each stack showed, but for stalls and for texts that are the same as with no fault. */
+export function texts(cells) {
+  const of = (column) =>
+    column.flatMap(({ text }, row) =>
+      row === 0 || (text !== undefined && text !== column[0].text)
+        ? [[ROWS[row].title.replaceAll("`", ""), excerpt(text)]]
+        : [],
+    );
+  const all = STACKS.map(({ title }, stack) => [title, Object.fromEntries(of(cells[stack]))]);
+  return JSON.stringify(Object.fromEntries(all), null, 2);
+}
+
 /** `cells[stack][row]` is what the driver printed, with the trace's `calls`. */
 export function page(cells, patienceS, ofModels) {
-  const summary = table(
-    ["Fault", ...STACKS.map(({ title }) => title)],
-    ROWS.map(({ title }, row) => [title, ...cells.map((column) => verdict(column[row], column))]),
-  );
-  const details = STACKS.map(({ title, versions }, stack) => {
-    const column = cells[stack];
-    const isNews = ({ text }, row) => row === 0 || (text !== undefined && text !== column[0].text);
-    const rows = column.flatMap((cell, row) =>
-      isNews(cell, row) ? [[ROWS[row].title, verdict(cell, column), excerpt(cell)]] : [],
-    );
-    return `### ${title}\n\n${versions}.\n\n${table(["Fault", "Outcome", "Text"], rows)}`;
-  });
+  const rows = ROWS.map(({ title }, row) => [title, ...cells.map((column) => verdict(column[row], column))]);
   return `# What each client does with each fault
 
-\`npm run clients\` writes this page, and \`npm run clients -- --check\` fails where it is out of date. Both need
-\`micromamba\`, and install the clients under \`test/clients\`.
-
-${ofModels}
+\`npm run clients\`, which needs \`micromamba\`, drives real clients with their default settings and writes this page.
 
 ## Faults of a tool, over MCP
 
-Each stack runs [the code in agents.md](agents.md) with its default settings, over Streamable HTTP, once a cell. The fault
-hits the first call of one tool, at its default [layer](mcp.md#layers) unless the row names another. The three frameworks
-have a scripted model, which calls the tool once and reports what it was shown. The SDKs have no model, so their cells say
-what the calling code gets.
+Each stack runs [this code](agents.md#mcp-clients) over Streamable HTTP, and the fault hits its first call at the default [layer](mcp.md#layers). The frameworks have a scripted model. [client-texts.json](client-texts.json) has the text that each model or caller saw.
 
-| Word | Meaning |
-| --- | --- |
-| result | The model or caller gets something that is not marked as an error, though its text may tell of one |
-| error | It gets something that is marked as an error. OpenAI Agents has no such mark |
-| throws | An exception reaches the calling code, and no model sees anything |
-| **stalls** | Nothing had come after ${patienceS} s, when it was cut off. The client's own timeout, if it has one, is longer |
-| no cause | The text is a stock sentence, with neither the status nor the message that was sent |
-| N tries | The stack repeated the request by itself |
-| N pages | It asked for so many pages of a list of two tools, at one tool a page |
+- _result_ is not marked as an error, and _error_ is. OpenAI Agents has no such mark.
+- _throws_ means that an exception reaches the calling code, and no model sees it.
+- _stalls_ means that nothing had come after ${patienceS} s.
+- _no cause_ means that the text gives neither the status nor the message.
+- _tries_ and _pages_ count the stack's requests. The list has two tools, one on each page.
 
-${summary}
+${outcomes(STACKS, rows)}
 
-The tables below give the start of each text. They leave out stalls, and texts that are the same as with no fault.
+The versions are ${STACKS.map(({ versions }) => versions).join(", ")}.
 
-${details.join("\n\n")}
+${ofModels}
 `;
 }
 
@@ -89,7 +96,8 @@ function modelVerdict({ stalled, threw, text, calls }) {
     writes.some((call) => call.arguments.text !== MODEL_NOTE) && "**cut input**",
   ]
     .filter(Boolean)
-    .join(", ");
+    .join(", ")
+    .replace("ok, asks again", "recovers");
 }
 
 /** `cells[stack]` has the rows once without streaming, and then with it. */
@@ -102,21 +110,15 @@ export function modelSection(cells, patienceS) {
   ]);
   return `## Faults of the model
 
-Each stack runs its own tool loop with its default settings, and with [the trace's model URL](models.md) as its base URL. The model is
-a script: it calls one tool that writes, and then answers. The fault hits its first reply, unless the row says otherwise. \`rate_limit\` lasts
-a second, \`outage\` lasts two calls, and plain \`bad_tool_call\` is \`not_json\`. Where streaming changes the outcome, the cell says "plain / streamed".
+Each stack runs its own tool loop against [a scripted model](models.md), which calls one tool that writes and then answers. The fault hits the first reply, unless the row says otherwise. \`rate_limit\` lasts a second, \`outage\` lasts two calls, and plain \`bad_tool_call\` is \`not_json\`. Where streaming matters, a cell says "plain / streamed".
 
-| Word | Meaning |
-| --- | --- |
-| ok | The caller gets the whole answer |
-| throws | The caller gets an exception, or the AI SDK's \`onError\` is called |
-| **cut**, **empty** | The caller gets a part of the answer, or none, and no exception |
-| **stalls** | Nothing had come after ${patienceS} s |
-| asks again | The stack sent a further request by itself: a retry, or one that tells the model of its mistake |
-| **twice** | The tool ran twice |
-| **cut input** | The tool ran with the part of its arguments that had come |
+- _ok_ means that the whole answer came, and _recovers_ that the stack had to ask again for it.
+- _throws_ means an exception, or a call of the AI SDK's \`onError\`.
+- _cut_ and _empty_ mean part of the answer, or none, with no exception.
+- _stalls_ means that nothing had come after ${patienceS} s.
+- _twice_ and _cut input_ mean that the tool ran twice, or with part of its arguments.
 
-${table(["Fault", ...MODEL_STACKS.map(({ title }) => title)], rows)}
+${outcomes(MODEL_STACKS, rows)}
 
 The versions are ${MODEL_STACKS.map(({ versions }) => versions).join(", ")}.`;
 }

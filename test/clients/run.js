@@ -1,4 +1,5 @@
-// Drives real clients through each fault, and writes docs/clients.md. With --check it only compares.
+// Drives real clients through each fault, and writes docs/clients.md and docs/client-texts.json.
+// With --check it only compares.
 
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -8,11 +9,10 @@ import { createInterface } from "node:readline";
 import { parseArgs, promisify } from "node:util";
 import { providerAt } from "../support/provider.js";
 import { install, program } from "./install.js";
-import { modelSection, page } from "./page.js";
+import { modelSection, page, texts } from "./page.js";
 import { MODEL_ANSWER, MODEL_ROWS, MODEL_STACKS, modelScript, ROWS, STACKS } from "./plan.js";
 
 const ROOT = join(import.meta.dirname, "../..");
-const PAGE = join(ROOT, "docs/clients.md");
 const PATIENCE_S = 8;
 /** Longer, since these stacks wait between their tries. */
 const MODEL_PATIENCE_S = 15;
@@ -90,18 +90,28 @@ const [plain, strict] = await Promise.all([
 ]);
 const cells = await Promise.all(STACKS.map((stack) => driveTools(stack, plain, strict)));
 const modelCells = await Promise.all(MODEL_STACKS.map((stack) => driveModel(stack, plain)));
-const written = execFileSync(join(ROOT, "node_modules/.bin/biome"), ["format", `--stdin-file-path=${PAGE}`], {
-  cwd: ROOT,
-  input: page(cells, PATIENCE_S, modelSection(modelCells, MODEL_PATIENCE_S)),
-  encoding: "utf8",
-});
-if (!check) writeFileSync(PAGE, written);
+const written = {
+  "docs/clients.md": page(cells, PATIENCE_S, modelSection(modelCells, MODEL_PATIENCE_S)),
+  "docs/client-texts.json": texts(cells),
+};
+process.exit(Object.entries(written).filter(([name, text]) => !publish(name, text)).length > 0 ? 1 : 0);
 
-const published = readFileSync(PAGE, "utf8").split("\n");
-if (published.join("\n") === written) {
-  console.error(check ? "docs/clients.md is up to date." : "Wrote docs/clients.md.");
-  process.exit(0);
+/** Whether the file now holds that text. */
+function publish(name, text) {
+  const path = join(ROOT, name);
+  const formatted = execFileSync(join(ROOT, "node_modules/.bin/biome"), ["format", `--stdin-file-path=${path}`], {
+    cwd: ROOT,
+    input: text,
+    encoding: "utf8",
+  });
+  if (!check) writeFileSync(path, formatted);
+
+  const published = readFileSync(path, "utf8").split("\n");
+  if (published.join("\n") === formatted) {
+    console.error(check ? `${name} is up to date.` : `Wrote ${name}.`);
+    return true;
+  }
+  const news = formatted.split("\n").filter((line, index) => line !== published[index]);
+  console.error(`${name} is out of date. Run npm run clients. These lines differ:\n${news.join("\n")}`);
+  return false;
 }
-const news = written.split("\n").filter((line, index) => line !== published[index]);
-console.error(`docs/clients.md is out of date. Run npm run clients. These lines differ:\n${news.join("\n")}`);
-process.exit(1);

@@ -94,10 +94,10 @@ describe("loading", () => {
 
   it("loads the examples in the manual, which lists every key", () => {
     const page = readFileSync(join(ROOT, "docs/scenarios.md"), "utf8");
-    const examples = [...page.matchAll(/```yaml\n(.*?)\n```/gs)].map(([, text]) => text);
+    const examples = [...page.split("## Conversations")[0].matchAll(/```yaml\n(.*?)\n```/gs)].map(([, text]) => text);
     expect(load(examples.join("\n---\n"), (root) => ({ contracts: [join(root, "tools")] }))).toHaveLength(3);
     const keys = Object.keys(scenarioSchema().in.out.shape);
-    expect([...page.split("## Faults")[0].matchAll(/^\| `(\w+)` +\|/gm)].map(([, key]) => key)).toEqual(keys);
+    expect([...page.split("## Steps")[0].matchAll(/^- `(\w+)`:/gm)].map(([, key]) => key)).toEqual(keys);
   });
 });
 

@@ -135,7 +135,7 @@ describe("the user", () => {
   });
 
   it("of the docs loads", async () => {
-    const files = blocksIn("conversations.md", "yaml").map((text, index) => [
+    const files = blocksIn("scenarios.md#conversations", "yaml").map((text, index) => [
       `s${index}.yaml`,
       { ...parse(text), contracts: CONTRACTS },
     ]);

@@ -14,7 +14,8 @@ test("the code in agents.md is the code that `npm run clients` runs", () => {
 });
 
 test("clients.md has every fault, and mcp.md every field report", () => {
-  for (const fault of FAULT_NAMES) expect(read("docs/clients.md")).toContain(`| \`${fault}\` `);
+  for (const fault of FAULT_NAMES)
+    expect(read("docs/clients.md")).toMatch(new RegExp(`(^\\||^- .*:|;) \`${fault}\`( +\\||;|$)`, "m"));
   for (const file of filesIn("fault-profiles/field-reports"))
     expect(read("docs/mcp.md")).toContain(`| \`${parse(file).name}\` `);
 });

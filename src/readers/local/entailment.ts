@@ -40,6 +40,6 @@ export async function loadEntailment(model: string, onDownload?: (message: strin
     };
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw new UserError(`cannot load the reader's model ${model}: ${messageOf(error)}. See docs/readers.md`);
+    throw new UserError(`cannot load the reader's model ${model}: ${messageOf(error)}. See docs/judge.md`);
   }
 }
