@@ -15,7 +15,7 @@ export interface WaterfallProps extends Pick<CallProps, "detailsOf"> {
   onPage?(callsBefore: number): boolean;
 }
 
-const MAX_CALLS = 200;
+export const MAX_CALLS = 200;
 
 export function anchorOf(traceId: string, ref: string): string {
   return `${traceId}-${ref.replace(":", "-")}`;
@@ -69,8 +69,13 @@ export function Waterfall({ trace, cited, sought, onPage = () => true, detailsOf
   );
 }
 
+interface TimelineProps extends Pick<WaterfallProps, "trace" | "cited"> {
+  /** Of all its calls, where `trace` holds only some. */
+  count?: number;
+}
+
 /** A whole trace on a page that cannot fetch more: its first calls, and those that are evidence. */
-export function Timeline({ trace, cited }: Pick<WaterfallProps, "trace" | "cited">): VNode {
+export function Timeline({ trace, cited, count = trace.calls.length }: TimelineProps): VNode {
   const { trace_id, calls } = trace;
   const shown = calls
     .filter(({ seq }, index) => index < MAX_CALLS || cited?.has(`call:${seq}`))
@@ -78,11 +83,10 @@ export function Timeline({ trace, cited }: Pick<WaterfallProps, "trace" | "cited
   return (
     <>
       <Waterfall trace={{ ...trace, calls: shown }} cited={cited} />
-      {calls.length === 0 && <p class="muted">No tool was called.</p>}
-      {calls.length > shown.length && (
+      {count === 0 && <p class="muted">No tool was called.</p>}
+      {count > shown.length && (
         <p class="muted">
-          {calls.length - shown.length} more calls are left out. See them all with{" "}
-          <code>toolquake show {trace_id}</code>
+          {count - shown.length} more calls are left out. See them all with <code>toolquake show {trace_id}</code>
         </p>
       )}
     </>

@@ -26,7 +26,7 @@ async function replayOf(id) {
   const { page } = await visit(`${sandbox.controlUrl}/#/trace?id=${id}`);
   await click(page, "button", "Replay");
   await shows(page, "Give your agent this URL");
-  const url = await page.locator(".copyable pre").innerText();
+  const url = await page.locator(".copyable pre").first().innerText();
   const counts = async () => {
     const figures = await page.locator(".divergence .figures > div").allInnerTexts();
     return figures.map((text) => text.replace(/\s+/g, " ").trim()).filter((text) => !text.endsWith(" 0"));
@@ -111,6 +111,7 @@ test("model calls are in the timeline, and a replay shows where a request differ
   await expectAccessible(page);
 
   const replay = await replayOf(original.id);
+  await shows(replay.page, `${replay.url}/model`);
   await ask(replay.url, "What does my parcel cost?");
   await shows(replay.page, "≠ another request than recorded");
   expect(await replay.page.getByRole("region", { name: "Divergence" }).innerText()).toMatch(

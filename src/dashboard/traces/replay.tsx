@@ -89,7 +89,7 @@ function Summary({ trace: { closed }, counts, model, partial }: ReplayView): VNo
   );
 }
 
-function Invitation({ id }: { id: string }): VNode | null {
+function Invitation({ id, asksModel }: { id: string; asksModel: boolean }): VNode | null {
   const { data: sandbox } = useView<ToolsView>("tools", {}, { once: true });
   const { error, act } = useAction();
   if (!sandbox) return null;
@@ -97,6 +97,12 @@ function Invitation({ id }: { id: string }): VNode | null {
     <div class="card">
       <h2>Give your agent this URL. Its calls meet the recorded faults</h2>
       <Copyable text={`${sandbox.url}/t/${id}`} />
+      {asksModel && (
+        <>
+          <h2>And this as its model's base URL, for the recorded replies</h2>
+          <Copyable text={`${sandbox.url}/t/${id}/model`} />
+        </>
+      )}
       <p class="closing muted">
         <Button onClick={() => act(() => post(`api/traces/${encodeURIComponent(id)}/close`, {}))}>
           Close the replay
@@ -128,7 +134,7 @@ export function Replay({ query: { id: asked, page: wanted } }: PageRoute): VNode
       <Problem error={error} />
       <div class="overview">
         <Summary {...data} />
-        {!trace.closed && <Invitation id={id} />}
+        {!trace.closed && <Invitation id={id} asksModel={pairs.some(({ twin }) => twin?.call?.via === "model")} />}
       </div>
       <div class="waterfall pairs">
         <div class="pair sides">
