@@ -21,7 +21,7 @@ export const CHECK_STEPS = {
   least: 10_000,
   /** A check gets more for the data that it reads: these for each value, and one for each character. */
   perValue: 12,
-  /** However large that data is. */
+  /** For a call, however large that data is. */
   most: 40_000_000,
   /** For one that ended when it was recorded, perhaps by a release with other limits or none. */
   recorded: 900_000_000,

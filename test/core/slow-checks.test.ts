@@ -4,6 +4,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { compileExpression } from "../../src/core/contract/expression.js";
 import { validatorOf, violationOf } from "../../src/core/contract/json-schema.js";
+import { withoutUnknownFields } from "../../src/core/contract/unknown-fields.js";
+import { matchRoute } from "../../src/core/engine/routes.js";
 import { contractsOf, LARGE, orders, SLOW } from "../bench/endurance/slow-checks.mjs";
 import { traceOn, worldOf } from "../support/engine.js";
 
@@ -17,6 +19,24 @@ describe("a check that would be slow", () => {
     const { delivery, sandbox_error } = call(tool, input);
     expect([delivery.status, sandbox_error]).toEqual([status, status === 500 ? "check_too_slow" : undefined]);
     expect(engine.state).toEqual({ notes: [] });
+  });
+
+  it("is not one of a reply against choices that lead back to themselves", () => {
+    const branch = () => ({ properties: { inner: { $ref: "#" } } });
+    const nested = (depth, last) => (depth === 0 ? last : { inner: nested(depth - 1, last) });
+    expect(withoutUnknownFields(nested(60, { extra: 1 }), { anyOf: [branch(), branch()] })).toEqual({
+      known: nested(60, {}),
+      unknown: [`${"/inner".repeat(60)}/extra`],
+    });
+  });
+
+  it("is not the match of a path with many arguments in one segment", () => {
+    const http = { method: "GET", path: "/files/{a}-{b}-{c}-{d}-{e}.json" };
+    const input_schema = { properties: { a: {}, b: {}, c: {}, d: {}, e: {} } };
+    const routes = worldOf([], [{ tool_name: "file", input_schema, http }], {});
+    expect(matchRoute(routes, "GET", `/files/${"-".repeat(2000)}`)).toBeUndefined();
+    const { pathValues } = matchRoute(routes, "GET", "/files/-1-2-3-4-5-6.json.json");
+    expect(pathValues).toEqual({ a: "-1", b: "2", c: "3", d: "4", e: "5-6.json" });
   });
 
   it("has more steps where it has more data to read", () => {

@@ -18,7 +18,7 @@ export interface Checked {
 export type Precedent = "ended" | { refusal: string };
 
 interface Account {
-  stepsLeft: number;
+  stepsTaken: number;
   subjects: string[];
   precedent?: Precedent;
   /** The checks of a call mostly read the same data. */
@@ -79,7 +79,11 @@ function stepsForData(): number {
   const { data, passes } = meter;
   const measured = account?.measured?.data === data ? account.measured : { data, steps: stepsToRead(data) };
   if (account) account.measured = measured;
-  return Math.min(CHECK_STEPS.most, passes * measured.steps);
+  return Math.min(stepsToCeiling() - meter.granted, passes * measured.steps);
+}
+
+function stepsToCeiling(): number {
+  return Math.max(0, CHECK_STEPS.most - (account?.stepsTaken ?? 0));
 }
 
 function stepsToRead(value: Json | undefined): number {
@@ -93,7 +97,7 @@ function stepsToRead(value: Json | undefined): number {
 /** The checks in this work share one call's steps. With a precedent, they end as they did then, whatever they take now. */
 export function asOneCall<T>(work: () => T, precedent?: Precedent): T {
   const outer = account;
-  account = { stepsLeft: CHECK_STEPS.perCall, subjects: [], precedent };
+  account = { stepsTaken: 0, subjects: [], precedent };
   try {
     return work();
   } finally {
@@ -131,7 +135,8 @@ export function isTooSlow(error: unknown): error is SandboxError {
 }
 
 function metered<Data extends Json, T>({ passes }: Checked, data: Data, work: (data: Data) => T, isSpare: boolean): T {
-  meter.left = meter.granted = Math.max(CHECK_STEPS.least, account?.stepsLeft ?? CHECK_STEPS.perCall);
+  const shared = CHECK_STEPS.perCall - (account?.stepsTaken ?? 0);
+  meter.left = meter.granted = Math.min(stepsToCeiling(), Math.max(CHECK_STEPS.least, shared));
   meter.asks = FOR_DATA;
   meter.serial++;
   meter.passes = passes;
@@ -140,7 +145,7 @@ function metered<Data extends Json, T>({ passes }: Checked, data: Data, work: (d
   try {
     return work(data);
   } finally {
-    if (account) account.stepsLeft -= meter.granted - meter.left;
+    if (account) account.stepsTaken += meter.granted - meter.left;
     meter.data = null;
   }
 }

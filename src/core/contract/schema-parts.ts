@@ -34,12 +34,18 @@ export function schemasOfItems(parts: JsonObject[]): Json[] {
   return parts.flatMap(({ items = [], prefixItems = [] }) => [items, prefixItems].flat());
 }
 
+/** Each once, or a schema with two ways back to itself would double them at every level. */
+function partsOfAll(schemas: Json[], root: JsonObject): JsonObject[] {
+  const seen = new Set<Json>();
+  return schemas.flatMap((schema) => reached(schema, root, POSSIBLE, seen));
+}
+
 export function partsOfField(parts: JsonObject[], name: string, root: JsonObject): JsonObject[] {
-  return schemasOfField(parts, name).flatMap((schema) => partsOf(schema, root));
+  return partsOfAll(schemasOfField(parts, name), root);
 }
 
 export function partsOfItems(parts: JsonObject[], root: JsonObject): JsonObject[] {
-  return schemasOfItems(parts).flatMap((schema) => partsOf(schema, root));
+  return partsOfAll(schemasOfItems(parts), root);
 }
 
 export function declaredFields(parts: JsonObject[]): string[] {

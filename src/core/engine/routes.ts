@@ -12,6 +12,8 @@ export interface RouteMatch {
 
 type RouteEntry = Omit<RouteMatch, "pathValues"> & { pattern: RegExp; rank: string };
 
+const ARGUMENT = "([^/]{1,2048}?)";
+
 function entryOf(contract: Contract, route: Route): RouteEntry {
   const path = route.path.replace(/\/$/, "");
   const literals = path
@@ -19,7 +21,13 @@ function entryOf(contract: Contract, route: Route): RouteEntry {
     .map((text) => encodeURI(decoded(text)).replace(/[.*+?^$()|[\]\\]/g, "\\$&"));
   // Left to right, a fixed segment goes before a partly fixed one, and that before a bare argument.
   const rank = path.split("/").map((segment) => (!segment.includes("{") ? 0 : /^\{[^{}]+\}$/.test(segment) ? 2 : 1));
-  return { contract, route, pattern: new RegExp(`^${literals.join("([^/]{1,2048}?)")}/?$`), rank: rank.join("") };
+  // An argument that shares its segment with the next ends at the first place that it can. To try the others in
+  // turn would find no more, and could take minutes.
+  const source = literals.reduce((soFar, literal, nth) => {
+    const isShared = nth < literals.length - 1 && !literal.includes("/");
+    return soFar + (isShared ? `(?=${ARGUMENT}${literal})(?:\\${nth})` : ARGUMENT) + literal;
+  });
+  return { contract, route, pattern: new RegExp(`^${source}/?$`), rank: rank.join("") };
 }
 
 const tableOf = memoized(({ setup }: World) =>

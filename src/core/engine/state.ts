@@ -91,9 +91,7 @@ export class State {
     const inner = valueAt(outer, [step]);
     this.copies ??= new Map();
     if (this.copies.has(inner)) return inner as Container;
-    const copy =
-      typeof next === "number" ? [...(Array.isArray(inner) ? inner : [])] : { ...(isObject(inner) && inner) };
-    const bytes = Array.isArray(copy) ? copy.length * ITEM_BYTES : Object.keys(copy).length * FIELD_BYTES;
+    const [copy, bytes] = typeof next === "number" ? copyOfList(inner) : copyOfMapping(inner);
     this.copies.set(copy, bytes);
     this.bytes += bytes;
     if (outer === this.data) followCopy(inner, copy);
@@ -109,6 +107,19 @@ export class State {
     this.bytes -= bytes;
     for (const inner of Object.values(value as Container)) this.release(inner);
   }
+}
+
+function copyOfList(value: Json | undefined): [Container, bytes: number] {
+  const copy = Array.isArray(value) ? [...value] : [];
+  return [copy, copy.length * ITEM_BYTES];
+}
+
+/** For thousands of fields, a spread takes nearly twice as long. */
+function copyOfMapping(value: Json | undefined): [Container, bytes: number] {
+  const [original, copy] = [isObject(value) ? value : {}, {}];
+  const names = Object.keys(original);
+  for (const name of names) put(copy, name, original[name] as Json);
+  return [copy, names.length * FIELD_BYTES];
 }
 
 /** `__proto__` is a field like any other. */

@@ -136,7 +136,7 @@ export class Backtracker {
     return () => {
       const char = charAt(this.text, this.at, backward, this.unicode);
       const after = placeAfter(char, this.at, backward);
-      spend(char < 128 ? 1 : STEPS.native);
+      spend(char < 128 ? STEPS.step : STEPS.native);
       const fits = char >= 0 && (char < 128 ? (ascii[char] as boolean) : test(this.text, Math.min(this.at, after)));
       if (fits) this.at = after;
       return fits;
