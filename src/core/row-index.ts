@@ -10,7 +10,8 @@ type Slot = number | string;
 type Text = string | undefined;
 type Column = Map<Text, Slot | Set<Slot>>;
 
-const FEWEST_ROWS = 32;
+/** Fewer are as quick to scan. */
+export const FEWEST_ROWS = 32;
 /** Null for rows that a state edits, whose index is made when they are first searched. */
 const indexes = new WeakMap<Rows, RowIndex | null>();
 
@@ -136,7 +137,7 @@ function isLarge(rows: Rows): boolean {
 }
 
 function indexOf(rows: Rows): RowIndex | null | undefined {
-  if (indexes.get(rows) === null && isLarge(rows))
+  if (indexes.get(rows) === null)
     indexes.set(rows, new RowIndex(rows, { rows: Array.isArray(rows) ? [...rows] : { ...rows }, columns: new Map() }));
   return indexes.get(rows);
 }
@@ -154,7 +155,9 @@ export function followCopy(original: Json | undefined, copy: Rows): void {
 
 /** Must be told of each row that has been put in, changed or taken out. */
 export function followChange(rows: Rows, op: "insert" | "update" | "delete", place: Slot): void {
-  if (!indexes.get(rows)?.follow(op, Array.isArray(rows) ? place : String(place))) indexes.set(rows, null);
+  const index = indexes.get(rows);
+  if (index?.follow(op, Array.isArray(rows) ? place : String(place))) return;
+  if (index || (index === undefined && isLarge(rows))) indexes.set(rows, null);
 }
 
 /** In order, the rows whose field is this as text, or with no text those that are no mappings. Nothing if there is no index. */

@@ -34,13 +34,14 @@ export function compileExpression(source: string, roots: readonly string[] = CAL
 
 function runnerOf(source: string, tree: Node, isCopied = false): Expression {
   const check = { subject: `The expression "${source}"`, remedy: REMEDY, passes: 3 };
+  const run = (scope: JsonObject): Json => {
+    const value = evaluate(tree, scope);
+    if (isCopied) spendOn(value, COPY_STEPS);
+    return value;
+  };
   return (scope) => {
     try {
-      return withinBudget(check, scope, () => {
-        const value = evaluate(tree, scope);
-        if (isCopied) spendOn(value, COPY_STEPS);
-        return value;
-      });
+      return withinBudget(check, scope, run);
     } catch (error) {
       if (isTooSlow(error)) throw error;
       throw new SandboxError("bad_expression", `The expression "${source}" failed: ${messageOf(error)}`);

@@ -1,7 +1,7 @@
 // Our own instance of the JMESPath interpreter: it counts its steps, and is without the library's surprises.
 import { type compile, TreeInterpreter } from "@jmespath-community/jmespath";
 import { asText, fieldOf, isObject, type Json } from "../json.js";
-import { positionsWhere } from "../row-index.js";
+import { FEWEST_ROWS, positionsWhere } from "../row-index.js";
 import { allowOnePass, spend, stepsToList } from "./budget.js";
 import { addFunctions, spendOnCall, stepsToScan } from "./functions.js";
 
@@ -107,7 +107,7 @@ class Interpreter extends (TreeInterpreter.constructor as new () => Library) {
   /** A filter that begins like `id == $.input.id` need look only at the rows that an index gives. */
   private candidates(rows: Json[], condition: Node): Json[] {
     if (condition.type === "AndExpression") return this.candidates(rows, condition.left);
-    if (condition.type !== "Comparator" || condition.name !== "EQ" || rows.length === 0) return rows;
+    if (condition.type !== "Comparator" || condition.name !== "EQ" || rows.length < FEWEST_ROWS) return rows;
     const { left, right } = condition;
     const [field, other] = left.type === "Field" ? [left, right] : [right, left];
     if (field.type !== "Field" || !isSameForAllRows(other)) return rows;

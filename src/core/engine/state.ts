@@ -53,7 +53,7 @@ export class State {
       (outer, step, at) => this.editable(outer, step, path[at + 1] ?? last),
       this.data,
     );
-    if (op !== "insert") this.release(valueAt(holder, [last]));
+    if (op !== "insert") this.release((holder as JsonObject)[last]);
     if (Array.isArray(holder))
       holder.splice(Number(last), op === "insert" ? 0 : 1, ...(op === "delete" ? [] : [after]));
     else if (op === "delete") delete holder[last];
