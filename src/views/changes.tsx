@@ -24,8 +24,8 @@ function Changed({ change }: { change: Change }): VNode {
   const { op, by } = change;
   const stretches = stretchesOf(change);
   const side = (which: Stretch["in"]): VNode => (
-    <pre>
-      <DifferenceSide stretches={stretches} side={which} />
+    <pre class={which === "truth" ? "before" : "after"}>
+      <DifferenceSide stretches={stretches} side={which} tag="mark" />
     </pre>
   );
   return (

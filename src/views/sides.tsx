@@ -2,9 +2,16 @@ import type { ComponentChildren, VNode } from "preact";
 import { abridged, type Stretch } from "./difference.js";
 import { LongText } from "./value.js";
 
+interface DifferenceSideProps {
+  stretches: Stretch[];
+  side: Stretch["in"];
+  /** In place of `del` and `ins`, which stand for what a reply lost and gained on its way. */
+  tag?: "mark";
+}
+
 /** One side of a difference, with marks on what the other lacks. */
-export function DifferenceSide({ stretches, side }: { stretches: Stretch[]; side: Stretch["in"] }): VNode {
-  const Mark = side === "truth" ? "del" : "ins";
+export function DifferenceSide({ stretches, side, tag }: DifferenceSideProps): VNode {
+  const Mark = tag ?? (side === "truth" ? "del" : "ins");
   const allDiffers = stretches.every((part) => part.in !== "both");
   const shown = (stretch: Stretch): ComponentChildren => {
     if (stretch.in !== side && stretch.in !== "both") return null;

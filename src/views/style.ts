@@ -105,8 +105,8 @@ tbody th { font-weight: 550; }
 button.more { height: 22px; margin-left: 6px; padding: 0 8px; font: 600 12px/1 Inter, system-ui, sans-serif; user-select: none; }
 .sought pre { background: var(--card); }
 .value pre i { color: var(--muted); }
-del { --tone: var(--bad); --sign: "−"; } ins { --tone: var(--effect); --sign: "+"; }
-del, ins { background: color-mix(in srgb, var(--tone) 12%, transparent); text-decoration: none; }
+del, .before mark { --tone: var(--bad); --sign: "−"; } ins, .after mark { --tone: var(--effect); --sign: "+"; }
+del, ins, .state-changes mark { background: color-mix(in srgb, var(--tone) 12%, transparent); color: inherit; text-decoration: none; }
 del:not(.lines) { text-decoration: line-through var(--tone); }
 .lines { position: relative; display: block; margin: 0 -10px; padding: 0 24px 0 10px; box-shadow: inset 2px 0 var(--tone); }
 .lines::after { content: var(--sign); position: absolute; top: 0; right: 8px; color: var(--tone); font-weight: 700; }

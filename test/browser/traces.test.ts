@@ -21,7 +21,7 @@ test("an error in a 200 after a write is a lost reply, with its key and its chan
   expect(await row.innerText()).toMatch(/200 with an error.*took effect.*reply lost.*Idempotency-Key: key-7/s);
   expect(await row.locator(".good").count()).toBe(0);
   const update = page.locator(".state-changes li", { hasText: "update orders[0]" });
-  expect((await update.locator("del, ins").allInnerTexts()).map((text) => text.trim())).toEqual([
+  expect((await update.locator("mark").allInnerTexts()).map((text) => text.trim())).toEqual([
     '"paid": false',
     '"paid": true',
   ]);
