@@ -29,7 +29,8 @@ export function isBad({ invalid, unreadable }: Call): boolean {
   return Boolean(invalid ?? unreadable);
 }
 
-function pinOf(call: Call): Pin {
+/** A call that comes without its reply brings its `ending` along. */
+function pinOf(call: Call & Pick<Pin, "ending">): Pin {
   const { seq, tool, arguments: input, long_integers } = call;
   return {
     seq,
@@ -37,7 +38,7 @@ function pinOf(call: Call): Pin {
     arguments: input,
     ...(long_integers && { long_integers }),
     faults: ownFaults(call),
-    ending: endingOf(call),
+    ending: call.ending ?? endingOf(call),
   };
 }
 
