@@ -1,6 +1,5 @@
-import { pathArguments } from "../../core/contract/route.js";
-
 const MAX_SPLITS = 8;
+const SHARED_SEGMENT = /\}[^/]*\{/;
 
 type Values = Record<string, string>;
 
@@ -21,8 +20,9 @@ function* sharings(text: string, [name = "", fixed, ...rest]: string[]): Generat
 
 /** The matched values, and then the other ways to split a segment with several arguments: `{name}.{format}` and `a.b.json`. */
 export function pathSplits(template: string, matched: Values): Values[] {
+  if (!SHARED_SEGMENT.test(template)) return [matched];
   const others = template.split("/").flatMap((segment) => {
-    if (pathArguments(segment).length < 2) return [];
+    if (!SHARED_SEGMENT.test(segment)) return [];
     const pieces = segment.split(/[{}]/).slice(1, -1);
     const text = pieces.map((piece, at) => (at % 2 === 0 ? matched[piece] : piece)).join("");
     return [...sharings(text, pieces)].slice(1, MAX_SPLITS);

@@ -5,7 +5,6 @@ import { placeOf, SENT_BODY } from "../../core/contract/route.js";
 import {
   declaredFields,
   declaredTypes,
-  partsOf,
   partsOfField,
   rebased,
   schemasOfField,
@@ -17,7 +16,16 @@ import { inTime } from "../../sandbox/watchdog.js";
 import { type ParsedArguments, readJson } from "../body.js";
 import { readForm } from "./form.js";
 import { pathSplits } from "./path-splits.js";
-import { combinations, type Expected, objectReadings, pathPairs, type TextField, validAmong } from "./text-fields.js";
+import {
+  combinations,
+  type Expected,
+  fieldsIn,
+  objectReadings,
+  partsIn,
+  pathPairs,
+  type TextField,
+  validAmong,
+} from "./text-fields.js";
 
 interface Sent {
   query: URLSearchParams;
@@ -35,11 +43,10 @@ const SECRET_PARAMETER = /^(api[-_]?key|(access|oauth)[-_]?token|token|key)$/i;
 export async function routeArguments(match: RouteMatch, sent: Sent): Promise<ParsedArguments> {
   const { contract, route } = match;
   const root = contract.input_schema;
-  const input = partsOf(root, root);
-  const declared = declaredFields(input);
+  const input = partsIn({ schemas: [root], root });
   const keys = [contract.auth?.query ?? []].flat();
   const texts: TextField[] = [...sent.query].filter(
-    ([name]) => !keys.includes(name) && (declared.includes(name) || !SECRET_PARAMETER.test(name)),
+    ([name]) => !keys.includes(name) && (fieldsIn(input).has(name) || !SECRET_PARAMETER.test(name)),
   );
   for (const name of route.headers ?? []) {
     const value = sent.headers[name.toLowerCase()];
@@ -103,7 +110,7 @@ function bodyReadings({ route }: RouteMatch, { json, form, text }: Content, ofIn
   if ((json ?? form ?? text) === undefined) return ["{}"];
   const { root } = ofInput;
   const { body } = route;
-  const input = partsOf(root, root);
+  const input = partsIn(ofInput);
   const expected = { ...ofInput, inForm: true };
   if (body !== undefined) Object.assign(expected, { schemas: schemasOfField(input, body), spelling: route });
   const values = [

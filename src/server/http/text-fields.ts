@@ -1,7 +1,7 @@
 // Queries, paths, headers and forms carry only text. The schema says what it stands for, in any of OpenAPI's styles.
 // A reading is written as JSON, so that a long integer keeps its digits. Where there are several, the likeliest is first.
 
-import { cached } from "../../core/collections.js";
+import { cached, memoized } from "../../core/collections.js";
 import { DELIMITERS, type Route } from "../../core/contract/route.js";
 import {
   declaredFields,
@@ -33,10 +33,19 @@ const MAX_READINGS = 16;
 /** A part with none of these may take text, whatever the types of the others. */
 const TYPING_KEYWORDS = ["type", "enum", "const", "$ref", "allOf", "anyOf", "oneOf"];
 
-const partsIn = ({ schemas, root }: Expected): JsonObject[] => schemas.flatMap((schema) => partsOf(schema, root));
+const partsUnder = memoized((root: JsonObject) => memoized((schema: JsonObject) => partsOf(schema, root)));
+
+export function partsIn({ schemas, root }: Pick<Expected, "schemas" | "root">): JsonObject[] {
+  const [first] = schemas;
+  if (schemas.length === 1 && isObject(first)) return partsUnder(root)(first);
+  return schemas.filter(isObject).flatMap(partsUnder(root));
+}
+
+export const fieldsIn = memoized((parts: JsonObject[]) => new Set(declaredFields(parts)));
 
 /** Ways to take one of each, up to a limit. */
 export function combinations(choices: string[][]): string[][] {
+  if (choices.every(({ length }) => length === 1)) return [choices.map(([only]) => only as string)];
   const total = choices.reduce((product, { length }) => Math.min(MAX_READINGS, product * length), 1);
   return Array.from({ length: total }, (_, nth) => {
     let rest = nth;
@@ -50,6 +59,7 @@ export function combinations(choices: string[][]): string[][] {
 
 /** The readings that are valid. With none, the first is left for the schema to refuse. */
 export function validAmong(readings: string[], { schemas, fits }: Expected): string[] {
+  if (readings.length < 2) return readings;
   const distinct = [...new Set(readings)];
   const valid = distinct.length > 1 ? distinct.filter((json) => fits(json, schemas)) : [];
   return valid.length > 0 ? valid : distinct.slice(0, 1);
@@ -58,28 +68,41 @@ export function validAmong(readings: string[], { schemas, fits }: Expected): str
 /** Gathers repeated names (`tag=a&tag=b`, `tag[]=a`), `filter[size]=2`, and an object's fields that came on their own. */
 function gather(pairs: TextField[], expected: Expected, depth: number): Map<string, Gathered> {
   const parts = partsIn(expected);
-  const declared = new Set(declaredFields(parts));
+  const declared = fieldsIn(parts);
   const inner = (name: string): JsonObject[] => partsOfField(parts, name, expected.root);
-  const exploded = expected.spelling?.explode ?? [];
-  const owners = new Map(
-    [...declared, ...exploded].flatMap((owner) => declaredFields(inner(owner)).map((field) => [field, owner])),
-  );
-  const isMap = (part: JsonObject): boolean =>
-    Boolean(part.additionalProperties ?? (part.type === "object" && !part.properties));
-  const ownerOfRest = exploded.find((owner) => inner(owner).some(isMap));
+  let ownerOf: ReturnType<typeof owners> | undefined;
   const gathered = new Map<string, Gathered>();
   const slot = (name: string): Gathered => cached(gathered, name, () => ({ texts: [], nested: [] }));
 
   for (const [given, text] of pairs) {
     const name = declared.has(given) ? given : given.replace(/\[\]$/, "");
+    if (declared.has(name) || depth >= MAX_NESTING) {
+      slot(name).texts.push(text);
+      continue;
+    }
     const [, outer, key, rest] = /^([^[]+)\[([^\]]+)\](.*)$/s.exec(name) ?? [];
-    const owner = owners.get(name) ?? owners.get(outer ?? name) ?? ownerOfRest;
-    if (declared.has(name) || depth >= MAX_NESTING) slot(name).texts.push(text);
-    else if (outer !== undefined && inner(outer).length > 0) slot(outer).nested.push([`${key}${rest}`, text]);
+    ownerOf ??= owners([...declared], expected.spelling?.explode ?? [], inner);
+    const owner = ownerOf(name, outer);
+    if (outer !== undefined && inner(outer).length > 0) slot(outer).nested.push([`${key}${rest}`, text]);
     else if (owner !== undefined) slot(owner).nested.push([name, text]);
     else slot(name).texts.push(text);
   }
   return gathered;
+}
+
+/** Finds the object that a field which came on its own belongs to. */
+function owners(
+  declared: string[],
+  exploded: string[],
+  inner: (name: string) => JsonObject[],
+): (name: string, outer?: string) => string | undefined {
+  const byField = new Map(
+    [...declared, ...exploded].flatMap((owner) => declaredFields(inner(owner)).map((field) => [field, owner])),
+  );
+  const isMap = (part: JsonObject): boolean =>
+    Boolean(part.additionalProperties ?? (part.type === "object" && !part.properties));
+  const ofRest = exploded.find((owner) => inner(owner).some(isMap));
+  return (name, outer = name) => byField.get(name) ?? byField.get(outer) ?? ofRest;
 }
 
 /** The readings of each field that the pairs hold. */
@@ -94,6 +117,7 @@ function fieldReadings(pairs: TextField[], expected: Expected, depth: number): [
 }
 
 export function objectReadings(pairs: TextField[], expected: Expected, depth = 0): string[] {
+  if (pairs.length === 0) return ["{}"];
   const fields = fieldReadings(pairs, expected, depth).map(([name, readings]) =>
     readings.map((json) => `${JSON.stringify(name)}:${json}`),
   );
