@@ -73,7 +73,7 @@ export function utf8Text(bytes: Uint8Array): string | undefined {
 
 /** The text with 0 for each list or object below so many levels. */
 export function cutBelow(json: string, levels: number): string {
-  if (json.length <= levels || !/^\s*[[{]/.test(json)) return json;
+  if (json.length <= levels || !opensMoreThan(json, levels) || !/^\s*[[{]/.test(json)) return json;
   let [kept, from, depth, inString] = ["", 0, 0, false];
   for (let at = 0; at < json.length; at++) {
     const char = json[at];
@@ -83,6 +83,14 @@ export function cutBelow(json: string, levels: number): string {
     else if ((char === "]" || char === "}") && --depth === levels) from = at + 1;
   }
   return depth > levels ? kept : kept + json.slice(from);
+}
+
+/** Most texts have too few brackets to be deep, and the runtime finds those far quicker than a loop of ours. */
+function opensMoreThan(json: string, most: number): boolean {
+  let opened = 0;
+  for (const bracket of ["[", "{"])
+    for (let at = json.indexOf(bracket); at >= 0 && opened <= most; at = json.indexOf(bracket, at + 1)) opened++;
+  return opened > most;
 }
 
 export function deeperThan(value: unknown, levels: number): boolean {
