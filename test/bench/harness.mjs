@@ -21,6 +21,9 @@ export const MACHINE = `Node ${process.versions.node}, ${cpus()[0].model}, ${pin
 // Reading extra certificates would add the same time to every start, and so flatter our share.
 delete process.env.NODE_EXTRA_CA_CERTS;
 
+// So that no benchmark fills the user's cache of checked contracts, or finds it filled.
+process.env.XDG_CACHE_HOME = join(scratch, "cache");
+
 const children = new Set();
 process.on("exit", () => {
   for (const child of children) child.kill("SIGKILL");
