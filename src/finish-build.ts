@@ -39,7 +39,7 @@ const compiledAhead: Plugin = {
 // Node spends most of a start on finding and reading modules, so the command is one bundle. Libraries that are native,
 // or loaded only on first use, stay outside it.
 const ON_FIRST_USE =
-  /^(@photostructure|@huggingface|@modelcontextprotocol|htmlparser2|protobufjs|preact|diff|pino|undici)/;
+  /^(@photostructure|@huggingface|@modelcontextprotocol|htmlparser2|protobufjs|preact|diff|pino|undici|pg$)/;
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));
 rmSync(bundled("dist/chunks"), { recursive: true, force: true });
 await build({

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { firstDifference } from "../src/core/replay/verify.js";
-import { Database } from "../src/store/database.js";
 import { SearchStore } from "../src/store/searches.js";
+import { Sqlite } from "../src/store/sqlite.js";
 import { folder, ROOT, toolquake } from "./support/cli.js";
 import { serve } from "./support/serve.js";
 
@@ -60,12 +60,12 @@ describe.each(["release-3673f04", "format-2", "format-3", "format-4"])("the samp
 
 it("the search in a store of format 3 has each of its attempts, and they replay", async () => {
   const path = join(folder({ "store.db": gunzipSync(frozen("format-3/store.db.gz")) }), "store.db");
-  const db = new Database(path, { create: true });
+  const db = await Sqlite.open(path, { create: true });
   const searches = new SearchStore(db);
   const [{ search_id }] = await searches.startingWith("c9d9e2ed", 1);
-  const names = db.column("SELECT name FROM search_attempts");
+  const names = await db.column("SELECT name FROM search_attempts");
   const attempts = await Promise.all(names.map((name) => searches.attempt(search_id, name)));
-  db.close();
+  await db.close();
   expect(attempts.map(({ trace }) => firstDifference(trace))).toEqual(Array(7).fill(undefined));
   expect(attempts.filter(({ verdict }) => verdict.status === "FAIL")).toHaveLength(5);
 });

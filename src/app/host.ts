@@ -42,6 +42,8 @@ export interface SandboxParts {
   /** The contracts of the local files. No other upstream is contacted, and no other handler is run. */
   local: Contract[];
   observer?: Observer;
+  /** It is one of several that act as one. */
+  replicated?: boolean;
 }
 
 export interface HostedSandbox {
@@ -55,11 +57,15 @@ export interface HostedSandbox {
 export const LOOPBACK = "127.0.0.1";
 export const DEFAULT_IDLE_S = 600;
 
-export function createSandbox({ store, setup, local, observer }: SandboxParts, options: HostOptions): Sandbox {
+export function createSandbox(
+  { store, setup, local, observer, replicated }: SandboxParts,
+  options: HostOptions,
+): Sandbox {
   const { seed, idleS = DEFAULT_IDLE_S, timeScale = 1, modelUpstream } = options;
   if (modelUpstream) checkApiUrl("--model-upstream", modelUpstream, "The agent's own key passes through");
   return new Sandbox({
-    store: store.traces,
+    store,
+    replicated,
     setup,
     answerer: new LocalAnswerers(local, modelUpstream),
     hasModel: Boolean(modelUpstream),
@@ -73,7 +79,7 @@ export function createSandbox({ store, setup, local, observer }: SandboxParts, o
 
 /** No other thread can open a store that is in memory, so that one is read in place. */
 function queriesFor(store: Store): Queries {
-  if (store.path !== ":memory:") return new QueryThread(bundled("dist/app/query-thread.js"), store.path);
+  if (store.path !== ":memory:") return new QueryThread(bundled("dist/app/query-thread.js"), store.location);
   let app: Promise<Hono> | undefined;
   return {
     start() {},

@@ -1,10 +1,10 @@
-import { existsSync } from "node:fs";
 import type { LoadedScenario } from "../config/scenarios.js";
 import { UserError } from "../core/errors.js";
 import { markerIn } from "../report/issue/marker.js";
 import { safe, shortId } from "../report/terminal.js";
 import type { GitHub, GitHubIssue } from "../senders/github.js";
 import type { Tie } from "../store/issues.js";
+import { mayExist } from "../store/location.js";
 import { withStore } from "./lookup.js";
 
 export interface GateOptions {
@@ -52,7 +52,7 @@ export async function gatedScenarios(
 
 async function tiesOf(options: GateOptions, filed?: GitHubIssue): Promise<Tie[]> {
   const { issue } = options;
-  const stored = existsSync(options.db) ? await withStore(options.db, (store) => store.issues.tiesOf(issue)) : [];
+  const stored = mayExist(options.db) ? await withStore(options.db, (store) => store.issues.tiesOf(issue)) : [];
   const own = stored.filter(({ repository }) => repository === (options.github?.toLowerCase() ?? repository));
   const repositories = [...new Set(own.map(({ repository }) => repository))];
   if (repositories.length > 1)

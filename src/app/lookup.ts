@@ -6,6 +6,7 @@ import type { TraceDocument } from "../core/trace.js";
 import { traceIdOfValue } from "../core/trace-keys.js";
 import type { ArchivedRun } from "../evidence/archive.js";
 import { checkAttempt, readTrace } from "../runner/recording.js";
+import { mayExist, printable } from "../store/location.js";
 import { Store } from "../store/store.js";
 
 const MAX_CANDIDATES = 5;
@@ -15,11 +16,11 @@ export async function withStore<T>(
   work: (store: Store) => Promise<T>,
   options = { create: false },
 ): Promise<T> {
-  const store = new Store(db, options);
+  const store = await Store.open(db, options);
   try {
     return await work(store);
   } finally {
-    store.close();
+    await store.close();
   }
 }
 
@@ -62,8 +63,8 @@ export interface Uses<T> {
 /** Hands over an exported trace, a stored one or a run. */
 export async function lookUp<T>(idOrFile: string, db: string, uses: Uses<T>): Promise<T> {
   if (isFileName(idOrFile)) return uses.trace(checkAttempt(loadTraceFile(idOrFile), idOrFile));
-  if (!existsSync(db))
-    throw new UserError(`there is no trace "${idOrFile}": ${db} does not exist. Name the store with --db`);
+  if (!mayExist(db))
+    throw new UserError(`there is no trace "${idOrFile}": ${printable(db)} does not exist. Name the store with --db`);
   return withStore(db, async (store) => {
     const found = await find(store, idOrFile);
     return "run" in found ? uses.run(found.run, store) : uses.trace(found.trace);

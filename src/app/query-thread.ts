@@ -4,5 +4,5 @@ import { serveQueries } from "../server/control/queries/thread.js";
 import { Store } from "../store/store.js";
 import { queriesOf } from "./queries.js";
 
-const store = new Store(workerData, { create: false });
+const store = await Store.open(workerData, { create: false });
 serveQueries(queriesOf(store), () => store.close());

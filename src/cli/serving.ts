@@ -77,7 +77,7 @@ export async function serveUntilStopped(
     }
   }
   await service.farewell?.();
-  parts.store.close();
+  await parts.store.close();
   await observer.close();
   // A call may still be waiting for its answerer, and nobody is left to get its reply.
   io.exit();

@@ -1,4 +1,5 @@
 import { BUILT_IN_TOOLS } from "./contract/schema.js";
+import { UNANSWERED } from "./errors.js";
 import type { CallRequest, LogNotes } from "./wire.js";
 
 type Asked = Pick<CallRequest, "tool"> & Partial<Pick<CallRequest, "via">>;
@@ -11,6 +12,10 @@ export function isModelCall({ via }: Asked): boolean {
 /** It is for one of the user's tools, or for a tool that does not exist. */
 export function isToolCall(call: Asked): boolean {
   return !BUILT_IN_TOOLS.includes(call.tool) && !isModelCall(call);
+}
+
+export function isUnanswered({ sandbox_error }: { sandbox_error?: string }): boolean {
+  return sandbox_error === UNANSWERED.code;
 }
 
 /** Whether the log that this call is from cannot tell that. */

@@ -16,6 +16,13 @@ export class SandboxError extends Error {
   }
 }
 
+/** What a call is recorded as while a real service, a model or a wrapped function has it, and if no answer ever comes. */
+export const UNANSWERED = new SandboxError(
+  "unanswered",
+  "The call was handed on, and no answer to it has been recorded. It may have taken effect.",
+  502,
+);
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

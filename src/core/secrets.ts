@@ -8,10 +8,14 @@ const OWN_SECRETS = [
   "TOOLQUAKE_MODEL_KEY",
   "TOOLQUAKE_GITHUB_TOKEN",
 ];
+/** The store holds the same, and its URL may hold a password. A file's path is no secret. */
+const STORE_URL = /^TOOLQUAKE_DB=.*:\/\//;
 
 /** The environment for a program of the user's that we start. */
 export function withoutOwnSecrets(environment: Record<string, string | undefined>): Record<string, string> {
-  const kept = Object.entries(environment).filter(([name]) => !OWN_SECRETS.includes(name));
+  const kept = Object.entries(environment).filter(
+    ([name, value]) => !OWN_SECRETS.includes(name) && !STORE_URL.test(`${name}=${value}`),
+  );
   return Object.fromEntries(kept) as Record<string, string>;
 }
 

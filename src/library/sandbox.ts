@@ -17,9 +17,9 @@ import type { Sandbox, SandboxOptions } from "./types.js";
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const given = checkValue("startSandbox", exactly(SETUP_OPTIONS), options);
   const { setup } = loadSetup(given);
-  const store = new Store(given.db, { create: true });
-  const hosted = await hostSandbox({ store, setup, local: setup.contracts }, given).catch((error) => {
-    store.close();
+  const store = await Store.open(given.db, { create: true });
+  const hosted = await hostSandbox({ store, setup, local: setup.contracts }, given).catch(async (error) => {
+    await store.close();
     throw error;
   });
   let stopped: Promise<void> | undefined;

@@ -1,82 +1,89 @@
 import { setMaxListeners } from "node:events";
-import { isModelCall, isToolCall } from "../core/call-kinds.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isModelCall } from "../core/call-kinds.js";
 import { OAUTH_TOKEN } from "../core/contract/schema.js";
-import { secretFieldsOf } from "../core/contract/secret-fields.js";
+import { sourceOf } from "../core/contract/source.js";
 import { secretDigest } from "../core/draws.js";
 import type { Answerer, Client } from "../core/engine/answerer.js";
-import { Engine, type Waiting } from "../core/engine/engine.js";
+import type { Waiting } from "../core/engine/engine.js";
 import type { World } from "../core/engine/world.js";
-import { asSandboxError, messageOf, SandboxError } from "../core/errors.js";
+import { asSandboxError, UNANSWERED } from "../core/errors.js";
 import { fieldOf } from "../core/json.js";
-import { MAX_CALLS_IN_TRACE } from "../core/limits.js";
-import { Secrets } from "../core/masking.js";
-import { RecordedModel } from "../core/model-api/recorded.js";
-import { pinsOf } from "../core/replay/pins.js";
-import { rerun } from "../core/replay/rerun.js";
-import type { Call, TraceDocument, TraceHead } from "../core/trace.js";
-import type { CallRequest } from "../core/wire.js";
-import type { TraceStore } from "../store/traces.js";
-import { maskedCall } from "./masked-call.js";
-import { type Hold, type PendingReply, ReplySchedule } from "./reply-schedule.js";
+import type { Call, TraceHead } from "../core/trace.js";
+import { rowOf } from "../store/call-row.js";
+import { TRACE_MOVED } from "../store/group-commit.js";
+import type { TraceStanding } from "../store/open-traces.js";
+import type { Store } from "../store/store.js";
+import { Hold, type PendingReply, ReplySchedule } from "./reply-schedule.js";
+import { type Arrival, TraceEngine } from "./trace-engine.js";
+import { Turns } from "./turns.js";
 import { Latch } from "./waits.js";
 import { inTime } from "./watchdog.js";
 
-/** A call as a surface hands it over. The trace gives it its number and time. */
-export type Arrival = Omit<CallRequest, "seq" | "at_ms">;
+export type { Arrival };
 
-const NO_TURN = Promise.resolve();
+/** What every trace of a sandbox works with. */
+export interface TraceServices {
+  store: Store;
+  answerer: Answerer;
+  observer: { call(traceId: string, call: Call): void };
+}
 
-/** A trace in memory. Whatever it knows is in its record too, so it can be dropped and resumed at any time. */
+/** A call of a wrapped function, which its client is to run. Any replica takes its result. */
+export interface RunningCall {
+  traceId: string;
+  seq: number;
+}
+
+/** `recorded` is what the store has of it. */
+type Entered = { outcome: Call | Waiting; recorded: Call };
+
+/** After another sandbox's call, so many calls look at the store first, and one more for each that resuming would read. */
+const LOOKS = 20;
+const WATCH_MS = 100;
+
+/**
+ * A trace in memory. Whatever it knows is in its record too, so it can be dropped and resumed at any time. A call is
+ * committed only if it is the record's next. Otherwise it fails with `TRACE_MOVED`, and nobody outside has been asked.
+ */
 export class LiveTrace {
-  hold?: Hold;
-  /** A call could not be finished or recorded, so it is ahead of the store and must be resumed from there. */
+  readonly engine: TraceEngine;
+  /** It is ahead of the store or beside it, and must be resumed from there. */
   broken = false;
-  /** Where it stands among the resident traces. */
-  place = 0;
-  calls = 0;
-  private readonly engine: Engine;
+  /** Calls that name no trace have come here. */
+  isDefault = false;
   private readonly schedule: ReplySchedule;
-  private readonly startedMs: number;
   private underWay = 0;
   private allRecorded?: Latch;
-  private lastAtMs = 0;
-  private lastTurn: Promise<unknown> = NO_TURN;
   private closing?: AbortController;
-  private created?: Promise<void>;
-  /** Those that its calls have held. They are never stored, so a trace that is resumed begins without them. */
-  private secrets?: Secrets;
+  private looksLeft = 0;
+  private turns?: Turns;
+  /** No call is admitted while the record is read. */
+  private reading?: Promise<void>;
+  private created?: Promise<unknown>;
+  private lastAdmitted?: Promise<unknown>;
+  private lastCommitted?: Promise<unknown>;
 
   constructor(
     readonly head: TraceHead,
     readonly world: World,
-    private readonly store: TraceStore,
-    recorded?: Call[],
+    private readonly services: TraceServices,
+    /** A trace that was only asked for its list of tools is not. */
+    public stored = false,
   ) {
-    this.engine = new Engine(world, head.seed, head);
+    this.engine = new TraceEngine(head, world);
     this.schedule = new ReplySchedule(head.trace_id, head.time_scale);
-    this.startedMs = Date.parse(head.started_at);
-    if (recorded) this.created = Promise.resolve();
-    for (const call of recorded ?? []) {
-      rerun(this.engine, call);
-      [this.calls, this.lastAtMs] = [call.seq, call.at_ms];
-    }
-  }
-
-  /** A trace that was only asked for its list of tools is not stored. */
-  get stored(): boolean {
-    return this.created !== undefined;
   }
 
   get busy(): boolean {
-    return this.underWay > 0 || this.hold?.active === true;
+    return this.underWay > 0;
   }
 
-  /** Never goes back, even where the machine's clock does. */
-  get elapsedMs(): number {
-    return Math.max(this.lastAtMs, Date.now() - this.startedMs);
+  get bytes(): number {
+    return this.engine.bytes;
   }
 
-  /** A model or a wrapped function may go on for minutes, and closing does not wait for it. */
+  /** A model may go on for minutes, and closing does not wait for it. */
   get closed(): AbortSignal {
     if (!this.closing) {
       this.closing = new AbortController();
@@ -85,127 +92,211 @@ export class LiveTrace {
     return this.closing.signal;
   }
 
-  /** They are recorded like any answer, so the trace resumes and replays without the earlier one. */
-  reuseModelRepliesOf({ trace_id, calls }: TraceDocument): void {
-    const pins = pinsOf(calls).filter(isModelCall);
-    if (pins.length > 0) this.engine.reusable = new RecordedModel(pins, [trace_id, this.head.trace_id]);
-  }
-
-  create(): Promise<void> {
-    this.created ??= this.written(this.store.create(this.head));
-    return this.created;
-  }
-
-  /** Resolves once the call is on disk. */
-  async call(
-    arrival: Arrival,
-    answerer: Answerer,
-    observe: (recorded: Call) => void,
-    client?: Client,
-  ): Promise<PendingReply> {
-    if (this.head.closed) throw new SandboxError("trace_closed", `The trace ${this.head.trace_id} is closed.`, 409);
-    if (this.calls >= MAX_CALLS_IN_TRACE) {
-      throw new SandboxError(
-        "trace_full",
-        "This trace has reached the limit of 100,000 calls. Use a new trace id.",
-        409,
-      );
-    }
-    this.lastAtMs = this.elapsedMs;
-    const hold = this.hold?.active && isToolCall(arrival) && --this.hold.callsToGo === 0 ? this.hold : undefined;
-    const request = { seq: ++this.calls, at_ms: this.lastAtMs, ...arrival };
-    if (this.secrets && isModelCall(request)) request.arguments = this.secrets.hide(request.arguments);
-    this.schedule.came(request.seq);
-    const outcome = this.world.sharesState ? this.inTurn(request, answerer, client) : this.throughEngine(request);
+  /** Resolves once the call is committed. */
+  async call(arrival: Arrival, client?: Client): Promise<PendingReply | RunningCall> {
     this.underWay++;
     try {
-      const admitted = outcome instanceof Promise ? await outcome : outcome;
-      const call = "finish" in admitted ? await answered(admitted, answerer, client) : admitted;
-      if (this.broken)
-        throw new SandboxError("not_recorded", "An earlier call of this trace could not be recorded.", 503);
-      const recorded = this.masked(call);
-      try {
-        await this.record(recorded, mintedTokens(call));
-      } catch (error) {
-        throw this.failed(error);
-      }
-      hold?.caught.open(recorded);
-      observe(recorded);
-      return this.schedule.pending(call, hold);
+      const enter = (): Promise<Entered> => this.enter(arrival, client);
+      const { outcome, recorded } = await (this.looksLeft > 0 || this.engine.unanswered?.size
+        ? this.inTurn(enter)
+        : enter());
+      if (!("finish" in outcome)) return this.reply(outcome, recorded);
+      if (isForClient(outcome)) return { traceId: this.head.trace_id, seq: recorded.seq };
+      const asking = this.ask(outcome, client);
+      const pending = await (isModelCall(arrival) ? this.watched(asking) : asking);
+      if (!pending) throw UNANSWERED;
+      return pending;
     } finally {
-      if (--this.underWay === 0) this.allRecorded?.open();
+      this.leave();
     }
   }
 
-  async close(): Promise<void> {
-    this.head.closed = true;
-    this.hold?.release();
-    this.closing?.abort();
-    this.allRecorded ??= new Latch();
-    if (this.underWay > 0) await this.allRecorded.opened;
-    await this.written(this.store.close(this.head.trace_id));
-  }
-
-  /** While a handler is at work the state must stand still. A real service has its own, so nobody waits for one. */
-  private inTurn(request: CallRequest, answerer: Answerer, client?: Client): Promise<Call | Waiting> {
-    const outcome = this.lastTurn.then(() => {
-      const admitted = this.throughEngine(request);
-      return "finish" in admitted && admitted.question.state ? answered(admitted, answerer, client) : admitted;
-    });
-    this.lastTurn = outcome.catch(() => {});
-    return outcome;
-  }
-
-  private throughEngine(request: CallRequest): Call | Waiting {
-    const contract = isModelCall(request) ? undefined : this.world.target(request.tool)?.contract;
+  /** Records the end of a wrapped function. Gives nothing where that call waits for none. */
+  async finish(seq: number, client: Client): Promise<PendingReply | undefined> {
+    const waiting = this.engine.unanswered?.get(seq);
+    if (waiting?.question.request.via !== "function") return undefined;
+    this.engine.unanswered?.delete(seq);
+    this.underWay++;
     try {
-      return inTime(contract, request.arguments, () => this.engine.call(request));
+      return await this.ask(waiting, client);
+    } finally {
+      this.leave();
+    }
+  }
+
+  /** Takes in what other sandboxes have done to the trace. */
+  async catchUp(): Promise<void> {
+    const { trace_id, started_at } = this.head;
+    const { engine } = this;
+    await this.created;
+    const standing = await this.services.store.openTraces.standing(trace_id);
+    if (standing?.started_at !== started_at) this.broken = true;
+    if (this.broken || !standing) throw TRACE_MOVED;
+    if (standing.hold_at_call) engine.hold ??= new Hold(standing.hold_at_call);
+    if (standing.last_seq > engine.calls || engine.unanswered?.size) {
+      while (this.reading) await this.reading;
+      const read = this.readRecord(standing.last_seq);
+      this.reading = read.catch(() => {});
+      try {
+        await read;
+      } catch (error) {
+        this.broken = true;
+        throw error;
+      } finally {
+        this.reading = undefined;
+      }
+    }
+    this.heed(standing);
+  }
+
+  /** Another sandbox is at work on it, or may be. */
+  expectOthers(): void {
+    this.looksLeft = LOOKS + this.engine.calls;
+  }
+
+  /** Refuses new calls, and waits for those under way. */
+  async stop(): Promise<void> {
+    this.heed({ closed: 1, released: 1 });
+    this.allRecorded = this.underWay > 0 ? (this.allRecorded ?? new Latch()) : undefined;
+    await this.allRecorded?.opened;
+  }
+
+  private inTurn(enter: () => Promise<Entered>): Promise<Entered> {
+    this.turns ??= new Turns(async () => {
+      const end = await this.services.store.openTraces.takeTurn(this.head.trace_id);
+      this.looksLeft--;
+      await this.catchUp().catch((error) => {
+        end();
+        throw error;
+      });
+      return end;
+    });
+    return this.turns.take(enter);
+  }
+
+  /** Numbers the call, puts it through the engine and commits it. One for a real source is committed unanswered. */
+  private enter(arrival: Arrival, client?: Client): Promise<Entered> {
+    if (this.reading) return this.reading.then(() => this.enter(arrival, client));
+    if (this.broken) throw TRACE_MOVED;
+    const request = this.engine.number(arrival);
+    this.schedule.came(request.seq);
+    const admit = (): Call | Waiting => {
+      try {
+        return this.engine.admit(request);
+      } catch (error) {
+        this.broken = true;
+        throw error;
+      }
+    };
+    let entered: Promise<Entered>;
+    if (this.world.sharesState) {
+      // While a handler is at work the state must stand still. A real service has its own, so nobody waits for one.
+      const inLine = Promise.resolve(this.lastAdmitted).then(async () => {
+        if (this.broken) throw TRACE_MOVED;
+        const admitted = admit();
+        const worksOnState = "finish" in admitted && admitted.question.state;
+        return { committing: this.commit(worksOnState ? await this.answered(admitted, client) : admitted) };
+      });
+      this.lastAdmitted = inLine.catch(() => {});
+      entered = inLine.then(({ committing }) => committing);
+    } else entered = this.commit(admit());
+    this.lastCommitted = entered.catch(() => {});
+    return entered;
+  }
+
+  private async commit(outcome: Call | Waiting): Promise<Entered> {
+    try {
+      const call = "finish" in outcome ? outcome.finish(UNANSWERED) : outcome;
+      const recorded = this.engine.masked(call);
+      const isNew = !this.stored;
+      this.stored = true;
+      const appended = this.services.store.openTraces.append(this.head, isNew, rowOf(recorded), mintedTokens(call));
+      if (isNew) this.created = appended.catch(() => {});
+      await appended;
+      if (isForClient(outcome)) this.engine.leaveUnanswered(call.seq, outcome as Waiting);
+      return { outcome, recorded };
     } catch (error) {
       this.broken = true;
       throw error;
     }
   }
 
-  /** Older revisions keep their format, which has no digests. */
-  private masked(call: Call): Call {
-    if (isModelCall(call) || this.world.revision < 3) return call;
-    const contract = this.world.target(call.tool)?.contract;
-    const fields = contract ? secretFieldsOf(contract) : [];
-    if (fields.length > 0) this.secrets ??= new Secrets();
-    return this.secrets ? maskedCall(call, fields, this.secrets) : call;
+  /** Gives nothing where another sandbox has recorded an end of that call, or the trace is gone. */
+  private async ask(waiting: Waiting, client?: Client): Promise<PendingReply | undefined> {
+    const call = await this.answered(waiting, client);
+    const recorded = this.engine.masked(call);
+    let isRecorded = false;
+    try {
+      isRecorded = await this.services.store.openTraces.answer(this.head, rowOf(recorded));
+    } finally {
+      this.broken ||= !isRecorded;
+    }
+    return isRecorded ? this.reply(call, recorded) : undefined;
   }
 
-  private record(call: Call, tokens: string[]): Promise<unknown> {
-    const { trace_id } = this.head;
-    // A failure to create it fails the call's own write too, which reports it.
-    if (!this.stored) this.create().catch(() => {});
-    const appended = this.store.append(trace_id, call);
-    if (tokens.length === 0) return appended;
-    return Promise.all([appended, ...tokens.map((token) => this.store.bind(token, trace_id))]);
+  /** The answerer may have acted on the call, so it is recorded even where no answer comes or that cannot be checked. */
+  private async answered({ question, finish }: Waiting, client?: Client): Promise<Call> {
+    try {
+      const answer = await this.services.answerer.answer(question, client);
+      return inTime(question.tool.contract, answer.result.output, () => finish(answer));
+    } catch (error) {
+      return finish(asSandboxError(error));
+    }
   }
 
-  private written(writing: Promise<void>): Promise<void> {
-    return writing.catch((error) => Promise.reject(this.failed(error)));
+  private reply(call: Call, recorded: Call): PendingReply {
+    const { hold } = this.engine;
+    this.engine.finished(recorded);
+    this.services.observer.call(this.head.trace_id, recorded);
+    if (hold?.seq !== call.seq) return this.schedule.pending(call);
+    const pending = this.schedule.pending(call, hold);
+    return { ...pending, wait: async (gone) => this.watched(pending.wait?.(gone)) };
   }
 
-  private failed(error: unknown): SandboxError {
-    this.broken = true;
-    return storeFailure(error);
+  private async readRecord(lastSeq: number): Promise<void> {
+    const { engine, head, services } = this;
+    await this.lastCommitted;
+    if (this.broken) throw TRACE_MOVED;
+    const ranges = [...(engine.unanswered?.keys() ?? [])].map((seq) => [seq - 1, seq]);
+    const isBehind = lastSeq > engine.calls;
+    for (const [after, last] of isBehind ? [...ranges, [engine.calls, lastSeq]] : ranges)
+      for await (const call of services.store.traces.calls(head.trace_id, after, last)) engine.takeRecorded(call);
+    if (!isBehind) return;
+    this.schedule.came(engine.calls);
+    this.expectOthers();
+  }
+
+  /** Meanwhile, another sandbox may close the trace or release its hold. */
+  private async watched<T>(waiting: T): Promise<Awaited<T>> {
+    let isOver = false;
+    const watch = async (): Promise<void> => {
+      for (await sleep(WATCH_MS, 0, { ref: false }); !isOver; await sleep(WATCH_MS, 0, { ref: false })) {
+        const standing = await this.services.store.openTraces.standing(this.head.trace_id).catch(() => {});
+        if (standing) this.heed(standing);
+      }
+    };
+    void watch();
+    try {
+      return await waiting;
+    } finally {
+      isOver = true;
+    }
+  }
+
+  private heed({ closed, released }: Pick<TraceStanding, "closed" | "released">): void {
+    if (closed || released) this.engine.hold?.release();
+    if (!closed) return;
+    this.head.closed = true;
+    this.closing?.abort();
+  }
+
+  private leave(): void {
+    if (--this.underWay === 0) this.allRecorded?.open();
   }
 }
 
-/** The answerer may have acted on the call, so it is recorded even where no answer comes or that cannot be checked. */
-async function answered({ question, finish }: Waiting, answerer: Answerer, client?: Client): Promise<Call> {
-  try {
-    const answer = await answerer.answer(question, client);
-    return inTime(question.tool.contract, answer.result.output, () => finish(answer));
-  } catch (error) {
-    return finish(asSandboxError(error));
-  }
-}
-
-export function storeFailure(error: unknown): SandboxError {
-  return new SandboxError("store_failed", `The sandbox could not use its store: ${messageOf(error)}`, 503);
+function isForClient(outcome: Call | Waiting): boolean {
+  return "finish" in outcome && sourceOf(outcome.question.tool.contract) === "function";
 }
 
 function mintedTokens({ tool, result }: Call): string[] {

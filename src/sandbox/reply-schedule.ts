@@ -4,17 +4,26 @@ import { MAX_WAIT_MS } from "../core/limits.js";
 import type { Call } from "../core/trace.js";
 import { Latch, pause } from "./waits.js";
 
-/** An operator's hold on one reply. `caught` gives that call, or nothing where the hold was lifted before it came. */
+/** An operator's hold on one reply. `caught` opens when that call is recorded, or the hold is lifted. */
 export class Hold {
-  readonly caught = new Latch<Call | undefined>();
+  readonly caught = new Latch();
   readonly released = new Latch();
   active = true;
+  /** Of the held call, once that has come. */
+  seq?: number;
+  /** That call, once it is recorded. */
+  call?: Call;
 
   constructor(public callsToGo: number) {}
 
+  catch(call: Call): void {
+    if (this.active) this.call = call;
+    this.caught.open();
+  }
+
   release(): void {
     this.active = false;
-    this.caught.open(undefined);
+    this.caught.open();
     this.released.open();
   }
 }

@@ -1,23 +1,26 @@
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { isModelCall } from "../core/call-kinds.js";
-import { cached } from "../core/collections.js";
 import { inOwnNames } from "../core/contract/model-names.js";
-import { secretDigest, seedOfTraceId } from "../core/draws.js";
+import { secretDigest, seedOfTraceId, sha256 } from "../core/draws.js";
 import type { Answerer, Client } from "../core/engine/answerer.js";
-import { World } from "../core/engine/world.js";
 import { SandboxError } from "../core/errors.js";
-import { MAX_CALLS_IN_TRACE, TRACE_ID, TRACE_ID_RULE } from "../core/limits.js";
+import { TRACE_ID, TRACE_ID_RULE } from "../core/limits.js";
 import { pinsOf, withoutModelReplies } from "../core/replay/pins.js";
 import { mockedContracts } from "../core/replay/stand-ins.js";
-import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
+import type { Call, Result, Setup, TraceDocument, TraceHead } from "../core/trace.js";
 import { type KeyValues, type TraceKey, traceIdOfValue } from "../core/trace-keys.js";
-import { digestOf } from "../store/database.js";
-import type { TraceStore } from "../store/traces.js";
+import { TRACE_MOVED } from "../store/group-commit.js";
+import { setupDigest } from "../store/kept.js";
+import type { Store } from "../store/store.js";
 import { type ClosingRequest, closingOf } from "./closing.js";
-import { type Arrival, LiveTrace, storeFailure } from "./live-trace.js";
+import { type Arrival, LiveTrace, type RunningCall } from "./live-trace.js";
+import { readWithinMemory, withoutMockReply } from "./memory.js";
 import { Hold, type PendingReply } from "./reply-schedule.js";
 import { Resident } from "./resident.js";
+import { TRACE_FULL } from "./trace-engine.js";
+import { Worlds } from "./worlds.js";
 
 export interface Observer {
   call(traceId: string, call: Call): void;
@@ -26,7 +29,9 @@ export interface Observer {
 }
 
 export interface SandboxOptions {
-  store: TraceStore;
+  store: Store;
+  /** Other sandboxes with the same files and seed share its default trace, and what is bound to `*`. */
+  replicated?: boolean;
   /** For traces that nobody opened. */
   setup: Setup;
   /** For the tools that the mock does not answer. */
@@ -58,92 +63,124 @@ export interface Opening extends Partial<Pick<TraceHead, "trace_id" | "seed" | "
   model_replies_from?: string;
 }
 
-const MAX_WORLDS = 32;
 const TRACEPARENT = /^(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}/;
+const MAX_TRIES = 50;
+/** How long closing waits for the calls that another replica has with a real service. It may have died. */
+const CLOSING_PATIENCE_MS = 5000;
+const CLOSING_POLL_MS = 50;
 
 function mintId(): string {
   return randomBytes(16).toString("hex");
 }
 
+/** The end of a wrapped function that its caller gave up on. Its effect is unknown. */
+export function notReturned(): Result {
+  return {
+    status: 504,
+    output: { message: "The function did not return." },
+    function: { took_ms: 0, failure: "timeout" },
+  };
+}
+
 /** Finds, opens and resumes traces, and takes their calls. */
 export class Sandbox {
   private readonly resident = new Resident();
-  private readonly worlds = new LRUCache<string, World>({ max: MAX_WORLDS });
+  private readonly worlds: Worlds;
   private readonly refusals = new LRUCache<string, number>({ max: 10_000 });
-  /** The latest of the traces that were opened on purpose, and not by a call. */
-  private readonly opened = new LRUCache<string, true>({ max: 10_000 });
   private readonly aliases = new Map<string, string>();
+  /** Names the default trace and the binding of `*`, which must not capture the calls of other sandboxes on this store. */
+  private scope?: string;
 
-  // Not stored, since it would then capture the calls of every other sandbox on this store.
-  private catchAll?: string;
-  private defaultTrace = { id: "", lastCallMs: Number.NEGATIVE_INFINITY };
-
-  constructor(readonly options: SandboxOptions) {}
+  constructor(readonly options: SandboxOptions) {
+    this.worlds = new Worlds(options.setup);
+  }
 
   get residentTraces(): number {
     return this.resident.size;
   }
 
-  async find({ traceId, credentials = [], keys = [], traceparent }: TraceLabel): Promise<LiveTrace> {
+  async find(label: TraceLabel): Promise<LiveTrace> {
+    const { traceId, keys } = label;
     if (traceId !== undefined && !TRACE_ID.test(traceId)) {
       throw new SandboxError("bad_trace_id", `This trace id cannot be used: ${TRACE_ID_RULE}.`, 400);
     }
-    let bound: string | undefined;
-    if (traceId === undefined)
-      for (const credential of credentials) bound ??= await this.options.store.boundTo(credential).catch(rethrowAsOurs);
-    const parent = TRACEPARENT.exec(traceparent?.toLowerCase() ?? "")?.[1];
-    // Conversations share a token and may share a span, so those yield to a key unless they lead to someone's test.
-    const keyed = keys[0] && ([bound, parent].find((id) => id && this.opened.has(id)) ?? traceIdOfValue(keys[0][1]));
-    const named = traceId ?? keyed ?? bound ?? this.catchAll ?? parent ?? this.defaultTraceId();
+    const named = traceId ?? (await this.idOf(label));
+    if (named === undefined) return this.defaultTrace();
     const id = this.aliases.get(named) ?? named;
-    const trace = this.resident.get(id) ?? (await this.load(id));
-    if (keyed && !trace.stored) trace.head.keys = Object.fromEntries(keys);
+    const known = this.resident.get(id);
+    const trace = known?.stored ? known : await this.load(id);
+    if (keys?.[0] && !trace.stored) trace.head.keys = Object.fromEntries(keys);
     return trace;
   }
 
-  async call(trace: LiveTrace, arrival: Arrival, client?: Client): Promise<PendingReply> {
-    const { trace_id } = trace.head;
-    if (trace_id === this.defaultTrace.id) {
-      // Nobody chose this trace, so nobody should be refused because it is full.
-      this.defaultTrace.lastCallMs = trace.calls + 1 < MAX_CALLS_IN_TRACE ? Date.now() : Number.NEGATIVE_INFINITY;
-    }
-    const named =
-      arrival.via === "route" || isModelCall(arrival) ? arrival : inOwnNames(arrival, trace.world.setup.contracts);
+  /** As the store has it now. Nothing where it has no such trace. */
+  async current(traceId: string): Promise<LiveTrace | undefined> {
+    return this.onLatest(await this.find({ traceId }), async (trace) => {
+      if (trace.stored) await trace.catchUp();
+      return trace.stored ? trace : undefined;
+    });
+  }
+
+  call(trace: LiveTrace, arrival: Arrival, client?: Client): Promise<PendingReply> {
+    return this.begin(trace, arrival, client) as Promise<PendingReply>;
+  }
+
+  /** The same, where the call may be of a wrapped function. */
+  async begin(first: LiveTrace, arrival: Arrival, client?: Client): Promise<PendingReply | RunningCall> {
+    const isNamed = arrival.via !== "route" && !isModelCall(arrival);
+    let latest = first;
     try {
-      const { answerer, observer } = this.options;
-      return await trace.call(named, answerer, (call) => observer.call(trace_id, call), client);
+      return await this.onLatest(first, (trace) => {
+        latest = trace;
+        return trace.call(isNamed ? inOwnNames(arrival, trace.world.setup.contracts) : arrival, client);
+      });
     } catch (error) {
-      if (!trace.head.closed) this.refusals.set(trace_id, this.refusalsOf(trace_id) + 1);
+      const { trace_id, closed } = latest.head;
+      // Nobody chose this trace, so nobody should be refused because it is full or closed.
+      if (first.isDefault && (closed || (error as SandboxError).code === TRACE_FULL)) {
+        await this.options.store.openTraces.endDefault(trace_id);
+        return this.begin(await this.defaultTrace(), arrival, client);
+      }
+      if (!closed) this.refusals.set(trace_id, this.refusalsOf(trace_id) + 1);
       throw error;
+    } finally {
+      this.resident.weigh(latest);
     }
   }
 
-  /** Calls that an open trace lost, to a full disk or a limit. Its record cannot say so, and a runner must know. */
+  /** Records how a wrapped function ended. Gives nothing where that call no longer waits. */
+  async finish({ traceId, seq }: RunningCall, resultOf: () => Result): Promise<[PendingReply, LiveTrace] | undefined> {
+    const known = await this.find({ traceId });
+    const trace = known.engine.unanswered?.has(seq) ? known : await this.current(traceId);
+    const pending = await trace?.finish(seq, clientWith(trace, seq, resultOf));
+    return trace && pending && [pending, trace];
+  }
+
+  /** Calls that an open trace lost here, to a full disk or a limit. Its record cannot say so, and a runner must know. */
   refusalsOf(traceId: string): number {
     return this.refusals.get(traceId) ?? 0;
   }
 
   async open({ bind, hold_at_call, model_replies_from, ...given }: Opening): Promise<LiveTrace> {
     const traceId = given.trace_id ?? mintId();
-    const earlier = model_replies_from && (await this.options.store.read(model_replies_from).catch(rethrowAsOurs));
+    const earlier = model_replies_from && (await this.replayable(model_replies_from));
     if (model_replies_from && !earlier)
       throw new SandboxError("unknown_trace", `There is no trace ${model_replies_from} to take replies from.`, 404);
-    const met = await this.find({ traceId });
-    if (met.stored || this.resident.get(traceId)?.stored) {
-      throw new SandboxError(
-        "trace_exists",
-        `The trace ${traceId} exists. Use ${traceId}~2 for a fresh one with its faults.`,
-        409,
-      );
+    const trace = this.fresh(traceId, given);
+    const credential = bind === "*" ? this.ownScope() : bind && secretDigest(bind);
+    if (!(await this.options.store.openTraces.open(trace.head, { credential, holdAtCall: hold_at_call }))) {
+      const remedy = `Use ${traceId}~2 for a fresh one with its faults.`;
+      throw new SandboxError("trace_exists", `The trace ${traceId} exists. ${remedy}`, 409);
     }
-    const trace = this.resident.add(this.begin(traceId, given));
-    if (hold_at_call) trace.hold = new Hold(hold_at_call);
-    if (earlier) trace.reuseModelRepliesOf(earlier);
-    await trace.create();
-    this.opened.set(traceId, true);
-    if (bind === "*") this.catchAll = traceId;
-    else if (bind) await this.options.store.bind(secretDigest(bind), traceId).catch(rethrowAsOurs);
-    return trace;
+    trace.stored = true;
+    if (hold_at_call) trace.engine.hold = new Hold(hold_at_call);
+    if (earlier) trace.engine.reuseModelRepliesOf(earlier);
+    return this.keep(trace);
+  }
+
+  /** All that a replay needs of a stored trace. */
+  replayable(traceId: string): Promise<TraceDocument | undefined> {
+    return readWithinMemory(this.options.store.traces, traceId, withoutMockReply);
   }
 
   /** A new trace with the faults of the recorded one pinned. A log lacks the replies that were lost, so its tools are mocked. */
@@ -167,40 +204,118 @@ export class Sandbox {
     this.aliases.set(from, to);
   }
 
-  async close(trace: LiveTrace, request: ClosingRequest = {}): Promise<void> {
+  async release(trace: LiveTrace): Promise<void> {
+    await this.options.store.openTraces.release(trace.head.trace_id);
+    trace.engine.hold?.release();
+  }
+
+  /** Gives the trace with all its calls. */
+  async close(open: LiveTrace, request: ClosingRequest = {}): Promise<LiveTrace> {
     const { store, answerer } = this.options;
-    const { trace_id, replay_of, closed } = trace.head;
-    this.opened.delete(trace_id);
-    if (this.catchAll === trace_id) this.catchAll = undefined;
-    if (this.defaultTrace.id === trace_id) this.defaultTrace.lastCallMs = Number.NEGATIVE_INFINITY;
-    await trace.close();
-    if (closed || !(request.state ?? request.same_state_as ?? replay_of)) return;
-    const [record, original] = await Promise.all([trace_id, replay_of ?? ""].map((id) => store.read(id)));
+    const { trace_id, replay_of, closed } = open.head;
+    if (closed && !open.busy) return open;
+    await open.stop();
+    await store.openTraces.close(trace_id).catch((error) => {
+      open.broken = true;
+      throw error;
+    });
+    const trace = (await this.withAllAnswers(trace_id)) ?? open;
+    if (closed || !(request.state ?? request.same_state_as ?? replay_of)) return trace;
+    const originalId = replay_of && (await store.traces.originalOf(trace.head));
+    const [record, original] = [await this.replayable(trace_id), await this.replayable(originalId ?? "")];
     const closing = record && (await closingOf(record, request, { world: trace.world, answerer, original }));
-    if (closing?.state !== undefined || closing?.reference)
-      await store.addClosing(trace_id, closing).catch(rethrowAsOurs);
+    if (closing?.state !== undefined || closing?.reference) await store.openTraces.addClosing(trace_id, closing);
+    return trace;
   }
 
   async stop(): Promise<void> {
-    await this.options.answerer.close?.();
+    const { answerer, store, replicated } = this.options;
+    await answerer.close?.();
+    // What is left where the store cannot be written does no harm.
+    if (this.scope && !replicated) await store.openTraces.forget(this.scope).catch(() => {});
   }
 
-  private defaultTraceId(): string {
-    const now = Date.now();
-    if (now - this.defaultTrace.lastCallMs > this.options.idleMs) this.defaultTrace = { id: mintId(), lastCallMs: now };
-    return this.defaultTrace.id;
+  /** Nothing where the call belongs to the default trace. */
+  private async idOf({ credentials = [], keys = [], traceparent }: TraceLabel): Promise<string | undefined> {
+    const { openTraces } = this.options.store;
+    let bound: string | undefined;
+    for (const credential of credentials) bound ??= await openTraces.boundTo(credential);
+    const parent = TRACEPARENT.exec(traceparent?.toLowerCase() ?? "")?.[1];
+    if (!keys[0]) return bound ?? (await openTraces.boundTo(this.ownScope())) ?? parent;
+    // Conversations share a token and may share a span, so those yield to a key unless they lead to someone's test.
+    for (const id of [bound, parent]) {
+      const standing = id && (await openTraces.standing(id));
+      if (standing && standing.released !== null && !standing.closed) return id;
+    }
+    return traceIdOfValue(keys[0][1]);
   }
 
-  private load(traceId: string): Promise<LiveTrace> {
+  private ownScope(): string {
+    const { replicated, setup, seed } = this.options;
+    this.scope ??= `* ${replicated ? sha256(JSON.stringify([setupDigest(setup), seed])) : mintId()}`;
+    return this.scope;
+  }
+
+  private async defaultTrace(): Promise<LiveTrace> {
+    const { store, idleMs, seed } = this.options;
+    const id = await store.openTraces.defaultTrace(this.ownScope(), idleMs, mintId);
+    const known = this.resident.get(id);
+    return Object.assign(known?.stored ? known : await this.load(id, { seed }), { isDefault: true });
+  }
+
+  /** Where the record has moved under the trace, the work is done again on the trace as it is resumed. */
+  private async onLatest<T>(first: LiveTrace, work: (trace: LiveTrace) => Promise<T>): Promise<T> {
+    const { trace_id, keys, seed } = first.head;
+    for (let [trace, tries] = [first, 1]; ; tries++) {
+      try {
+        return await work(trace);
+      } catch (error) {
+        if (error !== TRACE_MOVED) throw error;
+        if (tries === MAX_TRIES)
+          throw new SandboxError(
+            "trace_busy",
+            "Other sandboxes kept adding to this trace first. Send the call again.",
+            503,
+          );
+      }
+      trace = this.resident.get(trace_id) ?? (await this.load(trace_id, first.isDefault ? { seed } : {}));
+      if (trace.stored) trace.expectOthers();
+      else trace.head.keys = keys;
+    }
+  }
+
+  /** A function that has not returned is given up on. */
+  private async withAllAnswers(traceId: string): Promise<LiveTrace | undefined> {
+    for (const untilMs = Date.now() + CLOSING_PATIENCE_MS; ; await sleep(CLOSING_POLL_MS)) {
+      const trace = await this.current(traceId);
+      for (const seq of [...(trace?.engine.unanswered?.keys() ?? [])]) await this.finish({ traceId, seq }, notReturned);
+      if (!trace?.engine.unanswered?.size || Date.now() > untilMs) return trace;
+    }
+  }
+
+  /** One that is not stored is looked for again each time, since another sandbox may have begun it. */
+  private load(traceId: string, opening: Opening = {}): Promise<LiveTrace> {
     return this.resident.load(traceId, async () => {
-      const recorded = await this.options.store.read(traceId).catch(rethrowAsOurs);
-      if (recorded) return this.resume(recorded);
-      return this.begin(traceId, { seed: traceId === this.defaultTrace.id ? this.options.seed : undefined });
+      for (;;) {
+        const stored = await this.options.store.traces.head(traceId);
+        const known = this.resident.get(traceId);
+        if (known && (known.stored || !stored)) return known;
+        if (!stored) return this.keep(this.fresh(traceId, opening));
+        try {
+          return this.keep(await this.resume(stored.head));
+        } catch (error) {
+          if (error !== TRACE_MOVED) throw error;
+        }
+      }
     });
   }
 
-  private begin(trace_id: string, { seed, setup = this.options.setup, replay_of = null, pins }: Opening): LiveTrace {
-    const world = this.worldOf(setup);
+  private keep(trace: LiveTrace): LiveTrace {
+    return this.resident.add(trace, this.worlds.bytesOf(trace.world));
+  }
+
+  private fresh(trace_id: string, { seed, setup = this.options.setup, replay_of = null, pins }: Opening): LiveTrace {
+    const world = this.worlds.of(setup);
     const head = {
       trace_id,
       seed: seed ?? seedOfTraceId(trace_id),
@@ -211,26 +326,29 @@ export class Sandbox {
       setup: world.setup,
       pins,
     };
-    return new LiveTrace(head, world, this.options.store);
+    return new LiveTrace(head, world, this.options);
   }
 
-  private resume({ calls, state: _, ...head }: TraceDocument): LiveTrace {
+  private async resume(head: TraceHead): Promise<LiveTrace> {
     const { trace_id, closed, setup } = head;
-    if (!closed && digestOf(setup) !== digestOf(this.options.setup)) {
+    const { store, observer } = this.options;
+    const isOutdated = !closed && setupDigest(setup) !== setupDigest(this.options.setup);
+    if (isOutdated && (await store.openTraces.standing(trace_id))?.released === null) {
       const remedy = `For the files as they are now, use a new id, such as ${seedOfTraceId(trace_id)}~2`;
-      this.options.observer.notice(
-        `trace ${trace_id} resumes on its stored setup, and the files have changed since. ${remedy}`,
-      );
+      observer.notice(`trace ${trace_id} resumes on its stored setup, and the files have changed since. ${remedy}`);
     }
-    const world = this.worldOf(setup);
-    return new LiveTrace({ ...head, setup: world.setup }, world, this.options.store, calls);
-  }
-
-  private worldOf(setup: Setup): World {
-    return cached(this.worlds, digestOf(setup), () => new World(setup));
+    const world = this.worlds.of(setup);
+    const trace = new LiveTrace({ ...head, setup: world.setup }, world, this.options, true);
+    await trace.catchUp();
+    return trace;
   }
 }
 
-function rethrowAsOurs(error: unknown): never {
-  throw storeFailure(error);
+function clientWith({ engine }: LiveTrace, seq: number, resultOf: () => Result): Client {
+  const took_ms = engine.elapsedMs - (engine.unanswered?.get(seq)?.question.request.at_ms ?? 0);
+  const runFunction = async (): Promise<Result> => {
+    const result = resultOf();
+    return { ...result, function: { ...result.function, took_ms } };
+  };
+  return { headers: {}, runFunction };
 }

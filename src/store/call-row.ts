@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { sourceOf } from "../core/contract/source.js";
 import { type Call, originOf } from "../core/trace.js";
 import type { Database } from "./database.js";
@@ -10,6 +11,14 @@ interface CallRow extends Pick<Call, "seq" | "at_ms" | "tool"> {
 }
 
 export const TRACE_KEY = "(SELECT key FROM traces WHERE trace_id = ?)";
+export const CALL_BYTES = "octet_length(record) + coalesce(octet_length(output), 0)";
+export const LAST_SEQ = "(SELECT coalesce(max(seq), 0) FROM calls WHERE trace = traces.key)";
+export const LAST_CALL_MS = `unixepoch(traces.started_at, 'subsec') * 1000
+  + coalesce((SELECT at_ms FROM calls WHERE trace = traces.key ORDER BY seq DESC LIMIT 1), 0)`;
+
+const MAX_SEQ = Number.MAX_SAFE_INTEGER;
+const PAGE_CALLS = 200;
+const PAGE_BYTES = 2 ** 20;
 
 /** Part of the stored format. */
 const UNEVENTFUL = `{"result": {"status": 200, "output": null}, "changes": [], "warnings": [], "faults": [],
@@ -18,7 +27,10 @@ const UNEVENTFUL = `{"result": {"status": 200, "output": null}, "changes": [], "
 /** JSON leaves out what is undefined. Each field is named, so that a new one cannot be forgotten. */
 type Rest = Record<Exclude<keyof Call, keyof CallRow>, unknown>;
 
-export function rowOf(call: Call): Pick<CallRow, "record" | "output"> {
+/** `faults` repeats what lists and filters need. */
+export type StoredCall = CallRow & { faults: string | null };
+
+export function rowOf(call: Call): StoredCall {
   const { result, changes, warnings, faults, delivery } = call;
   const body = delivery.kind === "reply" ? delivery.body : undefined;
   // A mock's success that nothing disturbed is its output, already spelled.
@@ -59,13 +71,51 @@ export function rowOf(call: Call): Pick<CallRow, "record" | "output"> {
     masked: call.masked,
     logged: call.logged,
   };
-  return { record: JSON.stringify(rest), output };
+  const names = faults.length > 0 ? faults.map(({ fault }) => fault).join(" ") : null;
+  return { seq: call.seq, at_ms: call.at_ms, tool: call.tool, faults: names, record: JSON.stringify(rest), output };
 }
 
-/** Calls `first` to `last` of a trace. `parts` is the SQL for `record` and `output`, where not all of them is wanted. */
-export function readCalls(db: Database, traceId: string, first = 0, last = Infinity, parts = "record, output"): Call[] {
-  const sql = `SELECT seq, at_ms, tool, ${parts} FROM calls WHERE trace = ${TRACE_KEY} AND seq BETWEEN ? AND ? ORDER BY seq`;
-  return db.all<CallRow>(sql, traceId, first, last).map((row) => callOf(row, db));
+/** Calls `first` to `last` of a trace. Without `outputs`, a result's output is null and a plain reply's body empty. */
+export async function readCalls(
+  db: Database,
+  traceId: string,
+  first: number,
+  last: number,
+  outputs = true,
+): Promise<Call[]> {
+  const sql = `SELECT seq, at_ms, tool, record, ${outputs ? "" : "NULL AS"} output FROM calls
+               WHERE trace = ${TRACE_KEY} AND seq BETWEEN ? AND ? ORDER BY seq`;
+  return (await db.all<CallRow>(sql, traceId, first, last)).map((row) => callOf(row, db));
+}
+
+/** The same in order, holding a megabyte or so at a time. Other work goes on between the pages. */
+export async function* eachCall(
+  db: Database,
+  traceId: string,
+  first = 1,
+  last = MAX_SEQ,
+  outputs = true,
+): AsyncGenerator<Call> {
+  const sql = `SELECT seq, ${outputs ? CALL_BYTES : "octet_length(record)"} AS bytes FROM calls
+               WHERE trace = ${TRACE_KEY} AND seq BETWEEN ? AND ? ORDER BY seq LIMIT ${PAGE_CALLS}`;
+  for (let from = first, more = true; more; ) {
+    const sizes = await db.all<{ seq: number; bytes: number }>(sql, traceId, from, last);
+    more = sizes.length === PAGE_CALLS;
+    let pageBytes = 0;
+    for (const [index, { seq, bytes }] of sizes.entries()) {
+      pageBytes += bytes;
+      if (pageBytes < PAGE_BYTES && index + 1 < sizes.length) continue;
+      if (from > first) await nextTurn();
+      yield* await readCalls(db, traceId, from, seq, outputs);
+      [from, pageBytes] = [seq + 1, 0];
+    }
+  }
+}
+
+export async function allCalls(db: Database, traceId: string, keep = (call: Call): Call => call): Promise<Call[]> {
+  const calls = [];
+  for await (const call of eachCall(db, traceId)) calls.push(keep(call));
+  return calls;
 }
 
 function callOf({ record, output, ...columns }: CallRow, db: Database): Call {

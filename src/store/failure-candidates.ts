@@ -1,9 +1,9 @@
-import { LRUCache } from "lru-cache";
 import { REVISION } from "../core/revision.js";
-import type { Setup, TraceDocument, TraceHead } from "../core/trace.js";
+import type { TraceDocument, TraceHead } from "../core/trace.js";
 import type { CheckResult, Verdict } from "../evidence/documents.js";
-import { readCalls } from "./call-row.js";
+import { allCalls } from "./call-row.js";
 import type { Database } from "./database.js";
+import { readSetup } from "./kept.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 /** The trace's `state` is left empty. It has `checks` where a run graded it. */
@@ -20,7 +20,6 @@ type CandidateRow = Pick<TraceHead, "trace_id" | "seed" | "replay_of" | "started
 };
 
 const PAGE = 200;
-const SETUPS_KEPT = 8;
 // A replay repeats a failure that is counted already.
 const CANDIDATES = `
   SELECT traces.*, verdict
@@ -31,12 +30,8 @@ const CANDIDATES = `
 
 /** Oldest first, one at a time: the attempts whose newest verdict is FAIL, and the traces that no run has graded. */
 export async function* failureCandidatesIn(db: Database): AsyncGenerator<FailureCandidate> {
-  const setups = new LRUCache<string, Setup>({
-    max: SETUPS_KEPT,
-    memoMethod: (digest) => db.kept(db.column<string>("SELECT setup FROM setups WHERE digest = ?", digest)[0] ?? ""),
-  });
-  const pageAfter = (key = 0): CandidateRow[] => db.all(CANDIDATES, key);
-  for (let rows = pageAfter(); rows.length > 0; rows = pageAfter(rows.at(-1)?.key)) {
+  const pageAfter = (key = 0): Promise<CandidateRow[]> => db.all(CANDIDATES, key);
+  for (let rows = await pageAfter(); rows.length > 0; rows = await pageAfter(rows.at(-1)?.key)) {
     for (const { trace_id, seed, replay_of, started_at, time_scale, setup_digest, verdict, logged } of rows) {
       const head = {
         trace_id,
@@ -45,13 +40,13 @@ export async function* failureCandidatesIn(db: Database): AsyncGenerator<Failure
         started_at,
         time_scale,
         closed: true,
-        setup: setups.memo(setup_digest),
+        setup: await readSetup(db, setup_digest),
       };
       const trace = {
         ...head,
         format: REVISION,
         state: {},
-        calls: readCalls(db, trace_id),
+        calls: await allCalls(db, trace_id),
         ...db.parse<object>(logged ?? "{}"),
       };
       yield { trace, checks: verdict === null ? undefined : db.parse<Verdict>(verdict).checks };

@@ -1,3 +1,5 @@
+import { UserError } from "../core/errors.js";
+
 /** A store's format is the number of steps that it has had. A released step never changes: add another. */
 export const MIGRATIONS: string[] = [
   `
@@ -160,4 +162,31 @@ export const MIGRATIONS: string[] = [
   ) STRICT;
   CREATE INDEX traces_by_key ON trace_keys (name, value, trace);
   `,
+  `
+  -- From here on starting_states also holds large lists of contracts, and a call may be stored before its answer.
+
+  ALTER TABLE runs ADD COLUMN alive_at TEXT;
+  ALTER TABLE searches ADD COLUMN progress TEXT;
+  ALTER TABLE reviews ADD COLUMN scenario_digest TEXT;
+
+  -- The traces that were opened on purpose, and not by a call.
+  CREATE TABLE openings (
+    trace INTEGER PRIMARY KEY REFERENCES traces ON DELETE CASCADE,
+    hold_at_call INTEGER,
+    released INTEGER NOT NULL
+  ) STRICT;
+
+  -- Where calls go that name no trace. A sandbox's replicas share its scope.
+  CREATE TABLE default_traces (
+    scope TEXT PRIMARY KEY,
+    trace_id TEXT NOT NULL,
+    since_ms INTEGER NOT NULL
+  ) STRICT;
+  `,
 ];
+
+export function refuseNewer(path: string, format: number): void {
+  if (format <= MIGRATIONS.length) return;
+  const ours = `this toolquake reads up to format ${MIGRATIONS.length}`;
+  throw new UserError(`${path}: this store has format ${format}, and ${ours}. Upgrade toolquake`);
+}

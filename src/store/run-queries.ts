@@ -1,9 +1,10 @@
-import { cached, tabulate } from "../core/collections.js";
+import { tabulate } from "../core/collections.js";
 import type { Rule } from "../core/profile/rule.js";
 import type { RunFacts } from "../evidence/archive.js";
 import { type AttemptDocument, type Counts, STATUSES } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
 import { type Database, nextCursor } from "./database.js";
+import { readSetup } from "./kept.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface RunLine extends Omit<RunFacts, "replay_flags"> {
@@ -30,14 +31,16 @@ export class RunQueries {
 
   /** Newest first. */
   async page({ agent, cursor, limit }: { agent?: string; cursor?: number; limit: number }): Promise<RunPage> {
-    const rows = this.db.all<Omit<RunFacts, "replay_flags"> & { key: number }>(
+    const rows = await this.db.all<Omit<RunFacts, "replay_flags"> & { key: number }>(
       "SELECT key, run_id, seed, started_at, agent FROM runs WHERE key < ? AND agent = coalesce(?, agent) ORDER BY key DESC LIMIT ?",
       cursor ?? Number.MAX_SAFE_INTEGER,
       agent ?? null,
       limit + 1,
     );
     return {
-      runs: rows.slice(0, limit).map(({ key, ...run }) => ({ ...run, ...this.outcomeOf(key) })),
+      runs: await Promise.all(
+        rows.slice(0, limit).map(async ({ key, ...run }) => ({ ...run, ...(await this.outcomeOf(key)) })),
+      ),
       next_cursor: nextCursor(rows, limit),
     };
   }
@@ -47,7 +50,7 @@ export class RunQueries {
   }
 
   async graded(by: "trace_id" | "attempt_id", id: string): Promise<GradedAttempt | undefined> {
-    const row = this.db.get<
+    const row = await this.db.get<
       Omit<GradedAttempt, "attempt" | "turns"> & Record<"trace_id" | "planned" | "verdict" | "turns", string>
     >(
       `SELECT run_id, agent, replay_flags, trace_id, planned, verdict, turns FROM attempts
@@ -62,28 +65,27 @@ export class RunQueries {
 
   /** The rules that each attempt of a run was played under, by the id of its trace. */
   async rulesByTrace(runId: string): Promise<Map<string, Rule[]>> {
-    const traces = this.db.all<{ trace_id: string; digest: string }>(
+    const traces = await this.db.all<{ trace_id: string; digest: string }>(
       `SELECT trace_id, setup_digest AS digest FROM attempts JOIN traces USING (trace_id)
        WHERE run = (SELECT key FROM runs WHERE run_id = ?)`,
       runId,
     );
-    const sql = "SELECT setup -> 'rules' FROM setups WHERE digest = ?";
-    const rulesOf = (digest: string): Rule[] => this.db.parse(this.db.column<string>(sql, digest)[0] ?? "[]");
-    const bySetup = new Map<string, Rule[]>();
-    return new Map(traces.map(({ trace_id, digest }) => [trace_id, cached(bySetup, digest, rulesOf)]));
+    const rules = new Map<string, Rule[]>();
+    for (const { trace_id, digest } of traces) rules.set(trace_id, (await readSetup(this.db, digest)).rules);
+    return rules;
   }
 
   /** An attempt with no verdict counts as it does in the run's document. */
-  private outcomeOf(run: number): Pick<RunLine, "counts" | "scenario" | "scenarios"> {
-    const tallies = this.db.all<{ outcome: string; count: number }>(
-      `SELECT coalesce(status, iif(trace_id IS NULL, 'NOT_RUN', 'EVAL_ERROR')) AS outcome, count(*) AS count
+  private async outcomeOf(run: number): Promise<Pick<RunLine, "counts" | "scenario" | "scenarios">> {
+    const tallies = await this.db.all<{ outcome: string; count: number }>(
+      `SELECT coalesce(status, CASE WHEN trace_id IS NULL THEN 'NOT_RUN' ELSE 'EVAL_ERROR' END) AS outcome, count(*) AS count
        FROM attempts ${joinNewestVerdict()} WHERE run = ? GROUP BY outcome`,
       run,
     );
-    const names = this.db.get(
+    const names = (await this.db.get(
       "SELECT min(planned ->> 'scenario') AS scenario, count(DISTINCT planned ->> 'scenario') AS scenarios FROM attempts WHERE run = ?",
       run,
-    ) as Pick<RunLine, "scenario" | "scenarios">;
+    )) as Pick<RunLine, "scenario" | "scenarios">;
     return {
       ...names,
       counts: tabulate(STATUSES, (status) => tallies.find(({ outcome }) => outcome === status)?.count ?? 0),

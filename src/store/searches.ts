@@ -1,9 +1,10 @@
 import type { Rule } from "../core/profile/rule.js";
 import { traceDocument } from "../core/replay/document.js";
-import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
+import type { Call, TraceDocument, TraceHead } from "../core/trace.js";
 import type { Verdict } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
 import type { Database } from "./database.js";
+import { keepSetup, readSetup } from "./kept.js";
 
 export interface StoredSearch {
   search_id: string;
@@ -33,9 +34,9 @@ export class SearchStore {
 
   /** For one that is here already, only the budget changes. */
   async keep({ search_id, subject, agent, seed, budget }: StoredSearch): Promise<void> {
-    const sql = `INSERT INTO searches VALUES (NULL, ?, ?, ?, ?, ?, ?)
+    const sql = `INSERT INTO searches (search_id, subject, agent, seed, budget, used_at) VALUES (?, ?, ?, ?, ?, ?)
                  ON CONFLICT (search_id) DO UPDATE SET budget = excluded.budget, used_at = excluded.used_at`;
-    this.db.run(sql, search_id, subject, agent, seed, budget, new Date().toISOString());
+    await this.db.run(sql, search_id, subject, agent, seed, budget, new Date().toISOString());
   }
 
   /** The latest first. */
@@ -48,20 +49,20 @@ export class SearchStore {
   async addAttempt(searchId: string, name: string, { trace, ...rest }: SearchAttempt): Promise<void> {
     const { setup, calls, state: _, format: __, ...head } = trace;
     const row: AttemptRow = { ...rest, head, rules: setup.rules, calls };
-    this.db.transaction(() => {
-      const bare = { ...setup, rules: [] };
-      const sql = "INSERT OR REPLACE INTO search_attempts SELECT key, ?, ?, ? FROM searches WHERE search_id = ?";
-      this.db.run(sql, name, this.db.keep("setups", bare), JSON.stringify(row), searchId);
-      this.db.run("UPDATE searches SET used_at = ? WHERE search_id = ?", new Date().toISOString(), searchId);
+    const sql = `INSERT INTO search_attempts SELECT key, ?, ?, ? FROM searches WHERE search_id = ?
+                 ON CONFLICT (search, name) DO UPDATE SET setup_digest = excluded.setup_digest, attempt = excluded.attempt`;
+    await this.db.transaction(async (db) => {
+      await db.run(sql, name, await keepSetup(db, { ...setup, rules: [] }), JSON.stringify(row), searchId);
+      await db.run("UPDATE searches SET used_at = ? WHERE search_id = ?", new Date().toISOString(), searchId);
     });
   }
 
   async attempt(searchId: string, name: string): Promise<SearchAttempt | undefined> {
-    const sql = `SELECT setup, attempt FROM search_attempts JOIN setups ON digest = setup_digest
-                 WHERE search = ${SEARCH_KEY} AND name = ?`;
-    const row = this.db.get<Record<"setup" | "attempt", string>>(sql, searchId, name);
+    const sql = `SELECT setup_digest, attempt FROM search_attempts WHERE search = ${SEARCH_KEY} AND name = ?`;
+    const row = await this.db.get<Record<"setup_digest" | "attempt", string>>(sql, searchId, name);
     if (!row) return undefined;
     const { head, rules, calls, ...rest } = this.db.parse<AttemptRow>(row.attempt);
-    return { ...rest, trace: traceDocument({ ...head, setup: { ...this.db.kept<Setup>(row.setup), rules } }, calls) };
+    const setup = { ...(await readSetup(this.db, row.setup_digest)), rules };
+    return { ...rest, trace: traceDocument({ ...head, setup }, calls) };
   }
 }

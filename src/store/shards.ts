@@ -30,16 +30,15 @@ export class ShardStore {
   constructor(private readonly db: Database) {}
 
   async add(runId: string, { part, plan }: Shard): Promise<void> {
-    const sql = "INSERT INTO shards SELECT run_id, key, ?, ? FROM runs WHERE run_id = ?";
-    this.db.run(sql, part, JSON.stringify(plan), runId);
+    const sql = "INSERT INTO shards VALUES (?, (SELECT key FROM runs WHERE run_id = ?), ?, ?)";
+    await this.db.run(sql, runId, runId, part, JSON.stringify(plan));
   }
 
   /** Those of the newest run first. */
   async list(): Promise<StoredShard[]> {
-    return this.db
-      .all<Omit<StoredShard, "plan"> & { plan: string }>(
-        "SELECT shard_id, run_id, part, plan FROM shards JOIN runs ON key = run ORDER BY run DESC, part",
-      )
-      .map((row) => ({ ...row, plan: this.db.parse(row.plan) }));
+    const rows = await this.db.all<Omit<StoredShard, "plan"> & { plan: string }>(
+      "SELECT shard_id, run_id, part, plan FROM shards JOIN runs ON key = run ORDER BY run DESC, part",
+    );
+    return rows.map((row) => ({ ...row, plan: this.db.parse(row.plan) }));
   }
 }

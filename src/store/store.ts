@@ -1,21 +1,28 @@
-import { Database } from "./database.js";
+import type { Database } from "./database.js";
 import { type FailureCandidate, failureCandidatesIn } from "./failure-candidates.js";
 import { GroupCommit } from "./group-commit.js";
 import { IssueStore } from "./issues.js";
 import { Ledger } from "./ledger.js";
-import { absorb } from "./merge.js";
+import { isServer, printable } from "./location.js";
+import { absorb, type Joining } from "./merge.js";
+import { OpenTraces } from "./open-traces.js";
 import { type Pruned, type Pruning, prune } from "./prune.js";
+import { type Retention, retain } from "./retention.js";
 import { ReviewStore } from "./reviews.js";
 import { RunQueries } from "./run-queries.js";
 import { RunStore } from "./runs.js";
 import { SearchStore } from "./searches.js";
-import { ShardStore, type StoredShard } from "./shards.js";
+import { ShardStore } from "./shards.js";
+import { Sqlite } from "./sqlite.js";
 import { TraceQueries } from "./trace-queries.js";
 import { TraceStore } from "./traces.js";
 
-/** Everything that toolquake keeps. The methods are async, so that a server database can follow. */
+/** Everything that toolquake keeps. */
 export class Store {
+  /** As it may be printed. */
+  readonly path: string;
   readonly traces: TraceStore;
+  readonly openTraces: OpenTraces;
   readonly ledger: Ledger;
   readonly runs: RunStore;
   readonly searches: SearchStore;
@@ -24,29 +31,42 @@ export class Store {
   readonly reviews: ReviewStore;
   readonly traceQueries: TraceQueries;
   readonly runQueries: RunQueries;
-  private readonly db: Database;
   private readonly commits: GroupCommit;
 
-  constructor(
-    readonly path: string,
-    options: { create: boolean },
+  private constructor(
+    private readonly db: Database,
+    /** It may hold a password, and is only for opening the store again. */
+    readonly location: string,
   ) {
-    this.db = new Database(path, options);
-    this.commits = new GroupCommit(this.db);
-    this.traces = new TraceStore(this.db, this.commits);
-    this.ledger = new Ledger(this.db, this.commits);
-    this.runs = new RunStore(this.db);
-    this.issues = new IssueStore(this.db);
-    this.searches = new SearchStore(this.db);
-    this.shards = new ShardStore(this.db);
-    this.reviews = new ReviewStore(this.db);
-    this.traceQueries = new TraceQueries(this.db);
-    this.runQueries = new RunQueries(this.db);
+    this.path = db.path;
+    this.commits = new GroupCommit(db);
+    this.traces = new TraceStore(db);
+    this.openTraces = new OpenTraces(db, this.commits);
+    this.ledger = new Ledger(db);
+    this.runs = new RunStore(db);
+    this.issues = new IssueStore(db);
+    this.searches = new SearchStore(db);
+    this.shards = new ShardStore(db);
+    this.reviews = new ReviewStore(db);
+    this.traceQueries = new TraceQueries(db);
+    this.runQueries = new RunQueries(db);
+  }
+
+  static async open(location: string, options: { create: boolean }): Promise<Store> {
+    const db = isServer(location)
+      ? (await import("./postgres.js")).Postgres.open(location, options)
+      : Sqlite.open(printable(location), options);
+    return new Store(await db, location);
+  }
+
+  /** All that the work does to the store that it is given happens, or none of it. */
+  transaction<T>(work: (store: Store) => Promise<T>): Promise<T> {
+    return this.db.transaction((db) => work(new Store(db, this.location)));
   }
 
   /** Changes whenever anything is written, by this connection or another. */
-  async version(): Promise<number> {
-    return this.db.column<number>("SELECT data_version + total_changes() FROM pragma_data_version")[0] ?? 0;
+  version(): Promise<string> {
+    return this.db.version();
   }
 
   failureCandidates(): AsyncGenerator<FailureCandidate> {
@@ -57,18 +77,21 @@ export class Store {
     return prune(this.db, pruning);
   }
 
-  /** Copies another store into this one. Its shards become part of that run. */
-  async absorb(path: string, shards: StoredShard[], runId: string): Promise<void> {
-    absorb(this.db, path, shards, runId);
+  retain(retention: Retention): Promise<boolean> {
+    return retain(this.db, retention);
   }
 
-  /** Gives the room of what was deleted back to the disk. It locks the store meanwhile. */
-  async compact(): Promise<void> {
-    this.db.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  /** Copies the store in that file into this one. */
+  absorb(path: string, joining?: Joining): Promise<void> {
+    return absorb(this.db, path, joining);
   }
 
-  close(): void {
-    this.commits.flush();
-    this.db.close();
+  compact(): Promise<void> {
+    return this.db.compact();
+  }
+
+  async close(): Promise<void> {
+    await this.commits.idle();
+    await this.db.close();
   }
 }

@@ -1,9 +1,9 @@
-import { SOURCE_NAMES } from "../core/contract/source.js";
-import type { Call, Setup, TraceHead } from "../core/trace.js";
+import { type Call, originOf, type TraceHead } from "../core/trace.js";
 import type { LoggedTrace } from "../evidence/archive.js";
 import type { AttemptStatus } from "../evidence/documents.js";
-import { readCalls, TRACE_KEY } from "./call-row.js";
+import { eachCall, LAST_SEQ, readCalls, TRACE_KEY } from "./call-row.js";
 import { type Database, nextCursor } from "./database.js";
+import { readSetup } from "./kept.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface TraceFilter {
@@ -39,10 +39,6 @@ const SEARCHED_AT_A_TIME = 25_000;
 const SUMMED_CALLS = 1000;
 const MAX_REPLAYS = 10;
 
-const CALL_COUNT = "(SELECT coalesce(max(seq), 0) FROM calls WHERE trace = traces.key)";
-
-const distinct = (column: string): string =>
-  `(SELECT json_group_array(DISTINCT ${column}) FROM calls WHERE trace = traces.key AND seq <= ${SUMMED_CALLS})`;
 const hasCall = (condition: string): string => `EXISTS (SELECT 1 FROM calls WHERE trace = traces.key AND ${condition})`;
 
 /** Traces a piece at a time, for a person who is looking through them. */
@@ -51,23 +47,23 @@ export class TraceQueries {
 
   /** Newest first. */
   async search({ search, tool, fault, verdict, cursor, limit }: TraceFilter): Promise<TraceMatches> {
-    const { oldest, newest } = this.db.get(
+    const { oldest, newest } = (await this.db.get(
       "SELECT coalesce((SELECT min(key) FROM traces), 0) AS oldest, coalesce((SELECT max(key) FROM traces), 0) AS newest",
-    ) as { oldest: number; newest: number };
+    )) as { oldest: number; newest: number };
     const before = Math.min(cursor ?? newest + 1, newest + 1);
     // On round numbers, so that a cursor stays the same while new traces arrive.
     const from = tool || fault || verdict ? Math.floor((before - 1) / SEARCHED_AT_A_TIME) * SEARCHED_AT_A_TIME : 0;
     const conditions = [
       ["traces.trace_id >= ?", search],
-      ["traces.trace_id < ? || char(0x10ffff)", search],
+      ["traces.trace_id < ?", search && `${search}\u{10ffff}`],
       [hasCall("tool = ?"), tool],
-      [hasCall("instr(' ' || faults || ' ', ' ' || ? || ' ')"), fault],
+      [hasCall("replace(' ' || faults || ' ', ?, '') <> ' ' || faults || ' '"), fault && ` ${fault} `],
       ["coalesce(status, 'none') = ?", verdict],
     ].filter((condition): condition is [string, string] => Boolean(condition[1]));
     const joined = `traces LEFT JOIN attempts USING (trace_id) ${joinNewestVerdict()}`;
-    const rows = this.db.all<Omit<TraceLine, "tools" | "faults"> & { key: number; tools: string; faults: string }>(
-      `SELECT traces.key, trace_id, replay_of, started_at, ${CALL_COUNT} AS calls, ${distinct("substr(tool, 1, 128)")} AS tools,
-         ${distinct("faults")} AS faults, planned ->> 'scenario' AS scenario, status AS verdict
+    const rows = await this.db.all<Omit<TraceLine, "tools" | "faults"> & { key: number }>(
+      `SELECT traces.key, trace_id, replay_of, started_at, ${LAST_SEQ} AS calls,
+         planned ->> 'scenario' AS scenario, status AS verdict
        FROM ${joined} WHERE traces.key IN (
          SELECT traces.key FROM ${joined}
          WHERE ${["traces.key >= ? AND traces.key < ?", ...conditions.map(([sql]) => sql)].join(" AND ")}
@@ -78,41 +74,45 @@ export class TraceQueries {
       ...conditions.map(([, value]) => value),
       limit + 1,
     );
+    const lines = rows.slice(0, limit).map(async ({ key, ...trace }) => ({ ...trace, ...(await this.summaryOf(key)) }));
     return {
-      traces: rows.slice(0, limit).map(({ key: _, tools, faults, ...trace }) => ({
-        ...trace,
-        tools: this.db.parse(tools),
-        faults: [...new Set(this.db.parse<(string | null)[]>(faults).flatMap((names) => names?.split(" ") ?? []))],
-      })),
+      traces: await Promise.all(lines),
       next_cursor: nextCursor(rows, limit) ?? (from > oldest ? from : null),
     };
   }
 
   async facts(traceId: string): Promise<TraceFacts | undefined> {
-    const row = this.db.get<Omit<TraceFacts, "closed" | "replays"> & { closed: number }>(
-      `SELECT trace_id, seed, replay_of, started_at, time_scale, closed, ${CALL_COUNT} AS calls FROM traces WHERE trace_id = ?`,
+    const row = await this.db.get<Omit<TraceFacts, "closed" | "replays"> & { closed: number }>(
+      `SELECT trace_id, seed, replay_of, started_at, time_scale, closed, ${LAST_SEQ} AS calls FROM traces WHERE trace_id = ?`,
       traceId,
     );
-    const sql = `SELECT trace_id FROM traces WHERE replay_of = ? ORDER BY key DESC LIMIT ${MAX_REPLAYS}`;
-    return row && { ...row, closed: row.closed === 1, replays: this.db.column(sql, traceId) };
+    if (!row) return undefined;
+    // An older replay is of an earlier trace with this id.
+    const sql = `SELECT trace_id FROM traces WHERE replay_of = ? AND started_at >= ? ORDER BY key DESC LIMIT ${MAX_REPLAYS}`;
+    return { ...row, closed: row.closed === 1, replays: await this.db.column(sql, traceId, row.started_at) };
   }
 
   /** Nothing where the trace is not from a log. */
   async logged(traceId: string): Promise<Pick<LoggedTrace, "log" | "turns"> | undefined> {
     const { logged } =
-      this.db.get<{ logged?: string | null }>("SELECT * FROM traces WHERE trace_id = ?", traceId) ?? {};
+      (await this.db.get<{ logged?: string | null }>("SELECT * FROM traces WHERE trace_id = ?", traceId)) ?? {};
     return logged ? this.db.parse(logged) : undefined;
   }
 
   /** Calls `first` to `last`, without their outputs. */
   async outlines(traceId: string, first: number, last: number): Promise<Call[]> {
-    const bodies = ["$.delivery.body", ...SOURCE_NAMES.map((source) => `$.result.${source}.exact`)];
-    const record = `json_replace(record, ${bodies.map((path) => `'${path}', ''`)}, '$.changes', json('[]'))`;
-    return readCalls(this.db, traceId, first, last, `${record} AS record, NULL AS output`);
+    const outlines = [];
+    for await (const call of eachCall(this.db, traceId, first, last, false)) {
+      const origin = originOf(call.result);
+      if (origin?.exact) origin.exact = "";
+      if (call.delivery.kind === "reply") call.delivery.body = "";
+      outlines.push({ ...call, changes: [] });
+    }
+    return outlines;
   }
 
   async call(traceId: string, seq: number): Promise<Call | undefined> {
-    return readCalls(this.db, traceId, seq, seq)[0];
+    return (await readCalls(this.db, traceId, seq, seq))[0];
   }
 
   /** For each page of so many calls, how many of them met a fault. */
@@ -124,9 +124,18 @@ export class TraceQueries {
 
   /** What a replay is held against. */
   async pinned(traceId: string): Promise<Required<Pick<TraceHead, "setup" | "pins">> | undefined> {
-    const sql =
-      "SELECT setup, pins FROM traces JOIN setups ON digest = setup_digest WHERE trace_id = ? AND pins IS NOT NULL";
-    const row = this.db.get<{ setup: string; pins: string }>(sql, traceId);
-    return row && { setup: this.db.kept<Setup>(row.setup), pins: this.db.parse(row.pins) };
+    const sql = "SELECT setup_digest, pins FROM traces WHERE trace_id = ? AND pins IS NOT NULL";
+    const row = await this.db.get<{ setup_digest: string; pins: string }>(sql, traceId);
+    return row && { setup: await readSetup(this.db, row.setup_digest), pins: this.db.parse(row.pins) };
+  }
+
+  private async summaryOf(key: number): Promise<Pick<TraceLine, "tools" | "faults">> {
+    const sql = `SELECT substr(tool, 1, 128) AS name, faults FROM calls WHERE trace = ? AND seq <= ${SUMMED_CALLS}
+                 GROUP BY name, faults ORDER BY min(seq)`;
+    const kinds = await this.db.all<{ name: string; faults: string | null }>(sql, key);
+    return {
+      tools: [...new Set(kinds.map(({ name }) => name))],
+      faults: [...new Set(kinds.flatMap(({ faults }) => faults?.split(" ") ?? []))],
+    };
   }
 }

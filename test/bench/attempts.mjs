@@ -37,7 +37,7 @@ const agent = functionAgent(async ({ sandbox_url }) => {
 });
 
 async function measure(concurrency) {
-  const store = new Store(join(folder, `${concurrency}.db`), { create: true });
+  const store = await Store.open(join(folder, `${concurrency}.db`), { create: true });
   const heapMiB = [];
   let done = 0;
   const ended = () => {

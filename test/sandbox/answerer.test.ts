@@ -7,7 +7,7 @@ import { Sandbox } from "../../src/sandbox/sandbox.js";
 import { Store } from "../../src/store/store.js";
 
 it("is asked once for a call: its result and changes are recorded, and resuming and replay read them", async () => {
-  const store = new Store(":memory:", { create: true });
+  const store = await Store.open(":memory:", { create: true });
   const contracts = [contractSchema.parse({ tool_name: "count", input_schema: {}, upstream: "http://127.0.0.1" })];
   const setup = { contracts, rules: [], initial_state: { total: 0 }, clock: DEFAULT_CLOCK };
   const asked = [];
@@ -22,7 +22,7 @@ it("is asked once for a call: its result and changes are recorded, and resuming 
   };
   const afterRestart = async (by) => {
     const observer = { call() {}, notice() {} };
-    const sandbox = new Sandbox({ store: store.traces, setup, answerer, observer, idleMs: 0, timeScale: 1 });
+    const sandbox = new Sandbox({ store, setup, answerer, observer, idleMs: 0, timeScale: 1 });
     const trace = await sandbox.find({ traceId: "one" });
     return (await sandbox.call(trace, { tool: "count", arguments: { by }, via: "http" })).call;
   };
@@ -32,5 +32,5 @@ it("is asked once for a call: its result and changes are recorded, and resuming 
   expect((await afterRestart(3)).result.output).toBe(5);
   const trace = await store.traces.read("one");
   expect([asked, trace.state, firstDifference(trace)]).toEqual([[2, 0, 3], { total: 5 }, undefined]);
-  store.close();
+  await store.close();
 });

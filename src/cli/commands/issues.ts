@@ -50,12 +50,12 @@ async function issues(io: Io, options: IssuesOptions): Promise<void> {
     const filed = github && drafts.length > 0 ? await markedIssues(github) : [];
     const results = [];
     for (const draft of drafts) {
-      const { marker, ...shown } = draft;
+      const { marker, runs, ...shown } = draft;
       const file =
         options.out === undefined ? null : join(options.out, `${marker.check_id}-${marker.cause.slice(0, 8)}.md`);
       if (file) writeFile(file, markdownOf(draft));
       const filing = github ? await fileOnce(draft, filed, github) : null;
-      if (filing) await store.issues.tie(options.github as string, filing.number, marker.ties);
+      if (filing) await store.issues.tie(options.github as string, filing.number, marker.ties, runs);
       // At once, since a later request may fail.
       if (!options.json) print(io, options, null, () => linesOf(draft, file, filing));
       results.push({ ...shown, scenarios: marker.ties.map(({ scenario }) => scenario), file, github: filing });
@@ -67,7 +67,7 @@ async function issues(io: Io, options: IssuesOptions): Promise<void> {
   });
 }
 
-async function draftsIn(store: Store): Promise<IssueDraft[]> {
+async function draftsIn(store: Store): Promise<(IssueDraft & { runs: string[] })[]> {
   const failures: Failure[] = [];
   for (const streak of await streaksOf(newestRuns(store))) {
     const [{ run, attempt }] = streak.sightings;
@@ -79,7 +79,12 @@ async function draftsIn(store: Store): Promise<IssueDraft[]> {
   }
   const redact = redactor(process.env);
   const byCause = [...groupBy(failures, ({ cause }) => causeKey(cause)).values()] as [Failure, ...Failure[]][];
-  return Promise.all(byCause.map((own) => draftOf(own, redact)));
+  return Promise.all(
+    byCause.map(async (own) => ({
+      ...(await draftOf(own, redact)),
+      runs: [...new Set(own.flatMap(({ sightings }) => sightings.map(({ run }) => run.run_id)))],
+    })),
+  );
 }
 
 async function* newestRuns(store: Store): AsyncGenerator<ComparedRun> {

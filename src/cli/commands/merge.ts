@@ -3,15 +3,16 @@ import type { Command } from "commander";
 import { withStore, withWritableStore } from "../../app/lookup.js";
 import { onFile } from "../../config/files.js";
 import { UserError } from "../../core/errors.js";
-import { plural } from "../../core/words.js";
+import { listed, plural } from "../../core/words.js";
 import type { ArchivedRun } from "../../evidence/archive.js";
 import { safe } from "../../report/terminal.js";
 import { randomHex } from "../../runner/ids.js";
 import { planRun } from "../../runner/plan.js";
 import { planDifference } from "../../runner/shard.js";
+import { isServer } from "../../store/location.js";
 import type { StoredShard } from "../../store/shards.js";
 import type { Store } from "../../store/store.js";
-import type { Io } from "../output/print.js";
+import { type Io, print } from "../output/print.js";
 import { addReportOptions, type ReportOptions, reportRun } from "../output/reports.js";
 
 interface ShardFile extends StoredShard {
@@ -22,27 +23,52 @@ interface ShardFile extends StoredShard {
 const MAX_LISTED = 20;
 
 export function define(command: Command, io: Io): void {
-  command.description("join the stores of shards into one run").argument("<db...>", "the store of each shard");
+  command
+    .description("join shards into one run, or move a store to PostgreSQL")
+    .argument("<db...>", "the store of each shard");
   addReportOptions(command).action((given, options) => merge(io, given, options));
 }
 
 async function merge(io: Io, given: string[], options: ReportOptions): Promise<void> {
+  if (given.some(isServer))
+    throw new UserError("merge reads files, and --db names where they go. Run each shard with a file as its --db");
   const paths = [...new Map(given.map((path) => [onFile(path, () => realpathSync(path)), path])).entries()];
   const target = existsSync(options.db) && realpathSync(options.db);
   if (paths.some(([real]) => real === target))
     throw new UserError(`${options.db} cannot be merged into itself. Name a new store with --db`);
-  const shards: ShardFile[] = [];
-  for (const [, path] of paths) shards.push(...(await withStore(path, shardsIn)));
-  refuseMisfits(shards);
+  const files = paths.map(([, path]) => path);
+  const byFile: ShardFile[][] = [];
+  for (const path of files) byFile.push(await withStore(path, shardsIn));
+  const shards = byFile.flat();
+  // A store that has been in use for long may hold the shards of many runs, or none.
+  if (isServer(options.db) && (shards.length === 0 || (files.length === 1 && misfitIn(shards))))
+    return move(io, files, options);
+  const bare = files.find((_, index) => byFile[index]?.length === 0);
+  if (bare)
+    throw new UserError(`${bare}: there is no shard in this store. Give those that toolquake run --shard wrote`);
+  const misfit = misfitIn(shards);
+  if (misfit) throw new UserError(misfit);
 
   await withWritableStore(options.db, async (store) => {
-    const runId = (await runAwaiting(shards, store)) ?? (await planWholeRun(shards, store));
-    for (const [, path] of paths) {
-      const own = shards.filter((shard) => shard.path === path);
-      await store.absorb(path, own, runId);
-    }
+    const runId = await store.transaction(async (store) => {
+      const runId = (await runAwaiting(shards, store)) ?? (await planWholeRun(shards, store));
+      for (const [index, path] of files.entries())
+        await store.absorb(path, { runId, shards: byFile[index]?.map(({ run_id }) => run_id) ?? [] });
+      return runId;
+    });
     const merged = (await store.shards.list()).filter(({ run_id }) => run_id === runId);
     await reportRun(io, (await store.runs.read(runId)) as ArchivedRun, store, options, notes(shards, merged));
+  });
+}
+
+async function move(io: Io, files: string[], options: ReportOptions): Promise<void> {
+  await withWritableStore(options.db, async (store) => {
+    await store.transaction(async (store) => {
+      for (const path of files) await store.absorb(path);
+    });
+    print(io, options, { copied: files, db: store.path }, () => [
+      safe(`Copied all of ${listed(files)} into ${store.path}.`),
+    ]);
   });
 }
 
@@ -53,27 +79,23 @@ async function shardsIn(store: Store): Promise<ShardFile[]> {
     const { attempts: _, ...run } = (await store.runs.read(shard.run_id)) as ArchivedRun;
     found.push({ ...shard, path: store.path, run });
   }
-  if (found.length > 0) return found;
-  throw new UserError(`${store.path}: there is no shard in this store. Give those that toolquake run --shard wrote`);
+  return found;
 }
 
-function refuseMisfits(shards: ShardFile[]): void {
+function misfitIn(shards: ShardFile[]): string | undefined {
   const name = ({ path, part, plan }: ShardFile): string => `${path} (shard ${part}/${plan.shards})`;
   const first = shards[0] as ShardFile;
   const byPart = new Map<number, ShardFile>();
   for (const shard of shards) {
     const difference = planDifference(first.plan, shard.plan);
     if (difference)
-      throw new UserError(
-        `${name(first)} and ${name(shard)} are not of one run: ${difference}. Run every shard with the same files and flags, each with a new --db`,
-      );
+      return `${name(first)} and ${name(shard)} are not of one run: ${difference}. Run every shard with the same files and flags, each with a new --db`;
     const twin = byPart.get(shard.part) ?? shard;
     if (twin.shard_id !== shard.shard_id)
-      throw new UserError(
-        `${name(twin)} and ${name(shard)} are two runs of one shard. Give only one, from a store of its own`,
-      );
+      return `${name(twin)} and ${name(shard)} are two runs of one shard. Give only one, from a store of its own`;
     byPart.set(shard.part, shard);
   }
+  return undefined;
 }
 
 /** The merged run that has some of these shards, else the newest of their plan, if it has room for them all. */
@@ -107,12 +129,12 @@ function notes(given: ShardFile[], merged: StoredShard[]): string[] {
   const total = given[0]?.plan.shards ?? 0;
   const present = new Set(merged.map(({ part }) => part));
   const missing = Array.from({ length: total }, (_, index) => index + 1).filter((part) => !present.has(part));
-  const listed = `${missing.slice(0, MAX_LISTED).join(", ")}${missing.length > MAX_LISTED ? " and more" : ""}`;
+  const parts = `${missing.slice(0, MAX_LISTED).join(", ")}${missing.length > MAX_LISTED ? " and more" : ""}`;
   const earlier = merged.length - new Set(given.map(({ part }) => part)).size;
   const agents = [...new Set(given.map(({ run }) => run.agent))];
   return [
     `Merged ${merged.length} of ${plural(total, "shard")}${earlier > 0 ? `, ${earlier} of them before` : ""}.`,
-    ...(missing.length > 0 ? [`Missing, and so NOT_RUN: shard ${listed}. Merge into this store again to add it.`] : []),
+    ...(missing.length > 0 ? [`Missing, and so NOT_RUN: shard ${parts}. Merge into this store again to add it.`] : []),
     ...(agents.length > 1 ? [safe(`warning: the shards name different agents: ${agents.join(", ")}`)] : []),
   ];
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { withStore } from "../../app/lookup.js";
+import { DAY_MS } from "../../app/retention.js";
 import { UserError } from "../../core/errors.js";
 import { listed, plural } from "../../core/words.js";
 import type { Pruning } from "../../store/prune.js";
@@ -12,15 +13,13 @@ interface PruneOptions extends Printing, Pick<Pruning, "keep" | "dryRun"> {
   compact?: boolean;
 }
 
-const DAY_MS = 86_400_000;
-
 export function define(command: Command, io: Io): void {
   command
     .description("delete old traces, runs and searches")
     .option("--older-than-days <days>", "only those with no call for so long", numberFrom(0))
     .option("--keep <number>", "spare so many of the newest runs, and of the other traces", integerFrom(0))
     .option("--dry-run", "only count them")
-    .option("--compact", "then shrink the file, which locks the store meanwhile")
+    .option("--compact", "then shrink the store, which locks the store meanwhile")
     .addOption(dbOption())
     .addOption(jsonOption())
     .action((options) => prune(io, options));

@@ -99,7 +99,7 @@ function verify(io: Io, trace: TraceDocument, options: ReplayOptions): void {
 
 async function serveAgain(io: Io, recorded: TraceDocument, options: ReplayOptions): Promise<void> {
   const local = localHandlers(recorded.setup, options.contracts);
-  const store = new Store(options.db, { create: true });
+  const store = await Store.open(options.db, { create: true });
   let replayId = "";
   await serveUntilStopped(io, { store, setup: recorded.setup, local }, options, {
     async prepare(sandbox) {
@@ -111,7 +111,7 @@ async function serveAgain(io: Io, recorded: TraceDocument, options: ReplayOption
     greeting: ({ url, controlUrl }) => [
       `${colorsFor(io.stdout).bold("toolquake")} replays the faults of trace ${recorded.trace_id}`,
       "",
-      ...addressLines({ url, controlUrl, db: options.db, hasModel: recorded.calls.some(isModelCall) }),
+      ...addressLines({ url, controlUrl, db: store.path, hasModel: recorded.calls.some(isModelCall) }),
       "",
       `Run your agent against it, and then see how it went with: toolquake show ${replayId}`,
       "",

@@ -9,7 +9,7 @@ export function setting(flags: string, description: string): Option {
 }
 
 export function dbOption(): Option {
-  return setting("--db <file>", "the store").default(DEFAULT_DB);
+  return setting("--db <file>", "the store: a SQLite file, or a postgres:// URL").default(DEFAULT_DB);
 }
 
 export function jsonOption(): Option {

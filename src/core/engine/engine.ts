@@ -5,7 +5,7 @@ import { secretFieldsOf } from "../contract/secret-fields.js";
 import { type AnswerSource, SOURCES } from "../contract/source.js";
 import { wordingOf } from "../contract/tool.js";
 import { keyed } from "../draws.js";
-import { asSandboxError, SandboxError } from "../errors.js";
+import { asSandboxError, SandboxError, UNANSWERED } from "../errors.js";
 import { FAULTS } from "../faults/table.js";
 import type { JsonObject } from "../json.js";
 import { likeRecorded } from "../masking.js";
@@ -92,6 +92,10 @@ export class Engine {
     return this.data.data;
   }
 
+  get copiedBytes(): number {
+    return this.data.copiedBytes;
+  }
+
   /** Makes a change that is no call's, if it fits. */
   accept(change: Change): boolean {
     return this.data.accept(change);
@@ -124,6 +128,13 @@ export class Engine {
     this.record(admitted, result ? { result, changes: changes.filter(({ by }) => !by) } : undefined, repeat_of);
   }
 
+  /** The same for a call that was recorded before its answer. It was valid, which its digests may not be. */
+  waitAsRecorded(request: CallRequest, faults: FiredFault[]): Call | Waiting {
+    const target = this.world.targetOf(request);
+    if (!target?.source) return refusedCall(request, UNANSWERED);
+    return this.askOutside(this.admit(request, target, [], this.twins?.take(request), { faults }), target.source, true);
+  }
+
   /** Nothing is validated, since that is the provider's business. Rules see the whole request, and the record what is new. */
   private callModel(given: CallRequest, recorded?: Given): Call | Waiting {
     this.modelRequests ??= new RequestLog();
@@ -131,9 +142,10 @@ export class Engine {
     const request = log.whole(given);
     const { twin, result = this.reusable?.take(request).result, mismatch } = this.recordedModel?.take(request) ?? {};
     const admitted = this.admit(request, this.world.modelTarget(modelApiOf(request)), [], twin, recorded);
+    const news = log.add(request);
     const finish = (answer?: Answer | SandboxError): Call => ({
-      ...(answer instanceof SandboxError ? refusedCall(request, answer) : this.record(admitted, answer)),
-      ...log.add(request),
+      ...(answer instanceof SandboxError ? withoutAnswer(admitted, answer) : this.record(admitted, answer)),
+      ...news,
       ...(twin && { twin_seq: twin.seq }),
       ...(answer && mismatch && { mismatch }),
     });
@@ -184,7 +196,7 @@ export class Engine {
     if (tool.real && tool.contract.renews_token) this.conditions.renew("tool");
     const finish = (answer: Answer | SandboxError): Call =>
       answer instanceof SandboxError
-        ? { ...refusedCall(request, answer), changes: admitted.changes, twin_seq: twin?.seq }
+        ? { ...withoutAnswer(admitted, answer), changes: admitted.changes, twin_seq: twin?.seq }
         : this.orRefuse(request, answer.changes ?? [], () => this.record(admitted, answer));
     if (!tool.real) return { question: this.withState(admitted), finish };
     if (recorded || !this.twins) return { question: admitted, finish };
@@ -260,6 +272,11 @@ export class Engine {
       return refusedCall(request, asSandboxError(error));
     }
   }
+}
+
+/** One that may yet get its answer keeps its planned faults, since another sandbox may have to finish it. */
+function withoutAnswer({ request, faults }: Admitted, error: SandboxError): Call {
+  return { ...refusedCall(request, error), ...(error.code === UNANSWERED.code && { faults }) };
 }
 
 /** Or may have been, for all that its log tells. */

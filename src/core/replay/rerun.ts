@@ -1,4 +1,5 @@
-import type { Engine } from "../engine/engine.js";
+import { isUnanswered } from "../call-kinds.js";
+import type { Engine, Waiting } from "../engine/engine.js";
 import { SandboxError } from "../errors.js";
 import { asText, fieldOf, tryParse } from "../json.js";
 import type { Call } from "../trace.js";
@@ -6,16 +7,26 @@ import { ownFaults } from "./pins.js";
 
 /** Puts a recorded call through the engine again, with its own faults. An outside answer comes from the record. */
 export function rerun(engine: Engine, recorded: Call): Call {
+  const call = readmit(engine, recorded);
+  return "finish" in call ? finishAsRecorded(call, recorded) : call;
+}
+
+/** The first half of that. */
+export function readmit(engine: Engine, recorded: Call): Call | Waiting {
+  const { result, changes, warnings, faults, delivery, ...rest } = recorded;
+  const { invalid, sandbox_error, took_effect, repeat_of, twin_seq, mismatch, ...request } = rest;
   if (recorded.masked) {
+    if (isUnanswered(recorded)) return engine.waitAsRecorded(request, ownFaults(recorded));
     engine.takeAsRecorded(recorded, ownFaults(recorded));
     return recorded;
   }
-  const { result, changes, warnings, faults, delivery, ...rest } = recorded;
-  const { invalid, sandbox_error, took_effect, repeat_of, twin_seq, mismatch, ...request } = rest;
   // A call that the sandbox failed on records no faults, though one may have been the cause: it draws them again.
-  const call = engine.call(request, { faults: sandbox_error ? undefined : ownFaults(recorded) });
-  if (!("finish" in call)) return call;
-  return call.finish(result ? { result, changes: changes.filter(({ by }) => !by) } : refusalIn(recorded));
+  return engine.call(request, { faults: sandbox_error && !isUnanswered(recorded) ? undefined : ownFaults(recorded) });
+}
+
+export function finishAsRecorded({ finish }: Waiting, recorded: Call): Call {
+  const { result, changes } = recorded;
+  return finish(result ? { result, changes: changes.filter(({ by }) => !by) } : refusalIn(recorded));
 }
 
 function refusalIn({ delivery, sandbox_error = "not_recorded" }: Call): SandboxError {

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { SandboxError } from "../../core/errors.js";
 import { exactly, jsonObject } from "../../core/fields.js";
 import { MAX_WAIT_S, TRACE_ID } from "../../core/limits.js";
-import type { Call, TraceDocument } from "../../core/trace.js";
 import type { LiveTrace } from "../../sandbox/live-trace.js";
+import { readWithinMemory } from "../../sandbox/memory.js";
 import type { Hold } from "../../sandbox/reply-schedule.js";
 import { pause } from "../../sandbox/waits.js";
 import type { App } from "../hono.js";
@@ -12,6 +12,8 @@ import { openingOf, replayRequestSchema } from "./opening.js";
 import type { ControlOptions } from "./options.js";
 import { bodyOf, checked, json, type RequestContext, unknown } from "./requests.js";
 import { traceResponse } from "./trace-response.js";
+
+const HOLD_POLL_MS = 100;
 
 const pageSchema = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(50),
@@ -30,17 +32,15 @@ export function addTraceRoutes(
   routes: App,
   { sandbox, agentUrl, profileByName, local, verdictOf }: ControlOptions,
 ): void {
-  const { store, setup } = sandbox.options;
+  const { setup } = sandbox.options;
+  const store = sandbox.options.store.traces;
 
   const idOf = ({ req }: RequestContext): string => req.param("id") ?? "";
-  const stored = async (context: RequestContext): Promise<TraceDocument> =>
-    (await store.read(idOf(context))) ?? unknown("trace", idOf(context));
   const live = async (context: RequestContext): Promise<LiveTrace> => {
-    const trace = TRACE_ID.test(idOf(context)) ? await sandbox.find({ traceId: idOf(context) }) : undefined;
-    return trace?.stored ? trace : unknown("trace", idOf(context));
+    const trace = TRACE_ID.test(idOf(context)) ? await sandbox.current(idOf(context)) : undefined;
+    return trace ?? unknown("trace", idOf(context));
   };
-  const holdOf = async (context: RequestContext): Promise<Hold> => {
-    const { hold } = await live(context);
+  const holdOf = ({ engine: { hold } }: LiveTrace): Hold => {
     if (!hold) throw new SandboxError("no_hold", "This trace was not opened with hold_at_call.", 409);
     return hold;
   };
@@ -49,7 +49,7 @@ export function addTraceRoutes(
     const url = `${agentUrl}/t/${trace_id}`;
     return json({ trace_id, url, ...(sandbox.servesModel(trace) && { model_url: `${url}/model` }) }, 201);
   };
-  const status = ({ head: { trace_id, closed }, calls, elapsedMs }: LiveTrace): Response =>
+  const status = ({ head: { trace_id, closed }, engine: { calls, elapsedMs } }: LiveTrace): Response =>
     json({ trace_id, closed, calls, elapsed_ms: elapsedMs, unrecorded_refusals: sandbox.refusalsOf(trace_id) });
 
   routes.get("/", async ({ req }) => json(await store.list(checked(pageSchema, req.query()))));
@@ -61,33 +61,38 @@ export function addTraceRoutes(
 
   routes.post("/:id/replay", async (context) => {
     const request = checked(replayRequestSchema, await bodyOf(context));
-    return opened(await sandbox.replay(await stored(context), request));
+    const recorded = (await sandbox.replayable(idOf(context))) ?? unknown("trace", idOf(context));
+    return opened(await sandbox.replay(recorded, request));
   });
 
   routes.post("/:id/verdict", async (context) => {
     const words = checked(wordsSchema, await bodyOf(context));
-    return json(await verdictOf(await stored(context), words));
+    const trace = (await readWithinMemory(store, idOf(context))) ?? unknown("trace", idOf(context));
+    return json(await verdictOf(trace, words));
   });
 
   routes.get("/:id/held", async (context) => {
     const { timeout_s } = checked(waitSchema, context.req.query());
-    const { caught } = await holdOf(context);
-    let call: Call | undefined;
-    const arrived = caught.opened.then((held) => {
-      call = held;
-    });
-    await pause(timeout_s * 1000, clientGone(context.env.outgoing), arrived);
+    const [untilMs, gone] = [Date.now() + timeout_s * 1000, clientGone(context.env.outgoing)];
+    let hold = holdOf(await live(context));
+    // The call may come to another replica.
+    while (hold.active && !hold.call && !gone.aborted && Date.now() < untilMs) {
+      await pause(Math.min(HOLD_POLL_MS, untilMs - Date.now()), gone, hold.caught.opened);
+      if (hold.active && !hold.call && !gone.aborted) hold = holdOf(await live(context));
+    }
+    const { call } = hold;
     return json(call ? { held: true, seq: call.seq, tool: call.tool, arguments: call.arguments } : { held: false });
   });
 
   routes.post("/:id/release", async (context) => {
-    (await holdOf(context)).release();
-    return status(await live(context));
+    const trace = await live(context);
+    holdOf(trace);
+    await sandbox.release(trace);
+    return status(trace);
   });
 
   routes.post("/:id/close", async (context) => {
     const trace = await live(context);
-    await sandbox.close(trace, checked(closingSchema, await bodyOf(context)));
-    return status(trace);
+    return status(await sandbox.close(trace, checked(closingSchema, await bodyOf(context))));
   });
 }

@@ -12,6 +12,8 @@ import { shrinkLines } from "../../../report/finding.js";
 import type { Colors } from "../../../report/terminal.js";
 import type { Runnable } from "../../../runner/plan.js";
 import type { SearchFinding } from "../../../search/documents.js";
+import { DEFAULT_DB } from "../../../store/folders.js";
+import { isServer } from "../../../store/location.js";
 import type { Store } from "../../../store/store.js";
 import { SHRINK_BUDGET } from "../shrink.js";
 
@@ -42,7 +44,7 @@ export async function stormAndShrink(
   if (!trace) return undefined;
   say(...columns(trace.calls.map((call) => [`      ${call.seq}`, `${call.tool} `, storyOf(call, colors)])));
 
-  const out = join(dirname(store.path), "regressions");
+  const out = join(dirname(isServer(store.path) ? DEFAULT_DB : store.path), "regressions");
   const shrunk = await shrinkTrace(agent, trace, store, { check: CHECK, budget: SHRINK_BUDGET, out });
   say(...shrinkLines(shrunk, { agent: agent.replay_flags ?? "", db: dbFlag(store) }, colors));
   return shrunk.finding;

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { lookUp, withStore } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
@@ -11,6 +10,7 @@ import { runLines } from "../../../report/run.js";
 import { colorsFor, excerpt, safe, toTheSecond } from "../../../report/terminal.js";
 import { timeline } from "../../../report/trace.js";
 import { gradeAlone } from "../../../search/bare-trace.js";
+import { mayExist, printable } from "../../../store/location.js";
 import type { RunSummary } from "../../../store/runs.js";
 import type { TraceSummary } from "../../../store/traces.js";
 import { dbOption, integerFrom, jsonOption, repeated } from "../../options/setting.js";
@@ -57,10 +57,10 @@ async function show(io: Io, id: string | undefined, options: ShowOptions): Promi
 }
 
 async function list(io: Io, options: ShowOptions): Promise<void> {
-  const { db, limit } = options;
+  const [{ limit }, db] = [options, printable(options.db)];
   const where = options.where?.map(keyValueFrom);
-  const [page, someRuns] = existsSync(db)
-    ? await withStore(db, (store) =>
+  const [page, someRuns] = mayExist(db)
+    ? await withStore(options.db, (store) =>
         Promise.all([store.traces.list({ limit, where }), where ? [] : store.runs.list(limit + 1)]),
       )
     : [{ traces: [], next_cursor: null }, []];

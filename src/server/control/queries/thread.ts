@@ -76,10 +76,10 @@ export class QueryThread implements Queries {
 }
 
 /** The other end: what the entry of a `QueryThread` calls. Its `workerData` is the store's path. */
-export function serveQueries(app: Hono, close: () => void): void {
+export function serveQueries(app: Hono, close: () => Promise<void>): void {
   parentPort?.on("message", async (question: ThreadRequest | "stop") => {
     if (question === "stop") {
-      close();
+      await close();
       process.exit();
     }
     const response = await app.fetch(new Request(question.url, { headers: { "if-none-match": question.known } }));
