@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import { isFolder } from "../config/files.js";
-import { loadTraceFile } from "../config/trace-file.js";
+import { openTraceFile } from "../config/trace-file.js";
 import { UserError } from "../core/errors.js";
+import type { StreamedTrace } from "../core/replay/streamed.js";
 import type { TraceDocument } from "../core/trace.js";
 import { traceIdOfValue } from "../core/trace-keys.js";
 import type { ArchivedRun } from "../evidence/archive.js";
-import { checkAttempt, readTrace } from "../runner/recording.js";
+import { checkAttempt, streamTrace } from "../runner/recording.js";
 import { mayExist, printable } from "../store/location.js";
 import { Store } from "../store/store.js";
+import { wholeTrace } from "../store/streamed-trace.js";
 
 const MAX_CANDIDATES = 5;
 
@@ -30,13 +32,13 @@ export function withWritableStore<T>(db: string, work: (store: Store) => Promise
 }
 
 /** The trace, run or grading whose id this is, or is the only one to start with it. */
-async function find(store: Store, idOrPrefix: string): Promise<{ trace: TraceDocument } | { run: ArchivedRun }> {
+async function find(store: Store, idOrPrefix: string): Promise<{ trace: StreamedTrace } | { run: ArchivedRun }> {
   const traceIds = await store.traces.idsStartingWith(idOrPrefix && traceIdOfValue(idOrPrefix), MAX_CANDIDATES);
   const ids = [...traceIds, ...(await store.runs.idsStartingWith(idOrPrefix, MAX_CANDIDATES))];
   const [id = "", ...others] = ids.includes(idOrPrefix) ? [idOrPrefix] : ids;
   if (others.length > 0)
     throw new UserError(`"${idOrPrefix}" starts several ids, such as ${ids.join(", ")}. Give more of it`);
-  const trace = await readTrace(store, id);
+  const trace = await streamTrace(store, id);
   if (trace) return { trace };
   const run = await store.runs.read(id);
   if (run) return { run };
@@ -54,15 +56,18 @@ export function isFileName(argument: string): boolean {
   return /[/\\]|\.json$/i.test(argument) || (existsSync(argument) && !isFolder(argument));
 }
 
+/** The store is open meanwhile. */
 export interface Uses<T> {
-  trace(trace: TraceDocument): T | Promise<T>;
-  /** The store is open meanwhile. */
+  trace(trace: StreamedTrace): T | Promise<T>;
   run(run: ArchivedRun, store: Store): T | Promise<T>;
 }
 
 /** Hands over an exported trace, a stored one or a run. */
 export async function lookUp<T>(idOrFile: string, db: string, uses: Uses<T>): Promise<T> {
-  if (isFileName(idOrFile)) return uses.trace(checkAttempt(loadTraceFile(idOrFile), idOrFile));
+  if (isFileName(idOrFile)) {
+    const trace = openTraceFile(idOrFile);
+    return uses.trace({ ...trace, outline: checkAttempt(trace.outline, idOrFile) });
+  }
   if (!mayExist(db))
     throw new UserError(`there is no trace "${idOrFile}": ${printable(db)} does not exist. Name the store with --db`);
   return withStore(db, async (store) => {
@@ -72,8 +77,12 @@ export async function lookUp<T>(idOrFile: string, db: string, uses: Uses<T>): Pr
 }
 
 export function traceFrom(idOrFile: string, db: string): Promise<TraceDocument> {
+  return withTrace(idOrFile, db, wholeTrace);
+}
+
+export function withTrace<T>(idOrFile: string, db: string, trace: Uses<T>["trace"]): Promise<T> {
   return lookUp(idOrFile, db, {
-    trace: (trace) => trace,
+    trace,
     run() {
       throw new UserError(
         `"${idOrFile}" is a run, and this needs a trace. toolquake show ${idOrFile} names those that failed`,

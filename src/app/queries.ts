@@ -2,10 +2,11 @@ import type { Hono } from "hono";
 import { UserError } from "../core/errors.js";
 import { suggestion } from "../core/nearest.js";
 import { shellWord, shortId } from "../report/terminal.js";
-import { readAttempt, readTrace } from "../runner/recording.js";
+import { readAttempt, readTrace, streamTrace } from "../runner/recording.js";
 import { queryApp } from "../server/control/queries/app.js";
 import type { Commands } from "../server/control/queries/trace.js";
 import { unknown } from "../server/control/requests.js";
+import { textStream } from "../server/control/text-stream.js";
 import type { Store } from "../store/store.js";
 import { RUN_FORMATS, traceText } from "./formats.js";
 import { dbFlag, sourcesOf } from "./sources.js";
@@ -31,8 +32,9 @@ function commandsOf(store: Store): Commands {
       const format = FORMATS.find((name) => name === asked);
       if (!format) throw new UserError(`unknown format "${asked}". ${suggestion(asked, FORMATS)}`);
       if (format === "scenario") return (await scenario({ id, input })).text;
-      const trace = await readTrace(store, id);
-      if (trace) return traceText(trace, format);
+      const trace = await streamTrace(store, id);
+      const text = trace && (await traceText(trace, format));
+      if (text) return typeof text === "string" ? text : textStream(text);
       const run = (await store.runs.read(id)) ?? unknown("trace", id);
       return RUN_FORMATS[format](run, sourcesOf(run, store));
     },

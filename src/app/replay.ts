@@ -7,6 +7,7 @@ import { ControlError } from "../runner/control.js";
 import { planReplay } from "../runner/plan.js";
 import { keepRecording } from "../runner/recording.js";
 import type { Store } from "../store/store.js";
+import { streamStored } from "../store/streamed-trace.js";
 import { localHandlers } from "./local-code.js";
 import { connect, executeRun, type NamedAgent, type RunSettings } from "./run.js";
 import { evidenceOf } from "./trace-scenario.js";
@@ -40,6 +41,7 @@ export async function replayWith(
   const run = await executeRun(request, store, settings);
   const [attempt] = run.attempts;
   const replayed =
-    attempt?.trace_id && attempt.checks.length > 0 ? await store.traces.read(attempt.trace_id) : undefined;
-  return { run, divergence: replayed?.divergence ? divergenceLines(replayed.divergence) : [] };
+    attempt?.trace_id && attempt.checks.length > 0 ? await streamStored(store.traces, attempt.trace_id) : undefined;
+  const divergence = replayed?.outline.divergence;
+  return { run, divergence: divergence ? divergenceLines(divergence) : [] };
 }

@@ -10,7 +10,7 @@ import { loadScenarios, type ScenarioOptions } from "./scenarios.js";
 import { loadSetup } from "./setup.js";
 import { readSources } from "./source.js";
 import { dataFilesAmong, isStateFile, loadState } from "./state.js";
-import { loadTraceFile } from "./trace-file.js";
+import { openTraceFile, startsAsExport } from "./trace-file.js";
 
 type Kind = "contracts" | "profiles" | "scenarios" | "states" | "traces";
 export type CheckReport = Record<Kind, number> & {
@@ -30,6 +30,7 @@ const OTHERS_FILE = /^(package(-lock)?|tsconfig.*|(docker-)?compose.*|pnpm-.*)\.
 /** By what is in it; failing that, by the folder that it is in. */
 function kindOf(file: string): Kind {
   if (isStateFile(file)) return "states";
+  if (startsAsExport(file)) return "traces";
   const [first] = [readSources(file)[0]?.value].flat();
   const keys = isObject(first) ? Object.keys(first).map(plainSpelling) : [];
   const told = TELLING_KEYS.find(([, telling]) => telling.some((key) => keys.includes(key)));
@@ -55,7 +56,7 @@ export function checkFiles(given: string[], options: ScenarioOptions = {}): Chec
   const toolset = own && problems.attempt(() => loadToolset(own));
   const contracts = options.contracts ?? own;
   for (const file of of("states")) problems.attempt(() => loadState(file));
-  for (const file of of("traces")) problems.attempt(() => loadTraceFile(file));
+  for (const file of of("traces")) problems.attempt(() => openTraceFile(file));
   for (const file of of("profiles")) {
     const beside = join(dirname(file), "..", "contracts");
     const against = contracts ?? (isFolder(beside) ? [beside] : defaultContractPaths());

@@ -30,6 +30,10 @@ export function readText(path: string): string {
     if (statSync(path).size > MAX_FILE_BYTES) throw new UserError(`${path}: the file is over the limit of 32 MiB`);
     return readFileSync(path);
   });
+  return textOf(bytes, path);
+}
+
+export function textOf(bytes: Uint8Array, path: string): string {
   const text = utf8Text(bytes);
   if (text === undefined) throw new UserError(`${path}: this is not UTF-8 text. Save it with the encoding UTF-8`);
   return text;

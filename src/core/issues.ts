@@ -37,10 +37,10 @@ export function pointedIssues(error: z.ZodError, at = ""): { pointer: string; me
 }
 
 /** A machine-written file's value as the schema reads it. */
-export function checkDocument<T>(schema: z.ZodType<T>, value: unknown, file: string): T {
+export function checkDocument<T>(schema: z.ZodType<T>, value: unknown, file: string, at = ""): T {
   const { data, error } = schema.safeParse(value, { reportInput: true });
   if (!error) return data;
-  const lines = pointedIssues(error).map(({ pointer, message }) => `${file}: at ${pointer || "/"}: ${message}`);
+  const lines = pointedIssues(error, at).map(({ pointer, message }) => `${file}: at ${pointer || "/"}: ${message}`);
   throw new UserError(lines.slice(0, MAX_REPORTED).join("\n"));
 }
 

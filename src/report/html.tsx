@@ -63,8 +63,12 @@ export async function htmlReport(run: ArchivedRun, sources: Sources): Promise<st
   return page(titleOf(run), parts);
 }
 
-export function traceHtml(trace: TraceDocument): string {
+/** The page shows only the first `MAX_CALLS`, so `trace` need not have all `count` of them. */
+export function traceHtml(trace: TraceDocument, count = trace.calls.length): string {
   const title = `Trace ${trace.trace_id}`;
-  const facts = [plural(trace.calls.length, "call"), `seed ${trace.seed}`, readable(trace.started_at)];
-  return page(title, [render(<Header title={title} facts={facts} />), render(<Timeline trace={trace} />)]);
+  const facts = [plural(count, "call"), `seed ${trace.seed}`, readable(trace.started_at)];
+  return page(title, [
+    render(<Header title={title} facts={facts} />),
+    render(<Timeline trace={trace} count={count} />),
+  ]);
 }

@@ -35,40 +35,62 @@ function detailsOf(call: Call): string[] {
 }
 
 /** A trace as a timeline: a line for each call, and under it what was sent, what came back and what changed. */
-export function timeline(trace: TraceDocument, colors: Colors): string[] {
-  const { trace_id, seed, replay_of, started_at, calls, divergence } = trace;
-  const faulted = calls.filter(({ faults }) => faults.length > 0).length;
-  const toModel = calls.filter(isModelCall).length;
-  const log = isLogged(trace) ? trace.log : undefined;
-  const facts = [
-    started_at,
-    `${plural(calls.length, "call")}, ${toModel > 0 ? `${toModel} to the model, ` : ""}${faulted} with faults`,
-    seed !== trace_id && `seed ${safe(seed)}`,
-    replay_of && `replay of ${safe(replay_of)}`,
-    log && `from ${safe(log.file)}`,
-    ...Object.entries(trace.keys ?? {}).map((pair) => excerpt(pair.join("="), MAX_VALUE_CHARS)),
-  ];
-  const seqWidth = String(calls.at(-1)?.seq ?? "").length;
-  const rows = columns(
-    calls.map((call) => [
-      String(call.seq).padStart(seqWidth + 2),
-      ...(log?.timed === false ? [] : [colors.dim(`${(call.at_ms / 1000).toFixed(2)}s`)]),
+export class TimelineText {
+  /** Only what is shown of each call, so that a long trace need not be in memory. */
+  private readonly rows: { seq: number; cells: string[]; details: string[] }[] = [];
+  private faulted = 0;
+  private toModel = 0;
+
+  /** The calls come by `add`, not from `trace`. */
+  constructor(
+    private readonly trace: TraceDocument,
+    private readonly colors: Colors,
+  ) {}
+
+  add(call: Call): void {
+    const { trace, colors } = this;
+    if (call.faults.length > 0) this.faulted++;
+    if (isModelCall(call)) this.toModel++;
+    const cells = [
+      ...(isLogged(trace) && trace.log.timed === false ? [] : [colors.dim(`${(call.at_ms / 1000).toFixed(2)}s`)]),
       (isModelCall(call) ? colors.dim : colors.bold)(excerpt(call.tool, 48)),
       deliveryWord(call, colors),
       storyOf(call, colors),
-    ]),
-  );
-  const indent = " ".repeat(seqWidth + 4);
-  return [
-    `${colors.bold(`trace ${safe(trace_id)}`)}`,
-    colors.dim(facts.filter(Boolean).join(" · ")),
-    "",
-    ...calls.flatMap((call, index) => [
-      rows[index] as string,
-      ...detailsOf(call).map((line) => indent + colors.dim(line)),
-    ]),
-    ...(divergence ? ["", ...divergenceLines(divergence)] : []),
-  ];
+    ];
+    this.rows.push({ seq: call.seq, cells, details: detailsOf(call) });
+  }
+
+  get lines(): string[] {
+    const { trace, colors, rows, faulted, toModel } = this;
+    const { trace_id, seed, replay_of, started_at, divergence } = trace;
+    const facts = [
+      started_at,
+      `${plural(rows.length, "call")}, ${toModel > 0 ? `${toModel} to the model, ` : ""}${faulted} with faults`,
+      seed !== trace_id && `seed ${safe(seed)}`,
+      replay_of && `replay of ${safe(replay_of)}`,
+      isLogged(trace) && `from ${safe(trace.log.file)}`,
+      ...Object.entries(trace.keys ?? {}).map((pair) => excerpt(pair.join("="), MAX_VALUE_CHARS)),
+    ];
+    const seqWidth = String(rows.at(-1)?.seq ?? "").length;
+    const heads = columns(rows.map(({ seq, cells }) => [String(seq).padStart(seqWidth + 2), ...cells]));
+    const indent = " ".repeat(seqWidth + 4);
+    return [
+      `${colors.bold(`trace ${safe(trace_id)}`)}`,
+      colors.dim(facts.filter(Boolean).join(" · ")),
+      "",
+      ...rows.flatMap(({ details }, index) => [
+        heads[index] as string,
+        ...details.map((line) => indent + colors.dim(line)),
+      ]),
+      ...(divergence ? ["", ...divergenceLines(divergence)] : []),
+    ];
+  }
+}
+
+export function timeline(trace: TraceDocument, colors: Colors): string[] {
+  const text = new TimelineText(trace, colors);
+  for (const call of trace.calls) text.add(call);
+  return text.lines;
 }
 
 export function divergenceLines(divergence: Divergence): string[] {

@@ -2,19 +2,27 @@ import * as z from "zod";
 import { checkDocument } from "../core/issues.js";
 import { sameJson } from "../core/json.js";
 import { pinsOf } from "../core/replay/pins.js";
+import type { StreamedTrace } from "../core/replay/streamed.js";
 import type { TraceDocument } from "../core/trace.js";
 import { type AttemptTrace, attemptTrace, isAttempt, isLogged } from "../evidence/archive.js";
 import { turnSchema } from "../evidence/turn-schema.js";
 import { scenarioSchema } from "../scenario/schema.js";
 import type { Store } from "../store/store.js";
+import { streamStored, wholeTrace, withWords } from "../store/streamed-trace.js";
 import { randomHex } from "./ids.js";
 
 /** A stored trace. An attempt's comes with its scenario and turns. */
-export async function readTrace(store: Store, traceId: string): Promise<TraceDocument | AttemptTrace | undefined> {
-  const [trace, attempt] = await Promise.all([store.traces.read(traceId), store.runs.attemptOf(traceId)]);
+export async function streamTrace(store: Store, traceId: string): Promise<StreamedTrace | undefined> {
+  const [trace, attempt] = await Promise.all([streamStored(store.traces, traceId), store.runs.attemptOf(traceId)]);
   if (!trace || !attempt) return trace;
   const { gradedAs: scenario, turns, planned, runId } = attempt;
-  return attemptTrace({ trace, scenario, turns }, { run_id: runId, ...planned });
+  return withWords(trace, attemptTrace({ trace: trace.outline, scenario, turns }, { run_id: runId, ...planned }));
+}
+
+/** The same, all in memory. */
+export async function readTrace(store: Store, traceId: string): Promise<TraceDocument | AttemptTrace | undefined> {
+  const trace = await streamTrace(store, traceId);
+  return trace && wholeTrace(trace);
 }
 
 /** Nothing where no run made that trace. */
@@ -36,7 +44,7 @@ export function checkAttempt(trace: TraceDocument, file: string): TraceDocument 
 /** Puts a recording where a sandbox on this store can replay it. An edited copy of a stored trace gets an id of its own. */
 export async function keepRecording(store: Store, trace: TraceDocument): Promise<string> {
   const replayed = ({ seed, setup, calls }: TraceDocument): unknown => [seed, setup, pinsOf(calls)];
-  const stored = await store.traces.read(trace.trace_id);
+  const stored = await readTrace(store, trace.trace_id);
   const trace_id = !stored || sameJson(replayed(stored), replayed(trace)) ? trace.trace_id : randomHex();
   await store.traces.keep({ ...trace, trace_id });
   return trace_id;

@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
+import { asStreamed } from "../../src/core/replay/streamed.js";
 import { jsonlRow } from "../../src/report/jsonl.js";
 import { spansOf } from "../../src/report/otlp/spans.js";
 import { OtlpSender } from "../../src/senders/otlp.js";
@@ -89,8 +90,10 @@ describe("awkward traces", () => {
     });
   });
 
-  it("get a valid trace id and valid text", () => {
-    const [root] = spansOf(exported(play().say("cut \ud83d, whole 😀")));
+  const rootSaying = async (text) => (await spansOf(asStreamed(exported(play().say(text)).trace)).next()).value;
+
+  it("get a valid trace id and valid text", async () => {
+    const root = await rootSaying("cut \ud83d, whole 😀");
     expect([root.traceId, valuesOf(root)["output.value"]]).toEqual([
       expect.stringMatching(/^[\da-f]{32}$/),
       "cut \ufffd, whole 😀",
@@ -100,7 +103,7 @@ describe("awkward traces", () => {
   const post = async (answer, count = 1) => {
     const { url, requests } = await serverAt(answer);
     const receiver = new OtlpSender(new URL(url), { authorization: "Bearer s3cret" });
-    for (let sent = 0; sent < count; sent++) await receiver.add(spansOf(exported(play().say("x".repeat(400_000))))[0]);
+    for (let sent = 0; sent < count; sent++) await receiver.add(await rootSaying("x".repeat(400_000)));
     await receiver.flush();
     return requests;
   };

@@ -1,18 +1,20 @@
 import type { Command } from "commander";
 import { localHandlers } from "../../app/local-code.js";
-import { isFileName, traceFrom, withWritableStore } from "../../app/lookup.js";
+import { isFileName, withTrace, withWritableStore } from "../../app/lookup.js";
 import { replayWith, traceAt } from "../../app/replay.js";
-import { loadTraceFile } from "../../config/trace-file.js";
+import { openTraceFile } from "../../config/trace-file.js";
 import { isModelCall } from "../../core/call-kinds.js";
 import { messageOf, UserError } from "../../core/errors.js";
-import { comparableTraceSchema } from "../../core/replay/document-schema.js";
-import { firstDifference } from "../../core/replay/verify.js";
+import { comparableTrace } from "../../core/replay/document-schema.js";
+import { asStreamed, type StreamedTrace } from "../../core/replay/streamed.js";
+import { firstDifferenceIn } from "../../core/replay/verify.js";
 import type { TraceDocument } from "../../core/trace.js";
 import { plural } from "../../core/words.js";
 import { addressLines } from "../../report/greeting.js";
 import { colorsFor } from "../../report/terminal.js";
 import { differenceLines, divergenceLines } from "../../report/trace.js";
 import { Store } from "../../store/store.js";
+import { streamStored, wholeTrace } from "../../store/streamed-trace.js";
 import { addAgentOptions, chooseAgent, type RunningFlags } from "../options/agent.js";
 import { settingsFrom } from "../options/grading.js";
 import { handlersOption, inputOption } from "../options/sandbox.js";
@@ -51,27 +53,33 @@ async function replay(io: Io, idOrFile: string, options: ReplayOptions, command:
   const alone = !hasAgent && !serves;
   if (options.liveModel && (alone || !(options.modelUpstream ?? options.sandbox)))
     throw new UserError("--live-model needs --model-upstream, and an agent or --serve");
-  const trace =
-    alone && isFileName(idOrFile)
-      ? loadTraceFile(idOrFile, comparableTraceSchema)
-      : await storedTrace(idOrFile, options);
+  if (alone && isFileName(idOrFile)) return verify(io, openTraceFile(idOrFile, comparableTrace), options);
+  if (alone) return withRecorded(idOrFile, options, (trace) => verify(io, trace, options));
+  const trace = await withRecorded(idOrFile, options, wholeTrace);
   // The usual ports are for --serve. A rerun takes free ones, as a run does.
   const given = (name: "port" | "controlPort"): number | undefined =>
     command.getOptionValueSource(name) === "default" ? undefined : options[name];
   if (hasAgent) await replayAttempt(io, trace, { ...options, port: given("port"), controlPort: given("controlPort") });
-  else if (serves) await serveAgain(io, trace, options);
-  else verify(io, trace, options);
+  else await serveAgain(io, trace, options);
 }
 
 /** A staging trace may be only in the store of the sandbox that serves it. */
-async function storedTrace(idOrFile: string, { db, sandbox }: ReplayOptions): Promise<TraceDocument> {
+async function withRecorded<T>(
+  idOrFile: string,
+  { db, sandbox }: ReplayOptions,
+  use: (trace: StreamedTrace) => Promise<T>,
+): Promise<T> {
+  let isHere = false;
   try {
-    return await traceFrom(idOrFile, db);
+    return await withTrace(idOrFile, db, (trace) => {
+      isHere = true;
+      return use(trace);
+    });
   } catch (error) {
-    if (!sandbox || isFileName(idOrFile)) throw error;
+    if (isHere || !sandbox || isFileName(idOrFile)) throw error;
     const theirs = await traceAt(sandbox, idOrFile);
     if (!theirs) throw new UserError(`${sandbox} has no trace of that whole id, and ${messageOf(error)}`);
-    return theirs;
+    return use(asStreamed(theirs));
   }
 }
 
@@ -85,14 +93,14 @@ async function replayAttempt(io: Io, trace: TraceDocument, options: RunningFlags
   });
 }
 
-function verify(io: Io, trace: TraceDocument, options: ReplayOptions): void {
-  const { trace_id, calls } = trace;
-  const difference = firstDifference(trace) ?? null;
-  const report = { trace_id, calls: calls.length, identical: !difference, first_difference: difference };
+async function verify(io: Io, trace: StreamedTrace, options: ReplayOptions): Promise<void> {
+  const { trace_id } = trace.outline;
+  const difference = (await firstDifferenceIn(trace)) ?? null;
+  const report = { trace_id, calls: trace.count, identical: !difference, first_difference: difference };
   print(io, options, report, ({ red, green }) =>
     difference
       ? [`${red("DIFFERENT")}  trace ${trace_id}`, ...differenceLines(difference)]
-      : [`${green("IDENTICAL")}  trace ${trace_id}: ${plural(calls.length, "call")} replayed as recorded`],
+      : [`${green("IDENTICAL")}  trace ${trace_id}: ${plural(trace.count, "call")} replayed as recorded`],
   );
   if (difference) io.exitCode = EXIT.failed;
 }
@@ -117,7 +125,7 @@ async function serveAgain(io: Io, recorded: TraceDocument, options: ReplayOption
       "",
     ],
     async farewell() {
-      const { divergence } = (await store.traces.read(replayId)) ?? {};
+      const { divergence } = (await streamStored(store.traces, replayId))?.outline ?? {};
       if (divergence && !options.json) warn(io, ["", ...divergenceLines(divergence)].join("\n"));
     },
   });

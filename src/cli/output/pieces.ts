@@ -1,8 +1,9 @@
 import { once } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { draftOf } from "../../app/write-file.js";
-import type { Io } from "./print.js";
+import { type Io, type Printing, print } from "./print.js";
 
-type Pieces = AsyncIterable<string> | Iterable<string>;
+type Pieces = AsyncIterable<string> | string[];
 
 const SIGNALS = { SIGINT: 130, SIGTERM: 143 };
 
@@ -12,7 +13,7 @@ export async function printPieces(io: Io, pieces: Pieces): Promise<void> {
 }
 
 /** The same to a file, of which nothing is left where the command fails or is stopped. */
-export async function writePieces(io: Io, path: string, pieces: Pieces): Promise<void> {
+async function writePieces(io: Io, path: string, pieces: Pieces): Promise<void> {
   const draft = draftOf(path);
   const listeners = Object.entries(SIGNALS).map(([signal, code]) => ({
     signal,
@@ -23,10 +24,22 @@ export async function writePieces(io: Io, path: string, pieces: Pieces): Promise
   }));
   for (const { signal, stop } of listeners) io.on(signal, stop);
   try {
-    for await (const piece of pieces) draft.write(piece);
+    for await (const piece of pieces) {
+      draft.write(piece);
+      // Signals come only between turns.
+      await nextTurn();
+    }
     draft.finish();
   } finally {
     draft.discard();
     for (const { signal, stop } of listeners) io.off(signal, stop);
   }
+}
+
+/** To the file of `--out`, or else to stdout. */
+export async function sendPieces(io: Io, options: Printing & { out?: string }, text: string | Pieces): Promise<void> {
+  const [{ out }, pieces] = [options, typeof text === "string" ? [text] : text];
+  if (out === undefined) return printPieces(io, pieces);
+  await writePieces(io, out, pieces);
+  print(io, options, { out }, () => [`Wrote ${out}`]);
 }

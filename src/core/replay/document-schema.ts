@@ -8,7 +8,7 @@ import { rulesSchema } from "../profile/profile.js";
 import { firedFaultSchema } from "../profile/rule.js";
 import { HEADER_NAME } from "../replies.js";
 import { REVISION } from "../revision.js";
-import type { TraceDocument } from "../trace.js";
+import type { Call, TraceDocument } from "../trace.js";
 import { divergenceOf } from "./divergence.js";
 
 const headers = z.record(z.string().regex(HEADER_NAME), z.string().regex(/^[\t -~\x80-\xff]*$/));
@@ -100,15 +100,18 @@ const format = z
       `this trace has format ${input}, and this toolquake reads up to format ${REVISION}. Upgrade toolquake`,
   });
 
-function documentSchema(outcome: z.ZodRawShape): z.ZodType<TraceDocument> {
-  const call = z.looseObject({
+function callSchema(outcome: z.ZodRawShape): z.ZodType<Call> {
+  return z.looseObject({
     ...asked,
     ...labels,
     at_ms: z.number().min(0),
     via: z.enum(["http", "route", "mcp", "function", "model"]).default("http"),
     result: result.nullable(),
     ...outcome,
-  });
+  }) as never;
+}
+
+function documentSchema(call: z.ZodType<Call>): z.ZodType<TraceDocument> {
   const current = z.looseObject({
     trace_id: z.string().regex(TRACE_ID, TRACE_ID_RULE),
     seed: z.string(),
@@ -139,7 +142,20 @@ function documentSchema(outcome: z.ZodRawShape): z.ZodType<TraceDocument> {
     .transform(withDivergence);
 }
 
-export const traceDocumentSchema: z.ZodType<TraceDocument> = z.lazy(() => documentSchema(wellFormed));
+/** A long document's calls are checked one by one. */
+export interface TraceSchemas {
+  document: z.ZodType<TraceDocument>;
+  call: z.ZodType<Call>;
+}
+
+function schemasOf(outcome: z.ZodRawShape): TraceSchemas {
+  const call = z.lazy(() => callSchema(outcome));
+  return { document: z.lazy(() => documentSchema(call)), call };
+}
+
+export const wellFormedTrace = schemasOf(wellFormed);
 
 /** What `replay` only compares may hold anything, and is then reported as a difference. */
-export const comparableTraceSchema: z.ZodType<TraceDocument> = z.lazy(() => documentSchema(compared));
+export const comparableTrace = schemasOf(compared);
+
+export const traceDocumentSchema = wellFormedTrace.document;

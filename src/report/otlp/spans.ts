@@ -4,13 +4,14 @@ import { isModelCall, isToolCall, logLacks } from "../../core/call-kinds.js";
 import { sha256 } from "../../core/draws.js";
 import { asText, fieldOf } from "../../core/json.js";
 import { modelApiOf } from "../../core/model-api/table.js";
+import type { StreamedTrace } from "../../core/replay/streamed.js";
 import type { Call, TraceDocument } from "../../core/trace.js";
 import type { AttemptTrace } from "../../evidence/archive.js";
 import type { AttemptDocument } from "../../evidence/documents.js";
 import type { Turn } from "../../evidence/evidence.js";
 import { endOf } from "../../views/figures.js";
 import { reasonsOf } from "../../views/reasons.js";
-import { type Exported, failureOf } from "../exported.js";
+import { failureOf } from "../exported.js";
 import { attemptName } from "../failure.js";
 import { type Attributes, CLIENT, INTERNAL, keyValues, type Span, STATUS_ERROR } from "./wire.js";
 
@@ -31,16 +32,18 @@ const ROOT = "root";
 const SCORES: Record<string, { doubleValue: number }> = { PASS: { doubleValue: 1 }, FAIL: { doubleValue: 0 } };
 
 /** The ids come from the trace's own, so the agent's spans join them, and a second export repeats them. */
-export function spansOf({ trace, attempt }: Exported): Span[] {
-  if (!trace) return [];
+export async function* spansOf(streamed: StreamedTrace, attempt?: AttemptDocument): AsyncGenerator<Span> {
+  const trace = streamed.outline;
   const { trace_id, started_at } = trace;
   const traceId = /^(?!0+$)[\da-f]{32}$/.test(trace_id) ? trace_id : sha256(trace_id).slice(0, 32);
   const spanId = (key: string): string => sha256(`${trace_id} ${key}`).slice(0, 16);
   const nanos = (ms: number): string => `${Math.round((Date.parse(started_at) || 0) + ms)}000000`;
   const turns = (trace as Partial<AttemptTrace>).turns ?? [];
-  const inner = [...turns.map(turnSketch), ...trace.calls.map((call) => callSketch(call, trace, turns))];
-  const end = inner.reduce((latest, { to }) => Math.max(latest, to), 0);
-  return [rootSketch(trace, end, attempt), ...inner].map(({ key, parent, from, to, events = [], error, ...rest }) => ({
+  async function* inner(): AsyncGenerator<Sketch> {
+    yield* turns.map(turnSketch);
+    for await (const call of streamed.calls()) yield callSketch(call, trace, turns);
+  }
+  const spanOf = ({ key, parent, from, to, events = [], error, ...rest }: Sketch): Span => ({
     traceId,
     spanId: spanId(key),
     ...(parent && { parentSpanId: spanId(parent) }),
@@ -51,7 +54,12 @@ export function spansOf({ trace, attempt }: Exported): Span[] {
     attributes: keyValues({ ...rest.attributes, "error.type": error?.type }),
     events: events.map(([name, own]) => ({ timeUnixNano: nanos(to), name, attributes: keyValues(own) })),
     status: error ? { code: STATUS_ERROR, message: (error.message ?? error.type).toWellFormed() } : {},
-  }));
+  });
+
+  let end = 0;
+  for await (const { to } of inner()) end = Math.max(end, to);
+  yield spanOf(rootSketch(trace, end, attempt));
+  for await (const sketch of inner()) yield spanOf(sketch);
 }
 
 function rootSketch(trace: TraceDocument, to: number, verdict?: AttemptDocument): Sketch {

@@ -2,11 +2,11 @@ import { type Command, Option } from "commander";
 import { RUN_FORMATS, traceText } from "../../../app/formats.js";
 import { lookUp } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
-import { writeFile } from "../../../app/write-file.js";
 import { UserError } from "../../../core/errors.js";
 import { handlersOption, inputOption } from "../../options/sandbox.js";
 import { dbOption, jsonOption } from "../../options/setting.js";
-import { type Io, print, warn } from "../../output/print.js";
+import { sendPieces } from "../../output/pieces.js";
+import type { Io } from "../../output/print.js";
 import type { ExportOptions } from "./options.js";
 
 export function define(command: Command, io: Io): void {
@@ -36,11 +36,8 @@ async function exportOne(io: Io, id: string, options: ExportOptions): Promise<vo
   if (options.input !== undefined) throw new UserError("--input goes with --format scenario");
   if (format === "otlp" || format === "jsonl")
     return (await import("./other-tools.js")).exportForOtherTools(io, id, options);
-  const text = await lookUp(id, db, {
-    trace: (trace) => traceText(trace, format, (line) => warn(io, line)),
-    run: (run, store) => RUN_FORMATS[format](run, sourcesOf(run, store)),
+  await lookUp(id, db, {
+    trace: async (trace) => sendPieces(io, options, await traceText(trace, format)),
+    run: async (run, store) => sendPieces(io, options, await RUN_FORMATS[format](run, sourcesOf(run, store))),
   });
-  if (out === undefined) return void io.stdout.write(text);
-  writeFile(out, text);
-  print(io, options, { out }, () => [`Wrote ${out}`]);
 }

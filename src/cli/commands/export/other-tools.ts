@@ -2,6 +2,7 @@
 import { isFileName, lookUp, withStore } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
 import { UserError } from "../../../core/errors.js";
+import { asStreamed } from "../../../core/replay/streamed.js";
 import type { TraceDocument } from "../../../core/trace.js";
 import { plural } from "../../../core/words.js";
 import type { ArchivedRun } from "../../../evidence/archive.js";
@@ -9,30 +10,34 @@ import { isAttempt } from "../../../evidence/archive.js";
 import type { Exported } from "../../../report/exported.js";
 import { jsonlRow } from "../../../report/jsonl.js";
 import { spansOf } from "../../../report/otlp/spans.js";
-import { requestOf } from "../../../report/otlp/wire.js";
+import { requestOf, type Span } from "../../../report/otlp/wire.js";
 import { OtlpSender } from "../../../senders/otlp.js";
 import type { Store } from "../../../store/store.js";
-import { printPieces, writePieces } from "../../output/pieces.js";
+import { wholeTrace } from "../../../store/streamed-trace.js";
+import { sendPieces } from "../../output/pieces.js";
 import { type Io, print } from "../../output/print.js";
 import type { ExportOptions } from "./options.js";
 
-type Items = AsyncIterable<Exported> | Exported[];
+type Spans = AsyncIterable<Span>;
 
 export async function exportForOtherTools(io: Io, id: string, options: ExportOptions): Promise<void> {
   const { db, format, endpoint } = options;
   const sender = endpoint === undefined ? undefined : new OtlpSender(tracesUrl(endpoint), headersFromEnvironment());
-  const deliver = (items: Items): Promise<void> =>
-    sender
-      ? post(io, items, sender, options)
-      : write(io, format === "otlp" ? otlpText(items) : jsonlText(items), options);
+  const sendSpans = (spans: Spans): Promise<void> =>
+    sender ? post(io, spans, sender, options) : sendPieces(io, options, otlpText(spans));
   await lookUp(id, db, {
-    run: (run, store) => deliver(attemptsOf(run, store)),
+    run(run, store) {
+      const attempts = attemptsOf(run, store);
+      return format === "otlp" ? sendSpans(spansOfAll(attempts)) : sendPieces(io, options, jsonlText(attempts));
+    },
     async trace(trace) {
-      if (format === "jsonl" && !isAttempt(trace))
+      if (format === "jsonl" && !isAttempt(trace.outline))
         throw new UserError(
           "a row needs the user's input and the agent's answer, and only a run records those. Use --format otlp",
         );
-      return deliver([isFileName(id) ? { trace } : await withVerdict(trace, db)]);
+      const attempt = isFileName(id) ? undefined : await verdictOf(trace.outline, db);
+      if (format === "otlp") return sendSpans(spansOf(trace, attempt));
+      return sendPieces(io, options, jsonlRow({ trace: await wholeTrace(trace), attempt }));
     },
   });
 }
@@ -42,38 +47,33 @@ async function* attemptsOf(run: ArchivedRun, store: Store): AsyncGenerator<Expor
   for (const attempt of run.attempts) yield { trace: await traceOf(attempt), attempt, runId: run.run_id };
 }
 
-async function withVerdict(trace: TraceDocument, db: string): Promise<Exported> {
+async function verdictOf(trace: TraceDocument, db: string): Promise<Exported["attempt"]> {
   const run = isAttempt(trace) ? await withStore(db, (store) => store.runs.read(trace.attempt.run_id)) : undefined;
-  return { trace, attempt: run?.attempts.find(({ trace_id }) => trace_id === trace.trace_id) };
+  return run?.attempts.find(({ trace_id }) => trace_id === trace.trace_id);
 }
 
-async function* jsonlText(items: Items): AsyncGenerator<string> {
+async function* spansOfAll(items: AsyncIterable<Exported>): Spans {
+  for await (const { trace, attempt } of items) if (trace) yield* spansOf(asStreamed(trace), attempt);
+}
+
+async function* jsonlText(items: AsyncIterable<Exported>): AsyncGenerator<string> {
   for await (const item of items) yield jsonlRow(item);
 }
 
 /** One request, on one line. */
-async function* otlpText(items: Items): AsyncGenerator<string> {
+async function* otlpText(spans: Spans): AsyncGenerator<string> {
   const [head, tail] = JSON.stringify(requestOf([null])).split("null");
   let comma = "";
   yield head as string;
-  for await (const item of items) {
-    for (const span of spansOf(item)) {
-      yield comma + JSON.stringify(span);
-      comma = ",";
-    }
+  for await (const span of spans) {
+    yield comma + JSON.stringify(span);
+    comma = ",";
   }
   yield `${tail}\n`;
 }
 
-async function write(io: Io, pieces: AsyncIterable<string>, options: ExportOptions): Promise<void> {
-  const { out } = options;
-  if (out === undefined) return printPieces(io, pieces);
-  await writePieces(io, out, pieces);
-  print(io, options, { out }, () => [`Wrote ${out}`]);
-}
-
-async function post(io: Io, items: Items, sender: OtlpSender, options: ExportOptions): Promise<void> {
-  for await (const item of items) for (const span of spansOf(item)) await sender.add(span);
+async function post(io: Io, spans: Spans, sender: OtlpSender, options: ExportOptions): Promise<void> {
+  for await (const span of spans) await sender.add(span);
   await sender.flush();
   print(io, options, { spans: sender.sent }, () => [`Sent ${plural(sender.sent, "span")}`]);
 }

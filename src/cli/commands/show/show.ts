@@ -3,18 +3,15 @@ import { lookUp, withStore } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
 import { UserError } from "../../../core/errors.js";
 import { type KeyValues, storedValue } from "../../../core/trace-keys.js";
-import { isAttempt, isLogged } from "../../../evidence/archive.js";
 import { columns } from "../../../report/columns.js";
-import { conversationLines, doubtLines } from "../../../report/conversation.js";
 import { runLines } from "../../../report/run.js";
 import { colorsFor, excerpt, safe, toTheSecond } from "../../../report/terminal.js";
-import { timeline } from "../../../report/trace.js";
-import { gradeAlone } from "../../../search/bare-trace.js";
 import { mayExist, printable } from "../../../store/location.js";
 import type { RunSummary } from "../../../store/runs.js";
 import type { TraceSummary } from "../../../store/traces.js";
 import { dbOption, integerFrom, jsonOption, repeated } from "../../options/setting.js";
 import { type Io, type Printing, print } from "../../output/print.js";
+import { showTrace } from "./trace.js";
 
 interface ShowOptions extends Printing {
   db: string;
@@ -43,12 +40,7 @@ async function show(io: Io, id: string | undefined, options: ShowOptions): Promi
   if (id === undefined) return list(io, options);
   const colors = colorsFor(io.stdout);
   await lookUp(id, options.db, {
-    trace: (trace) =>
-      print(io, options, trace, () => [
-        ...timeline(trace, colors),
-        ...(isAttempt(trace) || isLogged(trace) ? conversationLines(trace, colors) : []),
-        ...(isLogged(trace) ? doubtLines(gradeAlone(trace), colors) : []),
-      ]),
+    trace: (trace) => showTrace(io, trace, options),
     async run(run, store) {
       const lines = options.json ? [] : await runLines(run, sourcesOf(run, store), colors);
       print(io, options, run, () => lines);

@@ -15,7 +15,7 @@ interface ThreadResponse {
   id: number;
   status: number;
   headers: [string, string][];
-  body: ArrayBuffer;
+  body: ArrayBuffer | ReadableStream;
 }
 
 export interface Queries {
@@ -83,8 +83,9 @@ export function serveQueries(app: Hono, close: () => Promise<void>): void {
       process.exit();
     }
     const response = await app.fetch(new Request(question.url, { headers: { "if-none-match": question.known } }));
-    const body = await response.arrayBuffer();
+    // A download may be larger than memory.
+    const body = (response.headers.has("content-disposition") && response.body) || (await response.arrayBuffer());
     const answer: ThreadResponse = { id: question.id, status: response.status, headers: [...response.headers], body };
-    parentPort?.postMessage(answer, [body]);
+    parentPort?.postMessage(answer, [body as ArrayBuffer]);
   });
 }
