@@ -1,12 +1,12 @@
 // To parse and check a thousand contracts takes seconds, so what came of each file is kept for the next start.
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { type BigIntStats, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Contract } from "../core/contract/schema.js";
 import { sha256 } from "../core/draws.js";
 import { orUndefined } from "../core/errors.js";
-import { readText } from "./files.js";
+import { readWithStats } from "./files.js";
 import { warningsSoFar } from "./warnings.js";
 
 /** Less is read about as quickly as a cache is. */
@@ -45,9 +45,9 @@ export class ContractCache {
 
   /** What `check` gives for the file's text. One that draws a warning is not kept, and so draws it every time. */
   read(file: string, check: (text: string) => Contract[]): Contract[] {
-    const text = readText(file);
-    const key = this.path && orUndefined(() => keyOf(file, text));
-    if (!key) return check(text);
+    const { text, stats } = readWithStats(file);
+    if (!this.path) return check(text);
+    const key = keyOf(text, stats);
     const known = this.old[key];
     if (known) {
       this.used[key] = known;
@@ -83,7 +83,6 @@ function cacheFolder(): string {
  * Some CI jobs have their cache folder inside the clone. Nobody knows beforehand which inode a file will get, and
  * at which nanosecond, so a cache that came with a repository matches nothing.
  */
-function keyOf(file: string, text: string): string {
-  const { ino, ctimeNs } = statSync(file, { bigint: true });
+function keyOf(text: string, { ino, ctimeNs }: BigIntStats): string {
   return sha256(`${ino} ${ctimeNs} ${text}`);
 }

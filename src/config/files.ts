@@ -1,4 +1,13 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import {
+  type BigIntStats,
+  closeSync,
+  existsSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { getSystemErrorMap } from "node:util";
@@ -25,12 +34,27 @@ export function onFile<T>(path: string, step: () => T): T {
   }
 }
 
-export function readText(path: string): string {
-  const bytes = onFile(path, () => {
-    if (statSync(path).size > MAX_FILE_BYTES) throw new UserError(`${path}: the file is over the limit of 32 MiB`);
-    return readFileSync(path);
+export function withOpenFile<T>(path: string, read: (descriptor: number) => T): T {
+  return onFile(path, () => {
+    const descriptor = openSync(path, "r");
+    try {
+      return read(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
   });
-  return textOf(bytes, path);
+}
+
+export function readWithStats(path: string): { text: string; stats: BigIntStats } {
+  return withOpenFile(path, (descriptor) => {
+    const stats = fstatSync(descriptor, { bigint: true });
+    if (stats.size > MAX_FILE_BYTES) throw new UserError(`${path}: the file is over the limit of 32 MiB`);
+    return { text: textOf(readFileSync(descriptor), path), stats };
+  });
+}
+
+export function readText(path: string): string {
+  return readWithStats(path).text;
 }
 
 export function textOf(bytes: Uint8Array, path: string): string {
@@ -61,16 +85,19 @@ export function dataName(file: string): string {
   return basename(file).replace(DATA_FILE, "").toLowerCase();
 }
 
-/** The paths of a folder's own data files, by `dataName`. */
-export function dataFilesByName(folder: string): Map<string, string[]> {
-  const names = isFolder(folder) ? onFile(folder, () => readdirSync(folder)).sort() : [];
-  const paths = names.filter((name) => DATA_FILE.test(name)).map((name) => join(folder, name));
-  return groupBy(paths, dataName);
+/** The paths of a folder's own data files whose names have this start, by `dataName`. */
+export function dataFilesByName(folder: string, start = ""): Map<string, string[]> {
+  const names = isFolder(folder) ? onFile(folder, () => readdirSync(folder)) : [];
+  const wanted = names.filter((name) => name.toLowerCase().startsWith(start) && DATA_FILE.test(name)).sort();
+  return groupBy(
+    wanted.map((name) => join(folder, name)),
+    dataName,
+  );
 }
 
 /** `NAME.yaml`, `NAME.yml` or `NAME.json` in a folder. */
 export function findDataFile(folder: string, name: string): string | undefined {
-  const [found, other] = dataFilesByName(folder).get(name.toLowerCase()) ?? [];
+  const [found, other] = dataFilesByName(folder, name.toLowerCase()).get(name.toLowerCase()) ?? [];
   if (other) throw new UserError(`${found} and ${other} have the same name. Remove or rename one`);
   return found;
 }

@@ -1,21 +1,18 @@
 // Finds the items of one long list in a JSON file without parsing it, so that each can be parsed by itself.
-import { closeSync, openSync, readSync } from "node:fs";
+import { readSync } from "node:fs";
 import { tryParse } from "../core/json.js";
-import { onFile } from "./files.js";
+import { withOpenFile } from "./files.js";
 
 const CHUNK_BYTES = 2 ** 20;
 const MAX_KEY_BYTES = 1000;
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 
 export function bytesAt(file: string, start: number, end: number): Buffer {
-  return onFile(file, () => {
-    const [descriptor, bytes] = [openSync(file, "r"), Buffer.allocUnsafe(end - start)];
-    try {
-      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
-    } finally {
-      closeSync(descriptor);
-    }
-  });
+  const bytes = Buffer.allocUnsafe(end - start);
+  return bytes.subarray(
+    0,
+    withOpenFile(file, (descriptor) => readSync(descriptor, bytes, 0, bytes.length, start)),
+  );
 }
 
 interface ListInFile {

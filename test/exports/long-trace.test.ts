@@ -56,9 +56,9 @@ describe("JSON in pieces", () => {
   });
 });
 
-describe("a trace that is larger than the heap", () => {
-  const CALLS = 100;
-  const env = { NODE_OPTIONS: "--max-old-space-size=64" };
+describe("a trace that is too large for the heap, and over the limit for a file", () => {
+  const CALLS = 50;
+  const env = { NODE_OPTIONS: "--max-old-space-size=48" };
   const output = { id: "${id}", text: 'A "word", [and] \\ more. '.repeat(15_000) };
   const page = {
     tool_name: "page",
@@ -77,7 +77,7 @@ describe("a trace that is larger than the heap", () => {
 
   it("is exported, and served by both routes, as the same whole document", async () => {
     const trace = JSON.parse(exported);
-    expect([trace.calls.length, trace.state.seen.length, exported.length > 64 * 2 ** 20]).toEqual([CALLS, CALLS, true]);
+    expect([trace.calls.length, trace.state.seen.length, exported.length > 32 * 2 ** 20]).toEqual([CALLS, CALLS, true]);
     const [got, download] = [await box.control("/api/traces/long"), await box.control("/api/export?id=long")];
     expect([`${got.text}\n`, download.text, `${JSON.stringify(trace)}\n`].map(sha256)).toEqual(
       Array(3).fill(sha256(exported)),
