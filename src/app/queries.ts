@@ -7,11 +7,23 @@ import { queryApp } from "../server/control/queries/app.js";
 import type { Commands } from "../server/control/queries/trace.js";
 import { unknown } from "../server/control/requests.js";
 import { textStream } from "../server/control/text-stream.js";
+import type { CandidateChoice } from "../store/failure-candidates.js";
 import type { Store } from "../store/store.js";
 import { RUN_FORMATS, traceText } from "./formats.js";
 import { dbFlag, sourcesOf } from "./sources.js";
 
 const FORMATS = ["json", "html", "junit", "scenario"] as const;
+
+/** A page follows the store, so it cannot read all of a large one each time. */
+const CLUSTERED_TRACES = 2000;
+
+export type ClustersView = Awaited<ReturnType<typeof clustersView>>;
+
+async function clustersView(store: Store, origin: CandidateChoice["origin"]) {
+  const { clustersIn } = await import("./clusters.js");
+  const found = await clustersIn(store, { origin, newest: CLUSTERED_TRACES });
+  return { ...found, limit: CLUSTERED_TRACES, command: `toolquake show --clusters${dbFlag(store)}` };
+}
 
 function commandsOf(store: Store): Commands {
   const scenario: Commands["scenario"] = async ({ id, input }) => {
@@ -28,6 +40,7 @@ function commandsOf(store: Store): Commands {
   };
   return {
     scenario,
+    clusters: (origin) => clustersView(store, origin),
     async export({ id, format: asked, input }) {
       const format = FORMATS.find((name) => name === asked);
       if (!format) throw new UserError(`unknown format "${asked}". ${suggestion(asked, FORMATS)}`);

@@ -41,7 +41,10 @@ export async function originalWithWords(
   let found: TraceDocument | undefined = trace;
   while (found && !isAttempt(found) && turnsIn(found).length === 0) {
     seen.add(found.trace_id);
-    found = found.replay_of && !seen.has(found.replay_of) ? await read(found.replay_of) : undefined;
+    const { replay_of, started_at }: TraceDocument = found;
+    found = replay_of && !seen.has(replay_of) ? await read(replay_of) : undefined;
+    // A later trace may have taken the original's id.
+    if (found && found.started_at > started_at) return undefined;
   }
   return found === trace ? undefined : found;
 }

@@ -1,5 +1,4 @@
 import type { Database } from "./database.js";
-import { type FailureCandidate, failureCandidatesIn } from "./failure-candidates.js";
 import { GroupCommit } from "./group-commit.js";
 import { IssueStore } from "./issues.js";
 import { Ledger } from "./ledger.js";
@@ -67,10 +66,6 @@ export class Store {
   /** Changes whenever anything is written, by this connection or another. */
   version(): Promise<string> {
     return this.db.version();
-  }
-
-  failureCandidates(): AsyncGenerator<FailureCandidate> {
-    return failureCandidatesIn(this.db);
   }
 
   prune(pruning: Pruning): Promise<Pruned> {

@@ -3,7 +3,7 @@ import type { LoggedTrace } from "../evidence/archive.js";
 import type { AttemptStatus } from "../evidence/documents.js";
 import { eachCall, LAST_SEQ, readCalls, TRACE_KEY } from "./call-row.js";
 import { type Database, nextCursor } from "./database.js";
-import { readSetup } from "./kept.js";
+import { type CandidateChoice, type FailureCandidate, failureCandidatesIn } from "./failure-candidates.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface TraceFilter {
@@ -122,11 +122,8 @@ export class TraceQueries {
     return this.db.all(sql, pageCalls, traceId);
   }
 
-  /** What a replay is held against. */
-  async pinned(traceId: string): Promise<Required<Pick<TraceHead, "setup" | "pins">> | undefined> {
-    const sql = "SELECT setup_digest, pins FROM traces WHERE trace_id = ? AND pins IS NOT NULL";
-    const row = await this.db.get<{ setup_digest: string; pins: string }>(sql, traceId);
-    return row && { setup: await readSetup(this.db, row.setup_digest), pins: this.db.parse(row.pins) };
+  failureCandidates(choice?: CandidateChoice): AsyncGenerator<FailureCandidate> {
+    return failureCandidatesIn(this.db, choice);
   }
 
   private async summaryOf(key: number): Promise<Pick<TraceLine, "tools" | "faults">> {

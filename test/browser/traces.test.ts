@@ -1,4 +1,6 @@
+import { EventEmitter, once } from "node:events";
 import { beforeAll, expect, test } from "vitest";
+import { agentAt, until } from "../runner/support.js";
 import { serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
 import { click, expectAccessible, shows, visit } from "./support.js";
@@ -109,4 +111,21 @@ test("Back brings back open rows and the position, and undoes a filter; Older st
   await shows(page, "True result");
   expect(await page.locator(".call [open] .seq").allInnerTexts()).toEqual(["31"]);
   await expect.poll(() => page.evaluate("scrollY")).toBe(top);
+});
+
+test("a call that is still with a real service waits for its answer, and an open row gets it", async () => {
+  const answers = new EventEmitter();
+  const service = await agentAt(async () => (await once(answers, "answer"))[0]);
+  const files = { "contracts/ship.yaml": { tool_name: "ship", input_schema: {}, upstream: service.url } };
+  const real = await serve({ files });
+  const trace = await real.open();
+  const reply = trace.call("ship");
+  const { page } = await visit(`${real.controlUrl}/#/trace?id=${trace.id}&at=call:1`);
+  await shows(page, "no answer has come");
+  expect(await page.locator(".call .chip").allInnerTexts()).toEqual(["waiting for its answer"]);
+  await expectAccessible(page);
+  await until(() => service.requests.length === 1);
+  answers.emit("answer", "on its way");
+  await shows(page, "on its way");
+  expect([(await reply).status, await page.locator(".call .chip").first().innerText()]).toEqual([200, "200"]);
 });

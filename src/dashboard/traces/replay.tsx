@@ -117,7 +117,7 @@ function Invitation({ id, asksModel }: { id: string; asksModel: boolean }): VNod
 export function Replay({ query: { id: asked, page: wanted } }: PageRoute): VNode {
   const { data, error } = useView<ReplayView>("replay", { id: asked, page: wanted });
   if (!data) return <Pending error={error} />;
-  const { trace, verdicts, pairs, page, pages } = data;
+  const { trace, has_original, verdicts, pairs, page, pages } = data;
   const [id, original] = [trace.trace_id, trace.replay_of ?? ""];
   return (
     <>
@@ -139,7 +139,8 @@ export function Replay({ query: { id: asked, page: wanted } }: PageRoute): VNode
       <div class="waterfall pairs">
         <div class="pair sides">
           <p>
-            <b>Original</b> <a href={link("trace", { id: original })}>{short(original)}</a>{" "}
+            <b>Original</b>{" "}
+            {has_original ? <a href={link("trace", { id: original })}>{short(original)}</a> : short(original)}{" "}
             {verdicts.original && <Badge status={verdicts.original} />}
           </p>
           <p>

@@ -6,6 +6,12 @@ export const TRACES_STYLE = `
 .state > summary { padding: 10px 14px; font-weight: 550; }
 .heading:has(.notice:not(:empty)) .actions { flex: 1 1 360px; justify-content: end; }
 
+.clusters { display: grid; gap: 8px; }
+.cluster > summary, .cluster li { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 12px; }
+.cluster > summary { padding: 10px 16px; } .cluster > summary > code:not(.muted) { font-weight: 700; }
+.cluster > summary::before { content: "›"; color: var(--muted); } .cluster[open] > summary::before { rotate: 90deg; }
+.cluster li { padding-block: 2px; } .cluster .when { margin-left: auto; }
+
 nav.menu { display: flex; flex-direction: column; gap: 4px; overflow: visible; }
 .menu > small { padding-inline: 10px; } .menu > small:empty { position: absolute; }
 .menu > div { position: relative; overflow-y: auto; }

@@ -1,3 +1,4 @@
+import { isUnanswered } from "../../../core/call-kinds.js";
 import { groupBy, tabulate } from "../../../core/collections.js";
 import { Replayed } from "../../../core/replay/divergence.js";
 import { pinsOf } from "../../../core/replay/pins.js";
@@ -26,14 +27,15 @@ export type ReplayView = Awaited<ReturnType<typeof replayView>>;
 /** With no `page`, an open replay is shown at its latest call. */
 export async function replayView(store: Store, query: { id: string; page?: number }) {
   const trace = await factsOf(store, query.id);
-  const { trace_id: id, replay_of } = trace;
-  const original = replay_of ?? "";
+  const id = trace.trace_id;
+  const original = (await store.traces.originalOf(trace)) ?? "";
   const { head } = (await store.traces.head(id)) ?? unknown("trace", id);
   const replayed = new Replayed(await completed(head.pins ?? unknown("replay", id), store, original), head.setup);
   // Which recorded calls are missing can only be told from all the others.
   const seqs: number[] = [];
   for await (const call of store.traces.calls(id)) {
-    replayed.add(call);
+    // One that waits for its answer has no outcome to compare yet.
+    if (trace.closed || !isUnanswered(call)) replayed.add(call);
     seqs.push(call.seq);
   }
   const { divergence } = replayed;
@@ -67,6 +69,7 @@ export async function replayView(store: Store, query: { id: string; page?: numbe
   return {
     pairs: await Promise.all(pairs),
     trace,
+    has_original: original !== "",
     verdicts: { original: await verdictOf(original), replay: await verdictOf(id) },
     counts: tabulate([...DIFFERENCES, "new", "missing", "unfired"], count),
     model: divergence.model,

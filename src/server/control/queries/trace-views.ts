@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { SandboxError, UserError } from "../../../core/errors.js";
+import { TRACE_ORIGINS } from "../../../store/failure-candidates.js";
 import type { Store } from "../../../store/store.js";
 import { unknown } from "../requests.js";
-import { clustersQuery, clustersView } from "./clusters.js";
 import { replayView } from "./replay.js";
 import { stateView } from "./state.js";
 import { type Commands, traceView } from "./trace.js";
@@ -26,5 +26,5 @@ export function addTraceViews(view: AddView, store: Store, commands: Commands): 
     return (await store.traceQueries.call(id, seq)) ?? unknown("call", `${id}:${seq}`);
   });
   view("replay", { id, page: ordinal.optional() }, (query) => replayView(store, query));
-  view("clusters", clustersQuery.shape, (query) => clustersView(store, commands, query));
+  view("clusters", { origin: z.enum(TRACE_ORIGINS).optional() }, ({ origin }) => commands.clusters(origin));
 }

@@ -4,6 +4,7 @@ import { traceIdOfValue } from "../../../core/trace-keys.js";
 import type { AttemptTrace } from "../../../evidence/archive.js";
 import type { AttemptDocument } from "../../../evidence/documents.js";
 import { standing } from "../../../statistics/calibration/reviews.js";
+import type { CandidateChoice } from "../../../store/failure-candidates.js";
 import type { Store } from "../../../store/store.js";
 import type { TraceFacts } from "../../../store/trace-queries.js";
 import { unknown } from "../requests.js";
@@ -14,6 +15,7 @@ export interface Commands {
   export(request: { id: string; format: string; input?: string }): Promise<string | ReadableStream<Uint8Array>>;
   /** That of `--format scenario`, with the warnings that the command prints. */
   scenario(request: { id: string; input?: string }): Promise<{ text: string; warnings: string[] }>;
+  clusters(origin: CandidateChoice["origin"]): Promise<object>;
   attemptTrace(traceId: string): Promise<AttemptTrace | undefined>;
   replayCommand(traceId: string, flags: string | null): string;
 }
@@ -79,7 +81,7 @@ export async function traceView(store: Store, commands: Commands, query: TraceQu
     turns,
     log: logged?.log,
     /** Whether it is known what the user asked, as a scenario of it must say. */
-    has_input: await hasInput(store, id),
+    has_input: await hasInput(store, trace),
     run: stored
       ? { run_id: stored.runId, scenario: stored.planned.scenario, description: stored.gradedAs.description }
       : null,
@@ -90,8 +92,10 @@ export async function traceView(store: Store, commands: Commands, query: TraceQu
 }
 
 /** A replay may have it from its original. */
-async function hasInput(store: Store, traceId: string, asked = new Set<string>()): Promise<boolean> {
-  if ((await store.runs.attemptOf(traceId)) || (await store.traceQueries.logged(traceId))?.turns.length) return true;
-  const original = (await store.traceQueries.facts(traceId))?.replay_of;
-  return original && !asked.has(original) ? hasInput(store, original, asked.add(traceId)) : false;
+async function hasInput(store: Store, trace: TraceFacts, asked = new Set<string>()): Promise<boolean> {
+  const id = trace.trace_id;
+  if ((await store.runs.attemptOf(id)) || (await store.traceQueries.logged(id))?.turns.length) return true;
+  const originalId = await store.traces.originalOf(trace);
+  const original = originalId && !asked.has(originalId) && (await store.traceQueries.facts(originalId));
+  return original ? hasInput(store, original, asked.add(id)) : false;
 }
