@@ -17,6 +17,7 @@ import { type Queries, QueryThread } from "../server/control/queries/thread.js";
 import { isLoopback } from "../server/guard.js";
 import { agentPort } from "../server/http/port.js";
 import { type Address, type Listener, listen } from "../server/listen.js";
+import { usableToken } from "../server/token.js";
 import type { Store } from "../store/store.js";
 
 /** How a sandbox is reached and paced: `serve`'s flags, apart from its files. */
@@ -94,7 +95,7 @@ function queriesFor(store: Store): Queries {
 /** A sandbox on both ports. Those that are not given are free ones. */
 export async function hostSandbox(parts: SandboxParts, options: HostOptions): Promise<HostedSandbox> {
   const { host = LOOPBACK, port = 0, controlHost = LOOPBACK, publicUrl, allowHost = [] } = options;
-  const token = process.env.TOOLQUAKE_TOKEN || undefined;
+  const token = usableToken(process.env.TOOLQUAKE_TOKEN);
   if (!token && !isLoopback(controlHost)) {
     throw new UserError(
       `the control port would be open to others on ${controlHost}. Set TOOLQUAKE_TOKEN to a secret first`,
