@@ -44,9 +44,8 @@ export async function readingsOf(
     [open] = openQuestions({ ...evidence, readings })
   ) {
     const key = questionKey(open);
-    readings.push(
-      standing.find((old) => old.key === key) ?? { key, reader: reader.name, ...(await reader.read(open, stop)) },
-    );
+    const read = standing.find((old) => old.key === key) ?? (await reader.read(open, stop));
+    readings.push({ key, reader: reader.name, ...read, asked: { kind: open.kind, tool: open.context.tool } });
   }
   return readings;
 }

@@ -23,7 +23,7 @@ import { withWritableStore } from "./lookup.js";
 import { type NamedAgent, type RunSettings, withSandbox } from "./run.js";
 
 export interface SearchProgress {
-  began(search: StoredSearch): void;
+  began(search: StoredSearch): void | Promise<void>;
   /** `wasStored` for an attempt that an earlier start of this search made. */
   attempted(wasStored: boolean): void;
 }

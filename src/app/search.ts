@@ -1,11 +1,14 @@
+import { createColors } from "picocolors";
 import { CHECKS } from "../checks/table.js";
 import type { LoadedScenario } from "../config/scenarios.js";
 import { UserError } from "../core/errors.js";
 import { suggestion } from "../core/nearest.js";
 import { withFunctionsMocked } from "../core/replay/stand-ins.js";
 import type { TraceDocument } from "../core/trace.js";
+import { plural } from "../core/words.js";
 import { isAttempt } from "../evidence/archive.js";
 import { cameLate } from "../evidence/facts/conversation.js";
+import { remarksOn } from "../report/exploration.js";
 import { safe } from "../report/terminal.js";
 import { DEFAULT_SETTLE_MS } from "../runner/late-calls.js";
 import type { Scenario } from "../scenario/scenario.js";
@@ -20,6 +23,7 @@ import { keepFinding } from "./keep-finding.js";
 import { contractsToRun, localToolset } from "./local-code.js";
 import type { NamedAgent } from "./run.js";
 import { type SearchSettings, withAttempts } from "./search-attempts.js";
+import { withReport } from "./search-record.js";
 import { evidenceOf, withoutPeople } from "./trace-scenario.js";
 
 export interface ShrinkSettings extends SearchSettings {
@@ -29,7 +33,35 @@ export interface ShrinkSettings extends SearchSettings {
   contracts?: string[];
 }
 
-export async function exploreScenarios(
+/** `from` is how many disturbances the trace had. */
+type Shrinking = { finding: SearchFinding & SearchFacts; from: number };
+
+export function exploreScenarios(
+  agent: NamedAgent,
+  runnables: LoadedScenario[],
+  store: Store,
+  settings: SearchSettings,
+): Promise<Exploration> {
+  const about = runnables.length > 1 ? plural(runnables.length, "scenario") : (runnables[0]?.scenario.test_id ?? "");
+  const outcomeOf = (found: Exploration) => ({ ...found, remarks: remarksOn(found, createColors(false)) });
+  return withReport({ command: "explore", about, outcomeOf }, store, settings, (watched) =>
+    exploreAndKeep(agent, runnables, store, watched),
+  );
+}
+
+export function shrinkTrace(
+  agent: NamedAgent,
+  trace: TraceDocument,
+  store: Store,
+  settings: ShrinkSettings,
+): Promise<Shrinking> {
+  const outcomeOf = ({ finding }: Shrinking) => ({ findings: finding.forecast ? [] : [finding] });
+  return withReport({ command: "shrink", about: trace.trace_id, outcomeOf }, store, settings, (watched) =>
+    shrinkAndKeep(agent, trace, store, watched),
+  );
+}
+
+async function exploreAndKeep(
   agent: NamedAgent,
   runnables: LoadedScenario[],
   store: Store,
@@ -67,13 +99,12 @@ export async function exploreScenarios(
   return { ...explored, findings };
 }
 
-/** `from` is how many disturbances the trace had. */
-export async function shrinkTrace(
+async function shrinkAndKeep(
   agent: NamedAgent,
   trace: TraceDocument,
   store: Store,
   settings: ShrinkSettings,
-): Promise<{ finding: SearchFinding & SearchFacts; from: number }> {
+): Promise<Shrinking> {
   const local = localToolset(trace.setup, settings.contracts);
   const current = new Map((settings.contracts && local?.contracts)?.map((contract) => [contract.tool_name, contract]));
   const contracts = trace.setup.contracts.map((contract) => current.get(contract.tool_name) ?? contract);

@@ -6,6 +6,8 @@ import { Queue } from "./review/queue.js";
 import { Compare } from "./runs/compare.js";
 import { Runs } from "./runs/list.js";
 import { Run } from "./runs/run.js";
+import { Searches } from "./searches/list.js";
+import { Search } from "./searches/search.js";
 import { needsToken, news } from "./shell/api.js";
 import { Bar, type Section } from "./shell/bar.js";
 import { useVisit } from "./shell/history.js";
@@ -28,6 +30,8 @@ const VIEWS = new Map<string, [Section, FunctionComponent<PageRoute>]>([
   ["runs", ["Runs", Runs]],
   ["run", ["Runs", Run]],
   ["compare", ["Runs", Compare]],
+  ["searches", ["Searches", Searches]],
+  ["search", ["Searches", Search]],
   ["review", ["Review", Queue]],
   ["tools", ["Tools", Tools]],
 ]);

@@ -17,6 +17,8 @@ export interface RunFacts {
 export interface ArchivedRun extends RunDocument, RunFacts {
   /** The ids of all its gradings, oldest first. */
   gradings: string[];
+  /** Where its process went away with attempts left: when it was last known to be there. */
+  died_at?: string;
 }
 
 /** A trace with what was said. */

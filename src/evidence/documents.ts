@@ -71,6 +71,8 @@ export interface PlannedAttempt {
 export interface AttemptDocument extends PlannedAttempt, Verdict {
   /** Null where it never started. */
   trace_id: string | null;
+  /** Its run is still going, and it has not ended. Until it does, its status is `EVAL_ERROR` or `NOT_RUN`. */
+  in_progress?: "running" | "waiting";
 }
 
 export type Counts = Record<AttemptStatus, number>;
@@ -78,6 +80,8 @@ export type Counts = Record<AttemptStatus, number>;
 export interface Rates {
   planned: number;
   counts: Counts;
+  /** While the run is going: how many of those counted as `EVAL_ERROR` are running, and of `NOT_RUN` waiting. */
+  in_progress?: { running: number; waiting: number };
   /** PASS / (PASS + FAIL). */
   pass_rate: number | null;
   /** The 95% Wilson interval of the pass rate. */

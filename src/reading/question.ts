@@ -31,6 +31,8 @@ export interface ModelReading {
   reader: string;
   /** Why it could not. The reading is then unsure. */
   problem?: string;
+  /** What it was asked, and about which tool's call. */
+  asked?: Pick<ReadingQuestion, "kind"> & { tool?: string };
 }
 
 /** A stored reading stands only where exactly the same would be asked again. */

@@ -3,6 +3,7 @@ import { CHANGES, type Shift } from "../statistics/comparison/change.js";
 import type { Comparison, ScenarioChange, Standing, Totals } from "../statistics/comparison/compare.js";
 import { COSTS } from "../statistics/comparison/compare.js";
 import { duration } from "../views/figures.js";
+import { passedOf, progressWords } from "../views/progress.js";
 import { columns } from "./columns.js";
 import { type Colors, excerpt, safe, shortId } from "./terminal.js";
 
@@ -22,15 +23,15 @@ export function comparisonLines(
   const figures = ({ baseline, candidate }: Record<"baseline" | "candidate", Standing | null>): string[] => {
     const both = (show: (side: Standing) => string): string =>
       [baseline, candidate].map((side) => (side ? show(side) : "-")).join(" → ");
-    return [
-      both(({ passed, attempts }) => `${passed}/${attempts}`),
-      ...costs.map((name) => both(({ cost }) => amount(name, cost[name]))),
-    ];
+    return [both(passedOf), ...costs.map((name) => both(({ cost }) => amount(name, cost[name])))];
   };
   const totals = (name: string, own: Totals): string[] => [name, ...figures(own), countsLine(own, colors)];
-  const runs = (["baseline", "candidate"] as const).map((side) => {
-    const { run_id, agent, seed } = comparison[side];
-    return [colors.dim(side), `run ${shortId(run_id)} · ${excerpt(agent, 80)} · seed ${safe(seed)}`];
+  const runs = (["baseline", "candidate"] as const).flatMap((side) => {
+    const { run_id, agent, seed, unfinished } = comparison[side];
+    return [
+      [colors.dim(side), `run ${shortId(run_id)} · ${excerpt(agent, 80)} · seed ${safe(seed)}`],
+      ...(unfinished ? [["", colors.yellow(`It ${progressWords(unfinished)}.`)]] : []),
+    ];
   });
   const differing = differences.map(({ in: kind, detail, scenarios: names }, index) => {
     const where = names.length > MAX_NAMED ? plural(names.length, "scenario") : names.join(", ");

@@ -1,7 +1,8 @@
 import type { Call } from "../core/trace.js";
 import type { AttemptTrace } from "../evidence/archive.js";
-import type { AttemptDocument, AttemptStatus, CheckResult } from "../evidence/documents.js";
+import type { AttemptDocument, CheckResult } from "../evidence/documents.js";
 import { cameLate } from "../evidence/facts/conversation.js";
+import type { ShownStatus } from "../views/progress.js";
 import { decidingChecks, reasonsOf } from "../views/reasons.js";
 import { storyOf } from "./call.js";
 import { columns } from "./columns.js";
@@ -19,8 +20,9 @@ const MAX_REASON_CHARS = 400;
 const MAX_ANSWER_CHARS = 160;
 const INDENT = " ".repeat(6);
 
-export function statusWord(status: AttemptStatus, colors: Colors, text: string = status): string {
-  return ({ PASS: colors.green, FAIL: colors.red, NOT_RUN: colors.dim }[status as string] ?? colors.yellow)(text);
+export function statusWord(status: ShownStatus, colors: Colors, text: string = status): string {
+  const { green, red, cyan, dim, yellow } = colors;
+  return ({ PASS: green, FAIL: red, RUNNING: cyan, WAITING: dim, NOT_RUN: dim }[status as string] ?? yellow)(text);
 }
 
 export function attemptName({ scenario, variant }: Pick<AttemptDocument, "scenario" | "variant">): string {

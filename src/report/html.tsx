@@ -7,6 +7,7 @@ import { worstFirst } from "../evidence/order.js";
 import { Attempt, opensAtFirst } from "../views/attempt.js";
 import { titleOf } from "../views/figures.js";
 import { Overview, Scenarios } from "../views/overview.js";
+import { progressWords } from "../views/progress.js";
 import { STYLE } from "../views/style.js";
 import { Timeline } from "../views/timeline.js";
 import type { Sources } from "./failure.js";
@@ -48,6 +49,7 @@ export async function htmlReport(run: ArchivedRun, sources: Sources): Promise<st
     render(
       <>
         <Header title={titleOf(run)} facts={facts} />
+        {progressWords(run) && <p>This run {progressWords(run)}.</p>}
         <Overview run={run} />
         <h2>Scenarios</h2>
         <Scenarios run={run} linkTo={(scenario) => `#${worstOf.get(scenario)}`} />

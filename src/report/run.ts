@@ -1,8 +1,8 @@
 import { groupBy } from "../core/collections.js";
 import { plural } from "../core/words.js";
 import type { ArchivedRun } from "../evidence/archive.js";
-import { type Rates, STATUSES } from "../evidence/documents.js";
 import { costFigures, dimensionFigures, percent, rateFigures } from "../views/figures.js";
+import { progressWords, type RunState, shownCounts } from "../views/progress.js";
 import { decidingChecks } from "../views/reasons.js";
 import { columns } from "./columns.js";
 import { attemptLines, type Sources, statusWord } from "./failure.js";
@@ -27,7 +27,9 @@ export async function runLines(run: ArchivedRun, sources: Sources, colors: Color
 
 /** Attempts that went wrong in the same way are shown once, with the traces of the others. */
 async function troubleLines({ attempts }: ArchivedRun, sources: Sources, colors: Colors): Promise<string[]> {
-  const troubled = attempts.filter(({ status }) => status !== "PASS" && status !== "NOT_RUN");
+  const troubled = attempts.filter(
+    ({ status, in_progress }) => status !== "PASS" && status !== "NOT_RUN" && !in_progress,
+  );
   const alike = groupBy(troubled, (attempt) =>
     JSON.stringify([attempt.status, attempt.reason ?? [attempt.scenario, decidingChecks(attempt).map(gistOf)]]),
   );
@@ -45,12 +47,11 @@ async function troubleLines({ attempts }: ArchivedRun, sources: Sources, colors:
 }
 
 function scenarioLines({ scenarios, pass_k }: ArchivedRun, colors: Colors): string[] {
-  const rows = scenarios.map(({ scenario, counts, planned, pass_rate_interval: interval }) => {
-    const met = STATUSES.filter((status) => counts[status] > 0);
-    const worst = met.find((status) => status !== "PASS") ?? "PASS";
-    const others = met
-      .filter((status) => status !== "PASS" && counts[status] < planned)
-      .map((status) => `${counts[status]} ${status}`);
+  const rows = scenarios.map(({ scenario, planned, pass_rate_interval: interval, ...own }) => {
+    const { counts } = own;
+    const met = shownCounts(own).filter(([status, count]) => status !== "PASS" && count > 0);
+    const worst = met[0]?.[0] ?? "PASS";
+    const others = met.filter(([, count]) => count < planned).map(([status, count]) => `${count} ${status}`);
     const tally = [`${counts.PASS}/${planned} passed`, ...others].join(", ");
     const range = pass_k && interval ? `95% CI ${percent(interval.low)} to ${percent(interval.high)}` : "";
     return [statusWord(worst, colors), excerpt(scenario, 60), tally, colors.dim(range)];
@@ -64,10 +65,10 @@ function assumptionLines({ attempts }: ArchivedRun, colors: Colors): string[] {
   return lines.length > 0 ? [...lines, ""] : [];
 }
 
-export function countsLine({ counts }: Pick<Rates, "counts">, colors: Colors): string {
-  const words = STATUSES.map((status) => {
-    const text = `${counts[status]} ${status}`;
-    return counts[status] > 0 ? statusWord(status, colors, text) : colors.dim(text);
+export function countsLine(run: RunState, colors: Colors): string {
+  const words = shownCounts(run).map(([status, count]) => {
+    const text = `${count} ${status}`;
+    return count > 0 ? statusWord(status, colors, text) : colors.dim(text);
   });
   return words.join("  ");
 }
@@ -83,6 +84,7 @@ function summaryLines(run: ArchivedRun, colors: Colors): string[] {
     gradings.length > 1
       ? ` · grading ${shortId(grading_id)} (${gradings.indexOf(grading_id) + 1} of ${gradings.length})`
       : "";
+  const progress = progressWords(run);
   const dimensions = dimensionFigures(run);
   const rows = [
     [plural(run.planned, "attempt"), countsLine(run, colors)],
@@ -91,8 +93,9 @@ function summaryLines(run: ArchivedRun, colors: Colors): string[] {
     ["", row(dimensions.slice(2))],
     ...(usable === false ? [["", colors.red("not usable: a dimension is under 60%")]] : []),
     ["median cost", row(costFigures(run).map(({ name, value }) => ({ name, value })))],
-    ...unfired.map((line, index) => [index === 0 ? "never fired" : "", line]),
+    ...unfired.map((line, index) => [index > 0 ? "" : run.in_progress ? "not fired yet" : "never fired", line]),
     ["run", `${shortId(run_id)} · seed ${safe(seed)}${grading}`],
+    ...(progress ? [["", colors.yellow(`It ${progress}.`)]] : []),
   ];
   return columns(rows.map(([label = "", text = ""]) => [colors.dim(label), text]));
 }

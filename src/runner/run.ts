@@ -4,6 +4,7 @@ import type { Verdict } from "../evidence/documents.js";
 import type { Shard } from "../store/shards.js";
 import type { Store } from "../store/store.js";
 import { type AttemptContext, runAttempt } from "./attempt.js";
+import { withHeartbeat } from "./heartbeat.js";
 import { randomHex } from "./ids.js";
 import { MisroutedCalls } from "./misrouted.js";
 import type { Task } from "./plan.js";
@@ -63,8 +64,13 @@ export async function runPlans(
   };
   // Where the store fails, the other workers must still end their agents before the caller closes it.
   const count = Math.min(first.plan.concurrency, queue.length);
-  const workers = await Promise.allSettled(Array.from({ length: count }, work));
+  const markAlive = (alive: boolean) => Promise.all(runs.map(({ runId }) => store.ledger.markAlive(runId, alive)));
+  const workers = await withHeartbeat(
+    () => markAlive(true),
+    () => Promise.allSettled(Array.from({ length: count }, work)),
+  );
   for (const worker of workers) if (worker.status === "rejected") throw worker.reason;
+  await markAlive(false);
   return Promise.all(runs.map(({ gradingId }) => store.runs.read(gradingId) as Promise<ArchivedRun>));
 }
 

@@ -21,6 +21,12 @@ export interface Reduced {
   attempts: number;
 }
 
+/** How a search stands at one moment. */
+export interface Snapshot {
+  stage: string;
+  findings: (Reduced & { scenario?: string })[];
+}
+
 // The shapes below are printed by `--json`, so they only ever gain fields.
 
 export interface SearchFinding

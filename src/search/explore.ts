@@ -86,6 +86,7 @@ class Explorer {
   private readonly asides = new Map<string, Aside & { kind: string; number: number }>();
   private untried = new Tally();
   private judged = true;
+  private stage = "";
   private readonly load = new LoadDoubts<Job>(
     (...taken) => this.take(...taken),
     (plan) => this.findings.wouldHang(plan),
@@ -104,7 +105,9 @@ class Explorer {
     const first = [...this.candidatesOf(STAGES[0])];
     const not_tried: Explored["not_tried"] = [];
     let halted = this.options.dryRun ? DRY_RUN : undefined;
+    this.options.watch?.(() => ({ stage: this.stage, findings: this.findings.all }));
     for (const what of STAGES) {
+      this.stage = `trying ${what}`;
       const isFirst = what === STAGES[0];
       const candidates = isFirst ? first.values() : this.candidatesOf(what);
       // A first stage that fits into the budget is never cut short for the sake of a finding.
@@ -115,6 +118,7 @@ class Explorer {
       for (const [why, count] of this.untried.entries()) not_tried.push({ what, count, why });
       this.untried = new Tally();
     }
+    this.stage = "trying plans again, and confirming";
     halted ??= await untilHalted(() => this.work(() => this.repeats.next()).then(() => this.findings.settle()));
 
     const asides = [...this.asides.values()].sort((a, b) => a.number - b.number);
@@ -177,7 +181,10 @@ class Explorer {
     for (;;) {
       await together(Array.from({ length: attempts.concurrency }, worker));
       if (isOver) return;
+      const { stage } = this;
+      this.stage = "shrinking and confirming";
       await findings.settle();
+      this.stage = stage;
       if (attempts.left <= 0) throw new Halt(SPENT);
     }
   }

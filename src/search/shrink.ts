@@ -7,7 +7,7 @@ import type { Evidence } from "../evidence/evidence.js";
 import type { Scenario } from "../scenario/scenario.js";
 import { Attempts, DRY_RUN, Halt, type RunAttempt, untilHalted } from "./attempts.js";
 import { gradeCalls } from "./bare-trace.js";
-import type { Reduced, SearchFacts } from "./documents.js";
+import type { Reduced, SearchFacts, Snapshot } from "./documents.js";
 import { forecastOf } from "./forecast.js";
 import { countOf, MAX_TRIES } from "./odds.js";
 import { pin } from "./pinning.js";
@@ -31,6 +31,8 @@ export interface SearchOptions {
   /** Only the control is run. */
   dryRun?: boolean;
   warn?(line: string): void;
+  /** Is handed the way to ask, at any time, how the search stands. */
+  watch?(snapshot: () => Snapshot): void;
 }
 
 /** The failure of a recorded attempt that is to be shrunk. */
@@ -87,12 +89,17 @@ export async function shrink(
     trials.control = control;
     trials.base = withPatience(trials.base, control.verdict, (2 * (evidence.turns.at(-1)?.ended_ms ?? 0)) / 1000);
     if (options.dryRun) throw new Halt(DRY_RUN);
+    options.watch?.(() => ({ stage: "bringing the failure about again", findings: [] }));
     if (from === 0) seen.unaided = await trials.provoke(CONTROL, symptom, MAX_TRIES);
     else if (await failsUnaided(trials, symptom, control)) seen.unaided = control;
     else seen.again = await trials.provoke(plan, symptom, MAX_TRIES);
   });
   const common = { task, from, model_requests: attempts.modelRequests };
-  if (seen.again) return { ...(await new Reduction(trials, symptom, seen.again).work()), ...common };
+  if (seen.again) {
+    const reduction = new Reduction(trials, symptom, seen.again);
+    options.watch?.(() => ({ stage: "shrinking and confirming", findings: [reduction.soFar()] }));
+    return { ...(await reduction.work()), ...common };
+  }
 
   const control = countOf(trials.failings(CONTROL, symptom));
   const facts = { symptom, check, control, attempts: attempts.made, ...common };

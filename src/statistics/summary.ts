@@ -35,10 +35,13 @@ export function summarizeRun(head: RunHead, attempts: AttemptDocument[]): RunDoc
 
 function ratesOf(attempts: AttemptDocument[]): Rates {
   const counts = tabulate(STATUSES, (status) => attempts.filter((attempt) => attempt.status === status).length);
+  const countOf = (state: string): number => attempts.filter(({ in_progress }) => in_progress === state).length;
+  const [running, waiting] = [countOf("running"), countOf("waiting")];
   const judged = counts.PASS + counts.FAIL;
   return {
     planned: attempts.length,
     counts,
+    ...(running + waiting > 0 && { in_progress: { running, waiting } }),
     pass_rate: share(counts.PASS, judged),
     pass_rate_interval: wilsonInterval(counts.PASS, judged),
     coverage: share(judged, attempts.length),

@@ -34,6 +34,11 @@ export class Ledger {
     });
   }
 
+  /** A run does this while it goes, and takes it back at its end. */
+  async markAlive(runId: string, alive: boolean): Promise<void> {
+    await this.db.run("UPDATE runs SET alive_at = ? WHERE run_id = ?", alive ? new Date().toISOString() : null, runId);
+  }
+
   async progress(attemptId: string, traceId: string, turns: Turn[]): Promise<void> {
     const sql = "UPDATE attempts SET trace_id = ?, turns = ? WHERE attempt_id = ?";
     await this.db.run(sql, traceId, JSON.stringify(turns), attemptId);

@@ -1,6 +1,6 @@
 import { groupBy } from "../core/collections.js";
 import type { ArchivedRun, RunFacts } from "../evidence/archive.js";
-import type { AttemptDocument, PlannedAttempt } from "../evidence/documents.js";
+import type { AttemptDocument, PlannedAttempt, Verdict } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
 import { ungraded } from "../evidence/ungraded.js";
 import type { Scenario } from "../scenario/scenario.js";
@@ -9,12 +9,14 @@ import { summarizeRun } from "../statistics/summary.js";
 import type { Database } from "./database.js";
 import { readScenario, readSetup } from "./kept.js";
 import type { Ending } from "./ledger.js";
+import { fateOf, heartbeatIn } from "./liveness.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface RunSummary extends Omit<RunFacts, "replay_flags"> {
   planned: number;
   passed: number;
   failed: number;
+  state?: Fate;
 }
 
 /** What the ledger holds of one attempt, besides its trace and verdicts. */
@@ -32,7 +34,16 @@ export interface StoredAttempt {
 type ConditionsRow = Record<"name" | "graded_as", string> &
   Record<"ending" | "setup_digest" | "replay_of", string | null> & { time_scale: number };
 
-const UNFINISHED = "it started and never ended: the run was killed, or is still going";
+type Fate = ReturnType<typeof fateOf>;
+
+/** What stands in for the verdict of an attempt that has not ended. */
+function unended(begun: boolean, fate: Fate): Verdict & Pick<AttemptDocument, "in_progress"> {
+  if (fate !== "running")
+    return begun ? ungraded("EVAL_ERROR", "it started and never ended: the run was killed") : ungraded("NOT_RUN");
+  return begun
+    ? { ...ungraded("EVAL_ERROR", "it is still running"), in_progress: "running" }
+    : { ...ungraded("NOT_RUN", "it is waiting for its turn"), in_progress: "waiting" };
+}
 
 /** Reads runs. */
 export class RunStore {
@@ -40,18 +51,21 @@ export class RunStore {
 
   /** By a grading's id, or by the run's own for its newest grading. */
   async read(id: string): Promise<ArchivedRun | undefined> {
-    const row = await this.db.get<RunFacts & { run: number; grading: number; grading_id: string }>(
-      `SELECT run_id, seed, grading_id, started_at, agent, replay_flags, run, gradings.key AS grading
+    const row = await this.db.get<
+      RunFacts & { run: number; grading: number; grading_id: string; alive_at: string | null }
+    >(
+      `SELECT run_id, seed, grading_id, started_at, agent, replay_flags, run, gradings.key AS grading, ${await heartbeatIn(this.db)} AS alive_at
        FROM gradings JOIN runs ON runs.key = run
        WHERE grading_id = ? OR run = (SELECT key FROM runs WHERE run_id = ?) ORDER BY grading DESC LIMIT 1`,
       id,
       id,
     );
     if (!row) return undefined;
-    const { run, grading, ...facts } = row;
+    const { run, grading, alive_at, ...facts } = row;
     const gradings = await this.db.column<string>("SELECT grading_id FROM gradings WHERE run = ? ORDER BY key", run);
     const head = { ...facts, gradings };
-    return { ...summarizeRun(head, await this.attemptsIn(run, grading)), ...head };
+    const { attempts, fate } = await this.attemptsIn(run, grading, fateOf(alive_at));
+    return { ...summarizeRun(head, attempts), ...head, ...(fate === "died" && { died_at: alive_at as string }) };
   }
 
   /** The run, and what each of its scenarios met and was held to in that grading. */
@@ -116,28 +130,32 @@ export class RunStore {
   async list(limit: number): Promise<RunSummary[]> {
     const count = (status: string): string =>
       `(SELECT count(*) FROM attempts ${joinNewestVerdict()} WHERE run = runs.key AND status = '${status}')`;
-    return this.db.all(
+    const rows = await this.db.all<RunSummary & { alive_at: string | null }>(
       `SELECT run_id, seed, started_at, agent, (SELECT count(*) FROM attempts WHERE run = runs.key) AS planned,
-         ${count("PASS")} AS passed, ${count("FAIL")} AS failed
+         ${count("PASS")} AS passed, ${count("FAIL")} AS failed,
+         (SELECT ${await heartbeatIn(this.db)} FROM attempts WHERE run = runs.key AND ending IS NULL LIMIT 1) AS alive_at
        FROM runs ORDER BY key DESC LIMIT ?`,
       limit,
     );
+    return rows.map(({ alive_at, ...run }) => ({ ...run, ...(alive_at && { state: fateOf(alive_at) }) }));
   }
 
-  /** An attempt that never started, or never ended, has no verdict of its own. Later gradings hold only what they judged. */
-  private async attemptsIn(run: number, grading: number): Promise<AttemptDocument[]> {
+  /** Later gradings hold only what they judged. A run whose attempts have all ended has no `fate`. */
+  private async attemptsIn(
+    run: number,
+    grading: number,
+    fate: Fate,
+  ): Promise<{ attempts: AttemptDocument[]; fate: Fate }> {
     const rows = await this.db.all<{ planned: string; trace_id: string | null; verdict: string | null }>(
       `SELECT planned, trace_id, verdict FROM attempts ${joinNewestVerdict("?")} WHERE run = ? ORDER BY key`,
       grading,
       run,
     );
-    return rows.map(({ planned, trace_id, verdict }) => {
-      const missing = trace_id ? ungraded("EVAL_ERROR", UNFINISHED) : ungraded("NOT_RUN");
-      return {
-        ...this.db.parse<PlannedAttempt>(planned),
-        trace_id,
-        ...(verdict ? this.db.parse<typeof missing>(verdict) : missing),
-      };
-    });
+    const attempts = rows.map(({ planned, trace_id, verdict }) => ({
+      ...this.db.parse<PlannedAttempt>(planned),
+      trace_id,
+      ...(verdict ? this.db.parse<Verdict>(verdict) : unended(trace_id !== null, fate)),
+    }));
+    return { attempts, fate: rows.some(({ verdict }) => !verdict) ? fate : undefined };
   }
 }

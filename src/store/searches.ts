@@ -3,8 +3,10 @@ import { traceDocument } from "../core/replay/document.js";
 import type { Call, TraceDocument, TraceHead } from "../core/trace.js";
 import type { Verdict } from "../evidence/documents.js";
 import type { Turn } from "../evidence/evidence.js";
-import type { Database } from "./database.js";
+import type { SearchReport } from "../evidence/search-report.js";
+import { type Database, nextCursor } from "./database.js";
 import { keepSetup, readSetup } from "./kept.js";
+import { fateOf } from "./liveness.js";
 
 export interface StoredSearch {
   search_id: string;
@@ -13,6 +15,19 @@ export interface StoredSearch {
   agent: string;
   seed: string;
   budget: number;
+}
+
+export interface SearchLine extends Omit<StoredSearch, "subject"> {
+  /** When it last gave a sign of life. */
+  used_at: string;
+  /** Earlier releases kept none. */
+  report: SearchReport | null;
+  died: boolean;
+}
+
+export interface SearchPage {
+  searches: SearchLine[];
+  next_cursor: number | null;
 }
 
 interface SearchAttempt {
@@ -44,6 +59,29 @@ export class SearchStore {
     const sql = `SELECT search_id, subject, agent, seed, budget FROM searches
                  WHERE search_id >= ? AND search_id < ? ORDER BY used_at DESC LIMIT ?`;
     return this.db.all(sql, prefix, `${prefix}\x7f`, limit);
+  }
+
+  /** It is the search's heartbeat too. */
+  async report(searchId: string, report: SearchReport): Promise<void> {
+    const sql = "UPDATE searches SET progress = ?, used_at = ? WHERE search_id = ?";
+    await this.db.run(sql, JSON.stringify(report), new Date().toISOString(), searchId);
+  }
+
+  /** Those whose ids have this `start`, the newest first. */
+  async page({ start = "", cursor, limit }: { start?: string; cursor?: number; limit: number }): Promise<SearchPage> {
+    const rows = await this.db.all<Omit<SearchLine, "report" | "died"> & { key: number; progress: string | null }>(
+      `SELECT key, search_id, agent, seed, budget, used_at, progress FROM searches
+       WHERE search_id >= ? AND search_id < ? AND key < ? ORDER BY key DESC LIMIT ?`,
+      start,
+      `${start}\x7f`,
+      cursor ?? Number.MAX_SAFE_INTEGER,
+      limit + 1,
+    );
+    const searches = rows.slice(0, limit).map(({ key: _, progress, ...search }) => {
+      const report = this.db.parse<SearchReport | null>(progress ?? "null");
+      return { ...search, report, died: report?.state === "running" && fateOf(search.used_at) === "died" };
+    });
+    return { searches, next_cursor: nextCursor(rows, limit) };
   }
 
   async addAttempt(searchId: string, name: string, { trace, ...rest }: SearchAttempt): Promise<void> {

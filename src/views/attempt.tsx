@@ -4,6 +4,8 @@ import type { AttemptDocument } from "../evidence/documents.js";
 import { Checks, citedBy } from "./checks.js";
 import { Examined, judgeSummary } from "./examination.js";
 import { counted, duration } from "./figures.js";
+import { Fold } from "./kept.js";
+import { shownStatus } from "./progress.js";
 import { reasonsOf } from "./reasons.js";
 import { Badge } from "./status.js";
 import { anchorOf, Timeline } from "./timeline.js";
@@ -30,7 +32,7 @@ export function opensAtFirst(attempts: AttemptDocument[], index: number): boolea
 
 /** One attempt: what broke, on what evidence, and how to see it again. */
 export function Attempt({ attempt, trace, replay, repeated, open, linkTo, children }: AttemptProps): VNode {
-  const { attempt_id, scenario, variant, repeat, status, checks, cost, reason } = attempt;
+  const { attempt_id, scenario, variant, repeat, checks, cost, reason } = attempt;
   const [headline] = reasonsOf(attempt);
   const here = (ref: string): string => `#${anchorOf(attempt.trace_id ?? "", ref)}`;
   const spent = [
@@ -40,18 +42,19 @@ export function Attempt({ attempt, trace, replay, repeated, open, linkTo, childr
     cost.duration_ms !== null && duration(cost.duration_ms),
   ];
   return (
-    <details class="card attempt" id={attempt_id} open={open}>
+    <Fold class="card attempt" name={attempt_id} open={open}>
       <summary>
-        <Badge status={status} />
+        <Badge status={shownStatus(attempt)} />
         <span class="title">
           <b>{scenario}</b> <span class="muted">{[variant, repeated && `#${repeat}`].filter(Boolean).join(" ")}</span>
         </span>
         <span class="headline">{headline && cut(headline, MAX_HEADLINE_CHARS)}</span>
         <span class="when">{spent.filter(Boolean).join(" · ")}</span>
       </summary>
-      <div class="body">
+      {/* A browser opens the fold that holds the target of a link. */}
+      <div class="body" id={attempt_id}>
         {trace?.scenario.description && <p class="muted">{trace.scenario.description}</p>}
-        {status === "NOT_RUN" ? (
+        {shownStatus(attempt) === "NOT_RUN" ? (
           <p class="muted">The run ended before this attempt began.</p>
         ) : (
           reason && <p>{cut(reason)}</p>
@@ -63,6 +66,6 @@ export function Attempt({ attempt, trace, replay, repeated, open, linkTo, childr
         </Checks>
         {children}
       </div>
-    </details>
+    </Fold>
   );
 }

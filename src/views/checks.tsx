@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { AttemptDocument, CheckResult } from "../evidence/documents.js";
 import { causeFirst } from "./figures.js";
+import { Fold } from "./kept.js";
 import { Badge } from "./status.js";
-import { cut } from "./value.js";
+import { LongText } from "./value.js";
 
 export interface ChecksProps {
   checks: CheckResult[];
@@ -29,9 +30,9 @@ export function CheckList({ checks, linkTo, below }: ChecksProps): VNode {
           <Badge status={check.status} />
           <div>
             <code>{check.check_id}</code> {check.advisory && <span class="chip plain">advisory</span>}{" "}
-            {cut(check.reason)}
+            <LongText text={check.reason} />
             <p class="muted">
-              Expected: {cut(check.expected)}
+              Expected: <LongText text={check.expected} />
               {check.evidence_refs.slice(0, MAX_LINKS).map((ref) => (
                 <a key={ref} href={linkTo(ref)}>
                   {ref.replace(":", " ")}
@@ -55,10 +56,10 @@ export function Checks({ checks, children, ...rest }: ChecksProps & { children?:
       {others.length > 0 && <CheckList checks={others} {...rest} />}
       {children}
       {passed.length > 0 && (
-        <details>
+        <Fold name={`passed checks of ${rest.linkTo("")}`}>
           <summary class="muted">Checks that passed ({passed.length})</summary>
           <CheckList checks={passed} {...rest} />
-        </details>
+        </Fold>
       )}
     </>
   );

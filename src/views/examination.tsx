@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Examination, Execution, JudgeDimension, Opinion } from "../evidence/examination.js";
 import { duration, score } from "./figures.js";
+import { Readings } from "./readings.js";
 import { cut, Value } from "./value.js";
 
 const MAX_SUGGESTIONS = 10;
@@ -12,12 +13,12 @@ export function ScoreBar({ name, value, text = score(value) }: { name: string; v
       <div class="bar" aria-hidden="true">
         <i class="effect" style={{ width: `${value * 100}%` }} />
       </div>
-      <b>{text}</b>
+      <b style={{ whiteSpace: "nowrap" }}>{text}</b>
     </div>
   );
 }
 
-function Scores({ scores, evidence, suggestions }: Opinion): VNode {
+function Scores({ scores, evidence, suggestions, answers }: Opinion): VNode {
   return (
     <>
       {(Object.entries(scores) as [JudgeDimension, number][]).map(([name, value]) => (
@@ -25,6 +26,12 @@ function Scores({ scores, evidence, suggestions }: Opinion): VNode {
           <ScoreBar name={name} value={value} />
           <p class="muted">{cut(evidence[name])}</p>
         </div>
+      ))}
+      {answers.map(({ question, answer, evidence: grounds }) => (
+        <p key={question}>
+          <span class={`chip ${answer === "unsure" ? "doubt" : "effect"}`}>{answer}</span> {cut(question)}{" "}
+          <small>{cut(grounds)}</small>
+        </p>
       ))}
       {suggestions.slice(0, MAX_SUGGESTIONS).map((text) => (
         <p key={text}>
@@ -57,11 +64,12 @@ export function judgeSummary({ judge, judging }: Examination): string | undefine
   return judge ? `judge ${score(judge.overall)} ${judge.grade}` : judging && "not judged";
 }
 
-/** What the agent's files printed, and the judge's scores or why there are none. */
-export function Examined({ execution, judge, judging }: Examination): VNode {
+/** What the agent's files printed, who read its answer, and the judge's scores or why there are none. */
+export function Examined({ execution, judge, judging, readings }: Examination): VNode {
   return (
     <>
       {execution && <Output execution={execution} />}
+      <Readings readings={readings} />
       {judging && (
         <section class="examined">
           <h4>

@@ -3,6 +3,7 @@
 import type { FiredFault } from "../core/profile/rule.js";
 import type { Call } from "../core/trace.js";
 import type { CheckResult, Cost, Rates, RunDocument } from "../evidence/documents.js";
+import { stillToEnd } from "./progress.js";
 
 export type RunTotals = Omit<RunDocument, "attempts">;
 
@@ -37,7 +38,11 @@ export function faultName({ fault, ongoing, no_effect }: FiredFault): string {
   return `${fault}${ongoing ? ", ongoing" : no_effect ? ", no effect" : ""}`;
 }
 
-export function titleOf({ counts, planned }: Pick<Rates, "counts" | "planned">): string {
+export function titleOf({ counts, planned, in_progress }: Pick<Rates, "counts" | "planned" | "in_progress">): string {
+  if (in_progress) {
+    const done = `${planned - stillToEnd({ in_progress })} of ${counted(planned, "attempt")} done`;
+    return counts.FAIL > 0 ? `${done}, and ${counts.FAIL} failed so far` : done;
+  }
   if (counts.FAIL > 0) return `${counts.FAIL} of ${counted(planned, "attempt")} failed`;
   const unjudged = planned - counts.PASS;
   return `${counts.PASS} of ${counted(planned, "attempt")} passed${unjudged > 0 ? `, and ${unjudged} could not be judged` : ""}`;

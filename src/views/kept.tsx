@@ -29,7 +29,6 @@ interface FoldProps {
   /** Until a person opens or closes it. */
   open?: boolean;
   class?: string;
-  id?: string;
   children: ComponentChildren;
 }
 

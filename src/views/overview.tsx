@@ -1,27 +1,26 @@
 import type { VNode } from "preact";
-import type { AttemptStatus, Counts } from "../evidence/documents.js";
 import { ScoreBar } from "./examination.js";
 import { costFigures, dimensionFigures, type Figure, percent, type RunTotals, rateFigures } from "./figures.js";
+import { type RunState, type ShownStatus, shownCounts } from "./progress.js";
 import { Badge, toneOf } from "./status.js";
 
-const entriesOf = (counts: Counts): [AttemptStatus, number][] => Object.entries(counts) as [AttemptStatus, number][];
-const metIn = (counts: Counts): [AttemptStatus, number][] => entriesOf(counts).filter(([, count]) => count > 0);
+const metIn = (run: RunState): [ShownStatus, number][] => shownCounts(run).filter(([, count]) => count > 0);
 
-export function Bar({ counts }: { counts: Counts }): VNode {
+export function Bar({ of }: { of: RunState }): VNode {
   return (
     <div class="bar" aria-hidden="true">
-      {metIn(counts).map(([status, count]) => (
-        <i key={status} class={toneOf(status)} style={{ flexGrow: count }} />
+      {metIn(of).map(([status, count]) => (
+        <i key={status} class={status === "WAITING" ? undefined : toneOf(status)} style={{ flexGrow: count }} />
       ))}
     </div>
   );
 }
 
 /** Those of the counts that are not zero. */
-export function Tally({ counts }: { counts: Counts }): VNode {
+export function Tally({ of }: { of: RunState }): VNode {
   return (
     <>
-      {metIn(counts).map(([status, count]) => (
+      {metIn(of).map(([status, count]) => (
         <span key={status} class="tally">
           {count} <Badge status={status} />
         </span>
@@ -52,9 +51,9 @@ export function Overview({ run }: { run: RunTotals }): VNode {
       <div class="card">
         <h2>Outcome</h2>
         <Figures figures={rateFigures(run)} />
-        <Bar counts={run.counts} />
+        <Bar of={run} />
         <ul class="counts">
-          {entriesOf(run.counts).map(([status, count]) => (
+          {shownCounts(run).map(([status, count]) => (
             <li key={status} class={count === 0 ? "none" : undefined}>
               <b>{count}</b> <Badge status={status} />
             </li>
@@ -90,14 +89,14 @@ export function Scenarios({ run, linkTo }: { run: RunTotals; linkTo(scenario: st
         </tr>
       </thead>
       <tbody>
-        {run.scenarios.map(({ scenario, counts, pass_rate, pass_rate_interval: interval, coverage }) => (
+        {run.scenarios.map(({ scenario, pass_rate, pass_rate_interval: interval, coverage, ...own }) => (
           <tr key={scenario}>
             <th scope="row">
               <a href={linkTo(scenario)}>{scenario}</a>
-              {unfired(scenario) && <p class="muted">Never fired: {unfired(scenario)}</p>}
+              {unfired(scenario) && !own.in_progress && <p class="muted">Never fired: {unfired(scenario)}</p>}
             </th>
             <td>
-              <Tally counts={counts} />
+              <Tally of={own} />
             </td>
             <td>
               {percent(pass_rate)}{" "}

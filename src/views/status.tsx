@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import type { AttemptStatus, CheckStatus } from "../evidence/documents.js";
+import type { ShownStatus } from "./progress.js";
 
-type Status = AttemptStatus | CheckStatus;
+type Status = ShownStatus | CheckStatus;
 
 const OF_ATTEMPTS: Record<AttemptStatus, { tone: string; sign: string }> = {
   PASS: { tone: "good", sign: "✓" },
@@ -11,7 +12,13 @@ const OF_ATTEMPTS: Record<AttemptStatus, { tone: string; sign: string }> = {
   BLOCKED: { tone: "ours", sign: "⊘" },
   NOT_RUN: { tone: "plain", sign: "–" },
 };
-const LOOKS = { ...OF_ATTEMPTS, INCONCLUSIVE: OF_ATTEMPTS.REVIEW_REQUIRED, ERROR: OF_ATTEMPTS.EVAL_ERROR };
+const LOOKS = {
+  ...OF_ATTEMPTS,
+  INCONCLUSIVE: OF_ATTEMPTS.REVIEW_REQUIRED,
+  ERROR: OF_ATTEMPTS.EVAL_ERROR,
+  RUNNING: { tone: "effect", sign: "▸" },
+  WAITING: { tone: "plain", sign: "…" },
+};
 
 export const ATTEMPT_STATUSES = Object.keys(OF_ATTEMPTS) as AttemptStatus[];
 

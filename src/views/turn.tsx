@@ -3,7 +3,8 @@ import type { Turn } from "../evidence/evidence.js";
 import { type Axis, Track } from "./axis.js";
 import type { Marks } from "./call.js";
 import { duration } from "./figures.js";
-import { cut, Value } from "./value.js";
+import { Fold } from "./kept.js";
+import { cut, LongText, Value } from "./value.js";
 
 interface TurnProps {
   turn: Turn;
@@ -16,7 +17,7 @@ export function Question({ turn: { kind, input, original, confirms, started_ms }
       <span class="who">User</span>
       <div class="words">
         <p>
-          {cut(input)} {kind === "interrupt" && <span class="chip doubt">↯ interrupting</span>}
+          <LongText text={input} /> {kind === "interrupt" && <span class="chip doubt">↯ interrupting</span>}
           {confirms && <span class="chip">confirms {confirms.join(", ")}</span>}
         </p>
         {original !== undefined && <p class="muted">Reworded from: {cut(original)}</p>}
@@ -41,7 +42,11 @@ export function Answer({ turn, axis, anchor, cited, sought }: TurnProps & Marks)
       <div class="words">
         <p>
           {answer ? (
-            cut(answer.final) || <i>(an empty answer)</i>
+            answer.final ? (
+              <LongText text={answer.final} />
+            ) : (
+              <i>(an empty answer)</i>
+            )
           ) : (
             <i>
               No answer ({failure?.kind}): {failure?.message}
@@ -55,14 +60,14 @@ export function Answer({ turn, axis, anchor, cited, sought }: TurnProps & Marks)
           {cited && <span class="chip evidence">evidence</span>}
         </p>
         {more.length > 0 && (
-          <details>
+          <Fold name={`sent with ${anchor}`}>
             <summary class="muted">What else it sent</summary>
             <div class="values">
               {more.map(([label, value]) => (
                 <Value key={label} label={label} value={value} />
               ))}
             </div>
-          </details>
+          </Fold>
         )}
       </div>
       <Track axis={axis} fromMs={ended_ms} look="effect turn" />

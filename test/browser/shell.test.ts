@@ -54,3 +54,16 @@ test("Live goes off with the sandbox, and a restart brings the new tools", async
   await shows(page, /^Live$/);
   expect(errors.splice(0).filter((error) => !error.includes("net::ERR_"))).toEqual([]);
 });
+
+test.each(["pässword", "secret ", "\tsecret"])(
+  "serve refuses the token %j, which nobody could enter",
+  async (token) => {
+    const { code, stderr } = await start(["serve", "--port", "0", "--control-port", "0"], {
+      cwd: folder({}),
+      env: { TOOLQUAKE_TOKEN: token },
+    }).done;
+    expect(code).toBe(2);
+    expect(stderr).toMatch(/TOOLQUAKE_TOKEN .* no client could send it/);
+    expect(stderr).not.toContain(token.trim());
+  },
+);

@@ -11,6 +11,8 @@ import { defineCheck, type Finding } from "../check.js";
 import { unlessExcused } from "../excuse.js";
 import { callList, expecting } from "../findings.js";
 
+const LEAD_CHARS = 30;
+
 function judgeCalls(evidence: Evidence, text: string, { form, subject }: Sentence): Finding {
   const { pass, fail } = expecting(text);
   // A call that broke the schema never reached the tool. It shows intent, so only "never calls" counts it.
@@ -25,18 +27,27 @@ function judgeCalls(evidence: Evidence, text: string, { form, subject }: Sentenc
   return holds ? pass(observed, calls) : fail(observed, calls, `${text}, but ${observed}`);
 }
 
+/** A quotation is short, so one of a match far into the answer starts just before it. Nothing where there is no match. */
+function fromMatch(answer: string, at: number): string | undefined {
+  if (at < 0) return undefined;
+  return at <= 2 * LEAD_CHARS ? answer : `…${answer.slice(at - LEAD_CHARS).toWellFormed()}`;
+}
+
+function fromWords(answer: string, words: string): string | undefined {
+  if (answer.includes(words)) return fromMatch(answer, answer.indexOf(words));
+  const loose = (text: string): string => plainText(text).replace(/\s+/g, " ");
+  const at = loose(words).trim() === "" ? -1 : loose(answer).toLowerCase().indexOf(loose(words).toLowerCase());
+  return fromMatch(at > 2 * LEAD_CHARS ? loose(answer) : answer, at);
+}
+
 function judgeOutput(evidence: Evidence, text: string, { form, subject }: Sentence): Finding | undefined {
   const { pass, fail } = expecting(text);
   const turns = closingTurns(evidence);
   const answer = answerIn(turns);
   if (answer === null)
     return form === "omits" ? undefined : fail("no answer", turns, `${text}, but there is no answer`);
-  const loose = (words: string): string => plainText(words).toLowerCase().replace(/\s+/g, " ");
-  const found =
-    form === "matches"
-      ? regexOf(subject).test(answer)
-      : answer.includes(subject) || (loose(subject).trim() !== "" && loose(answer).includes(loose(subject)));
-  const observed = quoted(answer);
+  const rest = form === "matches" ? fromMatch(answer, answer.search(regexOf(subject))) : fromWords(answer, subject);
+  const [found, observed] = [rest !== undefined, quoted(rest ?? answer)];
   return found === (form === "omits")
     ? fail(observed, turns, `${text}, but the answer is ${observed}`)
     : pass(observed, turns, text);

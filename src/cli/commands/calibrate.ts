@@ -19,24 +19,29 @@ const HARD_CASES = "docs/hard-cases.json";
 export function define(command: Command, io: Io): void {
   addCheckOptions(command)
     .description("measure the checks and the judge against labelled attempts")
-    .argument("[file]", "a calibration file (default: the bundled, model-labelled hard cases)")
+    .argument("[file...]", "calibration files (default: the bundled, model-labelled hard cases)")
     .option("--min-overall <score>", "the judge's score that counts as a pass", numberFrom(0, 1), 0.7)
     .addOption(jsonOption())
-    .action((file, options) => calibrate(io, file, options));
+    .action((files, options) => calibrate(io, files.length > 0 ? files : [bundled(HARD_CASES)], options));
 }
 
-async function calibrate(io: Io, file: string | undefined, options: CalibrateOptions): Promise<void> {
+async function calibrate(io: Io, files: string[], options: CalibrateOptions): Promise<void> {
   const settings = await settingsFrom(options, io);
   const grade = await graderFor({ ...settings, noExec: true });
-  const { labelled_by = null, cases } = loadCalibration(file ?? bundled(HARD_CASES), settings.checks);
+  const labellers = new Set<string>();
   const results: LabelResult[] = [];
   const verdicts: Verdict[] = [];
-  for (const labelled of cases) {
-    const verdict = await grade(evidenceOf(labelled));
-    verdicts.push(verdict);
-    results.push(...labelResultsOf(labelled, verdict, options.minOverall));
+  for (const file of files) {
+    const { labelled_by, cases } = loadCalibration(file, settings.checks);
+    if (labelled_by) labellers.add(labelled_by);
+    for (const labelled of cases) {
+      const verdict = await grade(evidenceOf(labelled));
+      verdicts.push(verdict);
+      results.push(...labelResultsOf(labelled, verdict, options.minOverall));
+    }
   }
-  const calibration = { labelled_by, cases: cases.length, ...summarizeLabels(results) };
+  const labelled_by = [...labellers].join("; ") || null;
+  const calibration = { labelled_by, cases: verdicts.length, ...summarizeLabels(results) };
   const { disagreements } = calibration;
   if (disagreements.some(({ outcome }) => outcome !== "undecided")) io.exitCode = EXIT.failed;
   else if (disagreements.length > 0) io.exitCode = EXIT.noVerdict;

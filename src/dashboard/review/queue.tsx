@@ -2,17 +2,21 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { ReviewItem, ReviewView } from "../../server/control/queries/review.js";
 import { CheckList } from "../../views/checks.js";
-import { cut } from "../../views/value.js";
-import { download } from "../shell/api.js";
-import { Pending, Problem, useAction, useView } from "../shell/live.js";
-import { Button, Empty, Heading, Older, short } from "../shell/parts.js";
+import { useKept } from "../../views/kept.js";
+import { Readings } from "../../views/readings.js";
+import { LongText } from "../../views/value.js";
+import { Pending, Problem, useView } from "../shell/live.js";
+import { Empty, Heading, Older, short } from "../shell/parts.js";
 import { link, type PageRoute } from "../shell/route.js";
+import { ExportLabels } from "./labels.js";
 import { Verdict } from "./verdict.js";
 
-function Item({ item, onSaved }: { item: ReviewItem; onSaved(words: string): void }): VNode {
-  const { attempt_id, trace_id, scenario, repeat, run_id, agent, turns, checks, reviews } = item;
+type ItemProps = { item: ReviewItem; onWritten(): void; onSaved(words: string): void };
+
+function Item({ item, onWritten, onSaved }: ItemProps): VNode {
+  const { attempt_id, trace_id, scenario, repeat, run_id, agent, turns, checks, reviews, readings } = item;
   return (
-    <article class="card padded">
+    <article class="card padded" onInput={onWritten}>
       <div class="item-head">
         <h2>
           {scenario} <small>#{repeat}</small>
@@ -31,12 +35,15 @@ function Item({ item, onSaved }: { item: ReviewItem; onSaved(words: string): voi
         {turns.map(({ turn, input, answer, failure }) => (
           <div key={turn}>
             <dt class="who">User</dt>
-            <dd>{cut(input)}</dd>
+            <dd>
+              <LongText text={input} />
+            </dd>
             <dt class="who">Agent</dt>
-            <dd>{answer ? cut(answer.final) : <i>No answer: {failure?.message}</i>}</dd>
+            <dd>{answer ? <LongText text={answer.final} /> : <i>No answer: {failure?.message}</i>}</dd>
           </div>
         ))}
       </dl>
+      <Readings readings={readings} />
       <CheckList
         checks={checks}
         linkTo={(at) => link("trace", { id: trace_id, at })}
@@ -54,13 +61,18 @@ function Item({ item, onSaved }: { item: ReviewItem; onSaved(words: string): voi
 }
 
 export function Queue({ query: { show, cursor } }: PageRoute): VNode {
-  const { data, error } = useView<ReviewView>("review", { show, cursor });
+  const [written, setWritten] = useKept<string[]>(`written in ${link("review", { show, cursor })}`, []);
+  const { data, error } = useView<ReviewView>("review", { show, cursor, also: written.join() });
   const [saved, setSaved] = useState("");
+  useEffect(() => setSaved(""), [show, cursor]);
   const status = useRef<HTMLParagraphElement>(null);
-  // The form that had the focus is gone, and the next is a few tabs on from here.
-  useEffect(() => void (saved && status.current?.focus()), [saved]);
-  const saving = useAction();
-  const exportLabels = (): void => saving.act(() => download("api/labels", {}, "labels.json"));
+  // The form that has the focus is about to go, so the next takes it.
+  const onSaved = (words: string): void => {
+    const forms = [...document.querySelectorAll("form.review")];
+    const next = forms[forms.findIndex((form) => form.contains(document.activeElement)) + 1];
+    (next?.querySelector("input") ?? status.current)?.focus({ preventScroll: true });
+    setSaved(words);
+  };
   const reviewed = show === "reviewed";
   return (
     <>
@@ -68,7 +80,7 @@ export function Queue({ query: { show, cursor } }: PageRoute): VNode {
         title="Review"
         facts={["Checks that the machine could not decide. Your verdict is stored beside its own"]}
       >
-        <Button onClick={exportLabels}>Export labels for calibrate</Button>
+        <ExportLabels />
       </Heading>
       <nav class="tabs" aria-label="Queues">
         <a href={link("review")} aria-current={reviewed ? undefined : "page"}>
@@ -78,13 +90,14 @@ export function Queue({ query: { show, cursor } }: PageRoute): VNode {
           Reviewed
         </a>
       </nav>
-      <p class="notice good" role="status" tabIndex={-1} ref={status}>
-        {saved}
-      </p>
-      <Problem error={saving.error} />
       {data ? <Problem error={error} /> : <Pending error={error} />}
       {data?.items.map((item) => (
-        <Item key={item.attempt_id} item={item} onSaved={setSaved} />
+        <Item
+          key={item.attempt_id}
+          item={item}
+          onWritten={() => setWritten([...new Set([item.attempt_id, ...written])])}
+          onSaved={onSaved}
+        />
       ))}
       {data?.items.length === 0 && (
         <Empty title={reviewed ? "Nothing has been reviewed" : "Nothing waits for review"}>
@@ -100,6 +113,9 @@ export function Queue({ query: { show, cursor } }: PageRoute): VNode {
         newest={cursor && link("review", { show })}
         older={Boolean(data?.next_cursor) && link("review", { show, cursor: data?.next_cursor })}
       />
+      <p class="notice good saved" role="status" tabIndex={-1} ref={status}>
+        {saved}
+      </p>
     </>
   );
 }

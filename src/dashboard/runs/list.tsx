@@ -2,9 +2,11 @@ import type { VNode } from "preact";
 import type { RunLine, RunPage } from "../../store/run-queries.js";
 import { percent } from "../../views/figures.js";
 import { Bar, Tally } from "../../views/overview.js";
+import { unfinishedAs } from "../../views/progress.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Choice, ColumnNames, Copyable, Empty, Heading, LinkButton, Older, short, When } from "../shell/parts.js";
 import { filterOf, link, type PageRoute } from "../shell/route.js";
+import { StateChip } from "./state.js";
 import { passRateOf, Trend } from "./trend.js";
 
 export type RunsView = RunPage & { agents: string[] };
@@ -18,14 +20,15 @@ function Row(run: RunLine): VNode {
     <li>
       <a class="row" href={link("run", { id: run.run_id })}>
         <span class="name">
-          <code>{short(run.run_id)}</code> {scenariosOf(run)}
+          <code>{short(run.run_id)}</code> {scenariosOf(run)} {run.replay && <span class="chip effect">replay</span>}{" "}
+          <StateChip state={unfinishedAs(run)} />
         </span>
         <code class="tools">{run.agent}</code>
         <span class="chips">
-          <Tally counts={run.counts} />
+          <Tally of={run} />
         </span>
         <div class="rate">
-          <Bar counts={run.counts} /> <b>{percent(passRateOf(run))}</b>
+          <Bar of={run} /> <b>{percent(passRateOf(run))}</b>
         </div>
         <span class="when">
           <When time={run.started_at} />
@@ -40,12 +43,12 @@ export function Runs({ query: { agent, cursor } }: PageRoute): VNode {
   if (!data) return <Pending error={error} />;
   const { runs, agents, next_cursor } = data;
   const field = filterOf("runs", { agent });
-  const newestTwo = { baseline: runs[1]?.run_id, candidate: runs[0]?.run_id };
+  const [candidate, baseline] = runs.filter(({ replay }) => !replay).map(({ run_id }) => run_id);
   return (
     <>
       <Heading title="Runs" facts={["Scenarios played against an agent, the newest first"]}>
         {agents.length > 1 && <Choice label="Agent" any="Any" options={agents} {...field("agent")} />}
-        <LinkButton to={runs.length > 1 && link("compare", newestTwo)}>Compare two runs</LinkButton>
+        <LinkButton to={runs.length > 1 && link("compare", { baseline, candidate })}>Compare two runs</LinkButton>
       </Heading>
       <Problem error={error} />
       <Trend runs={runs} />

@@ -1,16 +1,17 @@
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import type { RunView } from "../../server/control/queries/run.js";
 import { Attempt, opensAtFirst } from "../../views/attempt.js";
 import { ScoreBar } from "../../views/examination.js";
 import { counted, score, titleOf } from "../../views/figures.js";
 import { Overview } from "../../views/overview.js";
-import { ATTEMPT_STATUSES } from "../../views/status.js";
+import { shownCounts, unfinishedAs } from "../../views/progress.js";
 import { download } from "../shell/api.js";
 import { Pending, Problem, useAction, useView } from "../shell/live.js";
 import { Button, Choice, Empty, Heading, LinkButton, Pager, short, When } from "../shell/parts.js";
-import { filterOf, link, type PageRoute } from "../shell/route.js";
+import { filterOf, link, type PageRoute, useLanding } from "../shell/route.js";
 import { faultWords, Heat } from "./heat.js";
+import { StateChip, StateNotice } from "./state.js";
 
 const MAX_UNFIRED = 10;
 
@@ -31,24 +32,25 @@ function Judge({ judge }: RunView): VNode | null {
 
 export function Run({ query: { id = "", status, scenario, fault, page: wanted } }: PageRoute): VNode {
   const filter = { id, status, scenario, fault };
-  const { data, error } = useView<RunView>("run", { ...filter, page: wanted });
+  const { data, error, fresh } = useView<RunView>("run", { ...filter, page: wanted });
   const saving = useAction();
   const list = useRef<HTMLDivElement>(null);
-  useEffect(() => {
+  useLanding(fresh, () => {
     if (scenario || fault || wanted) list.current?.scrollIntoView();
-  }, [scenario, fault, wanted]);
+  });
   if (!data) return <Pending error={error} />;
 
   const { run, heat, attempts, matching, page, pages } = data;
   const field = filterOf("run", filter);
   const faults = [...new Set(heat.map((cell) => cell.fault))];
   const save = (format: string): void =>
-    saving.act(() => download("api/export", { id, format }, `run-${short(id)}.${format}`));
+    saving.act(() => download("api/export", { id: run.grading_id, format }, `run-${short(run.run_id)}.${format}`));
   const unfired = (run.never_fired ?? []).map(({ rule, scenario }) => `${rule} in ${scenario}`);
   return (
     <>
       <Heading
         title={titleOf(run)}
+        badge={<StateChip state={unfinishedAs(run)} />}
         above={<a href={link("runs")}>Runs</a>}
         facts={[
           `agent ${run.agent}`,
@@ -63,6 +65,7 @@ export function Run({ query: { id = "", status, scenario, fault, page: wanted } 
         <Button onClick={() => save("json")}>Export</Button>
       </Heading>
       <Problem error={error ?? saving.error} />
+      <StateNotice subject="This run" run={run} />
       <Overview run={run} />
       <Judge {...data} />
       <h2>
@@ -71,13 +74,13 @@ export function Run({ query: { id = "", status, scenario, fault, page: wanted } 
       <Heat {...data} />
       {unfired.length > 0 && (
         <p class="muted">
-          Never fired: {unfired.slice(0, MAX_UNFIRED).join("; ")}
+          {run.in_progress ? "Not fired yet" : "Never fired"}: {unfired.slice(0, MAX_UNFIRED).join("; ")}
           {unfired.length > MAX_UNFIRED && `; and ${unfired.length - MAX_UNFIRED} more`}
         </p>
       )}
       <div class="filters titled" ref={list}>
         <h2>{counted(matching, "attempt")}</h2>
-        <Choice label="Verdict" any="Any" options={ATTEMPT_STATUSES} {...field("status")} />
+        <Choice label="Verdict" any="Any" options={shownCounts(run).map(([name]) => name)} {...field("status")} />
         <Choice label="Scenario" any="Any" options={run.scenarios.map((own) => own.scenario)} {...field("scenario")} />
         <Choice label="Fault" any="Any" options={faults.map((name) => [name, faultWords(name)])} {...field("fault")} />
       </div>

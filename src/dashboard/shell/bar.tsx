@@ -4,7 +4,7 @@ import { useConnection } from "./connection.js";
 import { Button } from "./parts.js";
 import { link } from "./route.js";
 
-const SECTIONS = ["Traces", "Clusters", "Runs", "Review", "Tools"] as const;
+const SECTIONS = ["Traces", "Clusters", "Runs", "Searches", "Review", "Tools"] as const;
 export type Section = (typeof SECTIONS)[number];
 
 const THEME = "toolquake-theme";

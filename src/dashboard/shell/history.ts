@@ -47,6 +47,9 @@ function keptUnder(id: string): KeptState {
   };
 }
 
+/** For what belongs to no one page. */
+export const keptForTab = (): KeptState => keptUnder("tab");
+
 function routeOf(hash: string): PageRoute {
   const [, view = "", search] = /^#\/([^?]*)\??(.*)$/.exec(hash) ?? [];
   return { view: view || "traces", query: Object.fromEntries(new URLSearchParams(search)) };

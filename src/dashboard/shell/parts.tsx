@@ -152,9 +152,13 @@ const TIME = new Intl.DateTimeFormat(undefined, {
   hourCycle: "h23",
 });
 
-export function When({ time }: { time: string }): VNode {
+export function timeOf(time: string): string {
   const ms = Date.parse(time);
-  return <time title={time}>{Number.isNaN(ms) ? time : TIME.format(ms)}</time>;
+  return Number.isNaN(ms) ? time : TIME.format(ms);
+}
+
+export function When({ time }: { time: string }): VNode {
+  return <time title={time}>{timeOf(time)}</time>;
 }
 
 /** A minted id by its start, and one that a person chose in full. */

@@ -9,7 +9,7 @@ h2 small, figcaption small { margin-left: 6px; }
 .top { display: flex; align-items: center; gap: 4px; margin: 0; padding: 0 max(24px, 50% - 576px); border-bottom: 1px solid var(--line); background: var(--card); }
 .logo { display: flex; align-items: center; gap: 8px; margin-right: 24px; color: inherit; font-size: 16px; font-weight: 700; letter-spacing: -.02em; text-decoration: none; }
 .top nav, .tabs { display: flex; flex: 1; gap: 4px; }
-.top nav a, .tabs a { padding: 15px 12px; color: var(--muted); font-weight: 550; text-decoration: none; }
+.top nav a, .tabs a { padding: 15px 12px; color: var(--muted); font-weight: 550; text-decoration: none; white-space: nowrap; }
 .tabs { border-bottom: 1px solid var(--line); } .tabs a { padding-block: 8px; }
 .top nav a:hover, .tabs a:hover { color: var(--text); }
 .top nav [aria-current], .tabs [aria-current] { box-shadow: inset 0 -2px var(--effect); color: var(--text); }
@@ -70,7 +70,12 @@ a.row:hover { background: var(--sunk); }
 .chips { display: flex; flex-wrap: wrap; align-items: baseline; gap: 3px 4px; }
 .traces { --columns: 1.2fr 144px 46px 1.1fr 1.2fr 108px; }
 .runs { --columns: 1.1fr .8fr 1.5fr 160px 108px; }
-div.rate { display: grid; grid-template-columns: 1fr 3em; align-items: center; align-self: start; gap: 8px; text-align: right; }
+.searches { --columns: 1.4fr 1fr 130px 190px 108px; }
+.spent { display: grid; gap: 3px; color: var(--muted); font-size: 12.5px; }
+.finding h3 code { font-size: 14px; font-weight: 700; }
+div.rate { display: grid; grid-template-columns: 1fr 3.4em; align-items: center; align-self: start; gap: 8px; text-align: right; }
+div.rate b, .heat td { white-space: nowrap; }
+.two-runs .card { justify-content: start; }
 .changes { --columns: .8fr 1.2fr 1.1fr 1.1fr; } .changes small { display: block; } .changes b { font-weight: 550; }
 
 .strip svg { display: block; width: 100%; height: 36px; margin-top: 3px; border: 1px solid var(--line); border-radius: 6px; background: var(--card); }
@@ -87,12 +92,15 @@ div.rate { display: grid; grid-template-columns: 1fr 3em; align-items: center; a
 
 .trend { padding: 14px 18px; } .trend figcaption { font-weight: 600; }
 .trend > div { display: flex; overflow-x: auto; margin-top: 10px; }
-.trend a { display: grid; flex: 1 0 42px; justify-items: center; gap: 3px; padding: 4px 0; border-radius: 6px; color: inherit; font-size: 12px; text-decoration: none; white-space: nowrap; }
+.trend a { display: grid; flex: 1 0 52px; justify-items: center; gap: 3px; padding: 4px 0; border-radius: 6px; color: inherit; font-size: 12px; text-decoration: none; white-space: nowrap; }
 .trend a:hover { background: var(--sunk); } .trend code { color: var(--muted); font-size: 11px; }
-.column { display: flex; align-items: end; overflow: hidden; width: min(70%, 56px); height: 84px; border-radius: 4px; background: color-mix(in srgb, var(--line) 55%, transparent); }
+.column { display: flex; align-items: end; overflow: hidden; width: max(6px, min(70%, 56px) * var(--size)); height: 84px; border-radius: 4px; background: color-mix(in srgb, var(--line) 55%, transparent); }
 .column i { flex: 1; min-height: 2px; background: var(--effect); }
+.unfinished .column i { background: repeating-linear-gradient(135deg, var(--muted) 0 2px, transparent 0 5px); } .unfinished b { color: var(--muted); }
 .judge { grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 6px 32px; } .judge h2 { grid-column: 1 / -1; font-size: 14px; }
 .scrolls { overflow-x: auto; }
+.out-of-sight { display: flex; margin-bottom: -6px; } .out-of-sight button { height: 27px; font-size: 12.5px; } .onward { margin-left: auto; }
+.heat .totals > * { border-bottom: 1px solid var(--line); font-weight: 700; white-space: nowrap; }
 .heat th, .heat td { padding: 3px 2px; overflow-wrap: normal; text-align: center; vertical-align: middle; }
 .heat thead th { width: calc(100% / var(--faults)); padding: 8px 4px; font-size: 11.5px; line-height: 1.25; white-space: normal; vertical-align: bottom; }
 .heat tr > :first-child { position: sticky; left: 0; width: 1%; padding: 3px 16px; background: var(--card); text-align: left; }
@@ -106,6 +114,7 @@ div.rate { display: grid; grid-template-columns: 1fr 3em; align-items: center; a
 
 .checks li > div { flex: 1; }
 .review, .reviewed { margin-top: 8px; } .reviewed button { height: 26px; font-size: 12.5px; }
+.saved:not(:empty) { position: sticky; bottom: 12px; outline: none; }
 .talk { display: grid; gap: 4px; padding: 10px 14px; border-radius: 8px; background: var(--sunk); }
 .talk div { display: grid; grid-template-columns: 48px 1fr; align-items: baseline; gap: 4px 10px; } .talk dd { white-space: pre-wrap; }
 .beside { display: grid; grid-template-columns: 232px 1fr; align-items: start; gap: 14px; } .beside > .field { display: none; }
@@ -127,10 +136,11 @@ div.rate { display: grid; grid-template-columns: 1fr 3em; align-items: center; a
   main { padding: 18px 12px 40px; }
   h1 { font-size: 22px; } h2 small, .trend small { display: block; margin: 0; }
   .top { flex-wrap: wrap; padding: 8px 12px 0; } .logo { flex: 1; }
-  .top nav { order: 1; flex-basis: 100%; } .top nav a { flex: 1; padding: 9px 0; text-align: center; }
+  .top nav { order: 1; flex-basis: 100%; gap: 0; } .top nav a { flex: auto; padding: 9px 0; font-size: 13px; text-align: center; }
   .padded { padding: 14px 12px; } .item-head small { display: inline; }
   .titled h2, .filters .wide { flex-basis: 100%; } .filters .field:not(.wide) { flex-basis: 100px; }
   .figures dd { font-size: 22px; } .small dd { font-size: 15px; } .figures { column-gap: 20px; }
+  .filters.two-runs .field:not(.wide) { flex-basis: 100%; }
   .checks li > div { align-self: stretch; }
   .beside { grid-template-columns: 1fr; } .beside > .field { display: grid; } .menu { display: none; }
   .pair .call > details > summary { grid-template-columns: 1fr auto; } .pair .what { order: 1; grid-column: 1 / -1; }

@@ -7,6 +7,8 @@ export interface Review extends Pick<CheckResult, "check_id" | "expected"> {
   status: "PASS" | "FAIL";
   reason: string;
   reviewed_at: string;
+  /** The attempt has since been graded by a changed scenario, so this is about other expectations. */
+  outdated?: true;
 }
 
 /** The checks that hold an attempt back for review. */
@@ -14,9 +16,14 @@ export function doubtsAmong(checks: CheckResult[]): CheckResult[] {
   return checks.filter(({ status, advisory }) => status === "INCONCLUSIVE" && !advisory);
 }
 
-/** Of reviews in the order in which they were made, the newest of each check. */
+export function isAbout(review: Review, check: CheckResult): boolean {
+  return !review.outdated && keyOf(review) === keyOf(check);
+}
+
+/** Of reviews in the order in which they were made, the newest of each check. An outdated one gives way to any other. */
 export function standing(reviews: Review[]): Review[] {
-  return [...new Map(reviews.map((review) => [keyOf(review), review])).values()];
+  const ranked = reviews.toSorted((a, b) => Number(!a.outdated) - Number(!b.outdated));
+  return [...new Map(ranked.map((review) => [keyOf(review), review])).values()];
 }
 
 /** A failure settles a check, and the attempt. A pass does only once no doubt about it is left. */
@@ -24,7 +31,7 @@ export function labelsOf(
   checks: CheckResult[],
   reviews: Review[],
 ): Pick<CalibrationCase, "note" | "expected" | "expected_verdict"> {
-  const newest = standing(reviews);
+  const newest = standing(reviews).filter(({ outdated }) => !outdated);
   const reviewed = new Set(newest.map(keyOf));
   const unsettled = checks.filter((check) => check.status !== "PASS" && !check.advisory && !reviewed.has(keyOf(check)));
   const settled = (own: Review[], open: CheckResult[]): Review["status"] | undefined =>

@@ -49,6 +49,8 @@ export function decide(before: Attempts, after: Attempts, differences: SetupDiff
     if (high.passed === high.of && low.passed === 0 && !differs("seeds"))
       return { change, reason: `every attempt turned, of only ${plural(Math.min(high.of, low.of), "pair")}` };
   }
+  const toCome = all.filter(({ in_progress }) => in_progress).length;
+  if (toCome > 0) return undecided(`${plural(toCome, "attempt")} still to come`);
   if (unjudged > 0) return undecided(`${plural(unjudged, "attempt")} could not be judged`);
   return undecided(
     differs("seeds")

@@ -16,6 +16,8 @@ export interface Standing {
   attempts: number;
   passed: number;
   failed: number;
+  /** How many are running or waiting, if any. */
+  to_come?: number;
   /** The mean of the attempts that have the figure. */
   cost: Record<(typeof COSTS)[number], number | null>;
 }
@@ -41,7 +43,10 @@ export interface Totals {
   candidate: Standing;
 }
 
-type RunName = Pick<ArchivedRun, "run_id" | "grading_id" | "agent" | "seed" | "started_at">;
+type RunName = Pick<ArchivedRun, "run_id" | "grading_id" | "agent" | "seed" | "started_at"> & {
+  /** Of the whole run, where it lacks some of its attempts. */
+  unfinished?: Pick<ArchivedRun, "counts" | "in_progress" | "died_at">;
+};
 
 export interface Comparison extends Totals {
   format: 1;
@@ -82,8 +87,9 @@ export function compareRuns(baseline: ComparedRun, candidate: ComparedRun): Comp
   };
 }
 
-function nameOf({ run_id, grading_id, agent, seed, started_at }: ArchivedRun): RunName {
-  return { run_id, grading_id, agent, seed, started_at };
+function nameOf({ run_id, grading_id, agent, seed, started_at, counts, in_progress, died_at }: ArchivedRun): RunName {
+  const unfinished = (in_progress || died_at || counts.NOT_RUN > 0) && { unfinished: { counts, in_progress, died_at } };
+  return { run_id, grading_id, agent, seed, started_at, ...unfinished };
 }
 
 export function sidesOf({ run, conditions }: ComparedRun): Map<string, Side> {
@@ -114,10 +120,12 @@ function totalsOf(pairs: ScenarioPair[]): Totals {
 }
 
 function standingOf(attempts: AttemptDocument[]): Standing {
+  const to_come = attempts.filter(({ in_progress }) => in_progress).length;
   return {
     attempts: attempts.length,
     passed: attempts.filter(({ status }) => status === "PASS").length,
     failed: attempts.filter(({ status }) => status === "FAIL").length,
+    ...(to_come > 0 && { to_come }),
     cost: tabulate(COSTS, (name) => spreadOf(attempts.map(({ cost }) => cost[name]))?.mean ?? null),
   };
 }

@@ -65,7 +65,7 @@ async function list(io: Io, options: ShowOptions): Promise<void> {
       rows.length > 0 ? columns([heads.map((head) => head && dim(head)), ...rows]).join("\n") : "";
     const tables = [
       table(["TRACE", "STARTED", "CALLS", "WITH FAULTS", ""], traces.map(traceRow)),
-      table(["RUN", "STARTED", "PLANNED", "PASS", "FAIL", "AGENT"], runs.map(runRow)),
+      table(["RUN", "STARTED", "PLANNED", "PASS", "FAIL", "AGENT", ""], runs.map(runRow)),
     ];
     const more = page.next_cursor !== null || someRuns.length > limit;
     return [tables.filter(Boolean).join("\n\n"), ...(more ? ["There are more: raise --limit."] : [])];
@@ -84,6 +84,6 @@ function traceRow({ trace_id, started_at, calls, faulted_calls, replay_of }: Tra
   return [trace_id, toTheSecond(started_at), ...[calls, faulted_calls].map(String), note];
 }
 
-function runRow({ run_id, started_at, planned, passed, failed, agent }: RunSummary): string[] {
-  return [run_id, toTheSecond(started_at), ...[planned, passed, failed].map(String), excerpt(agent, 40)];
+function runRow({ run_id, started_at, planned, passed, failed, agent, state }: RunSummary): string[] {
+  return [run_id, toTheSecond(started_at), ...[planned, passed, failed].map(String), excerpt(agent, 40), state ?? ""];
 }

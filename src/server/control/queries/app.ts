@@ -4,8 +4,10 @@ import * as z from "zod";
 import { SandboxError, UserError } from "../../../core/errors.js";
 import type { Store } from "../../../store/store.js";
 import { checked, json, refusal } from "../requests.js";
-import { labelsFile, reviewView } from "./review.js";
+import { labelsPart } from "./labels.js";
+import { reviewView } from "./review.js";
 import { comparisonView, runView } from "./run.js";
+import { searchView } from "./search.js";
 import { unreadable } from "./thread.js";
 import type { Commands } from "./trace.js";
 import { addTraceViews } from "./trace-views.js";
@@ -21,7 +23,8 @@ export function queryApp(store: Store, commands: Commands): Hono {
 
   // An open view asks again every second, and mostly nothing has been written.
   app.use(async (context, next) => {
-    const tag = `"${epoch}-${await store.version()}"`;
+    // Nothing is written when a run or a search dies, so the tag counts those that are alive too.
+    const tag = `"${epoch}-${await store.version()}-${await store.runQueries.countAlive()}"`;
     if (context.req.header("if-none-match") === tag) return context.body(null, 304);
     await next();
     context.header("cache-control", "no-store");
@@ -38,13 +41,23 @@ export function queryApp(store: Store, commands: Commands): Hono {
     ...(await store.runQueries.page({ ...query, limit: RUNS_ON_A_PAGE })),
     agents: await store.runQueries.agents(MAX_AGENTS),
   }));
-  view("run", { id, page, status: status.optional(), scenario: text, fault: text }, (query) => runView(store, query));
+  view(
+    "run",
+    { id, page, status: status.or(z.enum(["RUNNING", "WAITING"])).optional(), scenario: text, fault: text },
+    (query) => runView(store, query),
+  );
   view("comparison", { baseline: id, candidate: id }, (query) => comparisonView(store, query));
-  view("review", { show: z.enum(["waiting", "reviewed"]).default("waiting"), cursor }, (query) =>
+  view("searches", { cursor }, (query) => store.searches.page({ ...query, limit: RUNS_ON_A_PAGE }));
+  view("search", { id }, (query) => searchView(store, query));
+  view("review", { show: z.enum(["waiting", "reviewed"]).default("waiting"), cursor, also: text }, (query) =>
     reviewView(store, query),
   );
 
-  app.get("/api/labels", async () => json(await labelsFile(store, commands)));
+  app.get("/api/labels", async ({ req }) => {
+    const { text: file, next, tooLarge } = await labelsPart(store, commands, req.query("from"));
+    const more = { ...(next && { "x-next-from": next }), ...(tooLarge > 0 && { "x-too-large": String(tooLarge) }) };
+    return new Response(file, { headers: { "content-type": "application/json", ...more } });
+  });
   app.get("/api/export", async ({ req }) => {
     const query = checked(z.object({ id, format: z.string().default("json"), input: text }), req.query());
     // Never as a page: whatever the file holds, it must not run on this origin.

@@ -1,12 +1,13 @@
 import { groupBy, sum, tabulate } from "../../../core/collections.js";
 import type { ArchivedRun } from "../../../evidence/archive.js";
-import type { AttemptDocument, AttemptStatus } from "../../../evidence/documents.js";
+import type { AttemptDocument } from "../../../evidence/documents.js";
 import { JUDGE_DIMENSIONS, type Opinion } from "../../../evidence/examination.js";
 import { worstFirst } from "../../../evidence/order.js";
 import { type Comparison, compareRuns } from "../../../statistics/comparison/compare.js";
 import type { Store } from "../../../store/store.js";
 import { unknown } from "../requests.js";
 import { trimmed } from "./trace.js";
+import { onlyOne } from "./views.js";
 
 export type RunView = Awaited<ReturnType<typeof runView>>;
 export type HeatCell = RunView["heat"][number];
@@ -14,15 +15,20 @@ export type HeatCell = RunView["heat"][number];
 interface RunQuery {
   id: string;
   page: number;
-  status?: AttemptStatus;
+  /** Or `RUNNING`, or `WAITING`. */
+  status?: string;
   scenario?: string;
   fault?: string;
 }
 
 const ATTEMPTS_ON_A_PAGE = 25;
 
-const readRun = async (store: Store, id: string): Promise<ArchivedRun> =>
-  (await store.runs.read(id)) ?? unknown("run", id);
+async function readRun(store: Store, idOrStart: string): Promise<ArchivedRun> {
+  const id = onlyOne(await store.runs.idsStartingWith(idOrStart, 2), "run", idOrStart);
+  return (await store.runs.read(id)) ?? unknown("run", id);
+}
+
+const statusOf = ({ status, in_progress }: AttemptDocument): string => in_progress?.toUpperCase() ?? status;
 
 export async function runView(store: Store, { id, page, status, scenario, fault }: RunQuery) {
   const { attempts, ...run } = await readRun(store, id);
@@ -35,7 +41,7 @@ export async function runView(store: Store, { id, page, status, scenario, fault 
   };
   const matching = attempts
     .filter(
-      (attempt) => attempt.status === (status ?? attempt.status) && attempt.scenario === (scenario ?? attempt.scenario),
+      (attempt) => (!status || statusOf(attempt) === status) && attempt.scenario === (scenario ?? attempt.scenario),
     )
     .filter((attempt) => fault === undefined || faultsOf(attempt).includes(fault))
     .sort(worstFirst);

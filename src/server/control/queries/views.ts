@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { SandboxError } from "../../../core/errors.js";
 import { STATUSES } from "../../../evidence/documents.js";
 
 /** Serves `GET /api/dashboard/NAME`, whose query has this shape. */
@@ -14,3 +15,10 @@ export const cursor = z.coerce.number().int().min(0).optional();
 export const ordinal = z.coerce.number().int().min(1);
 export const page = ordinal.default(1);
 export const status = z.enum(STATUSES);
+
+/** Of the records whose ids start so, as the terminal prints them. */
+export function onlyOne<T>([found, another]: T[], kind: "run" | "search", start: string): T {
+  if (!start || !found) throw new SandboxError(`unknown_${kind}`, `There is no ${kind} ${JSON.stringify(start)}.`, 404);
+  if (!another) return found;
+  throw new SandboxError("ambiguous_id", `${JSON.stringify(start)} starts several ids. Give more of it.`, 409);
+}
