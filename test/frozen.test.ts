@@ -76,7 +76,8 @@ describe("the help of release 3673f04", () => {
     const options = help.slice(help.indexOf("\nOptions:")).split("\nCommands:")[0];
     const flags = options.split(/\n {2}(?=-)/).slice(1);
     return [
-      help.split("\n")[0],
+      // An argument may come to take more than one value.
+      help.split("\n")[0].replace("[file...]", "[file]"),
       ...flags.flatMap((entry) => {
         const [flag] = entry.split(/ {2}|\n/);
         const details = entry.replace(/\s+/g, " ").match(/TOOLQUAKE_\w+\)|default: ("[^"]*"|[\d.]+)/g) ?? [];

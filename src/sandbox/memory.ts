@@ -4,7 +4,8 @@ import { isModelCall } from "../core/call-kinds.js";
 import { idempotencyKeyOf } from "../core/engine/idempotency.js";
 import type { World } from "../core/engine/world.js";
 import { SandboxError } from "../core/errors.js";
-import { type Call, originOf, type TraceDocument } from "../core/trace.js";
+import { endingOf } from "../core/replay/ending.js";
+import { type Call, originOf, type Pin, type TraceDocument } from "../core/trace.js";
 import type { TraceStore } from "../store/traces.js";
 
 export const BYTES_A_CHAR = 4;
@@ -32,10 +33,10 @@ export function heldBytes(call: Call, world: World): number {
 }
 
 /** A replay makes a mock's reply anew, so it needs only those that came from outside. */
-export function withoutMockReply(call: Call): Call {
+export function withoutMockReply(call: Call): Call & Pick<Pin, "ending"> {
   const { result, delivery } = call;
   if (!result || originOf(result) || delivery.kind !== "reply") return call;
-  return { ...call, result: { ...result, output: null }, delivery: { ...delivery, body: "" } };
+  return { ...call, result: { ...result, output: null }, delivery: { ...delivery, body: "" }, ending: endingOf(call) };
 }
 
 /** A whole trace, with what `keep` leaves of each call. One that would fill the heap is refused. */

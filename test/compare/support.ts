@@ -21,7 +21,10 @@ export function storedRun(outcomes, { seed = "a", fields = {}, failure = LOOP, r
     cost: { tool_calls: index + 1, tokens: null, duration_ms: 5 },
   }));
   const sandbox = { setup: { contracts: [], rules: scenario.faults }, time_scale: 1, replayed };
-  return { run: { seed, attempts }, conditions: new Map([[scenario.test_id, { scenario, sandbox, versions: [] }]]) };
+  return {
+    run: { seed, attempts, counts: { NOT_RUN: outcomes.split("N").length - 1 } },
+    conditions: new Map([[scenario.test_id, { scenario, sandbox, versions: [] }]]),
+  };
 }
 
 const servers = [];
