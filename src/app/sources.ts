@@ -3,11 +3,13 @@ import type { Sources } from "../report/failure.js";
 import { shellWord, shortId } from "../report/terminal.js";
 import { readAttempt } from "../runner/recording.js";
 import { DEFAULT_DB } from "../store/folders.js";
+import { isServer } from "../store/location.js";
 import type { Store } from "../store/store.js";
 
-/** The end of a printed command that must find this store. */
-export function dbFlag({ path }: Store): string {
-  return path === DEFAULT_DB ? "" : ` --db ${shellWord(path)}`;
+/** The end of a printed command that must find this store. A flag would override the variable, and lack its password. */
+export function dbFlag({ path, location }: Store): string {
+  const isFound = path === DEFAULT_DB || (isServer(location) && location === process.env.TOOLQUAKE_DB);
+  return isFound ? "" : ` --db ${shellWord(path)}`;
 }
 
 /** Where a report finds each attempt's trace, and the command that replays it. */

@@ -7,6 +7,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { DatabaseSync } from "@photostructure/sqlite";
+import { PARTS as CHECKS } from "./endurance/checks.mjs";
+import { PARTS as FILES } from "./endurance/files.mjs";
+import { PARTS as STORES } from "./endurance/stores.mjs";
 import { here, MACHINE, MAIN, median, report, scratch, toolquake } from "./harness.mjs";
 import { load, requestText } from "./load.mjs";
 
@@ -210,6 +213,9 @@ const PARTS = {
   kills,
   "full-disk": fullDisk,
   shared: sharedStore,
+  ...FILES,
+  ...CHECKS,
+  ...STORES,
 };
 console.log(MACHINE);
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();

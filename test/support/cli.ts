@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,6 +7,7 @@ import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
 import { stringify } from "yaml";
 import { inProcess } from "./in-process.js";
+import { createDatabase } from "./postgres.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const MAIN = join(ROOT, "dist/cli/main.js");
@@ -32,6 +34,17 @@ export function folder(files = {}) {
   return root;
 }
 
+export const ON_POSTGRES = "TEST_POSTGRES" in process.env;
+const databases = new Map();
+
+/** Under `npm run test:postgres`, the variable that gives this folder a database in the place of its store's file. */
+export function storeVariable(cwd) {
+  if (!ON_POSTGRES) return {};
+  if (!databases.has(cwd))
+    databases.set(cwd, createDatabase(process.env.TEST_POSTGRES, `d${randomBytes(8).toString("hex")}`));
+  return { TOOLQUAKE_DB: databases.get(cwd) };
+}
+
 // Node reads extra certificates at every start, which is a tenth of a second that no test needs.
 const INHERITED = { ...process.env, NO_COLOR: "1", NODE_EXTRA_CA_CERTS: undefined };
 
@@ -39,7 +52,7 @@ const endOf = (code, printed) => ({ code, ...printed, json: () => JSON.parse(pri
 
 /** Starts the bundled command as a process. `done` gives its exit code and all that it printed. */
 export function start(args, { cwd = folder(), env = {} } = {}) {
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...INHERITED, ...env } });
+  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...INHERITED, ...storeVariable(cwd), ...env } });
   children.push(child);
   const printed = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
@@ -64,6 +77,6 @@ export function asProcess(args, options = {}) {
  */
 export async function toolquake(args, { cwd = folder(), env = {} } = {}) {
   if (Object.keys(env).length > 0 || args.includes("--stdio")) return asProcess(args, { cwd, env });
-  const { code, ...printed } = await inProcess(args, cwd);
+  const { code, ...printed } = await inProcess(args, cwd, storeVariable(cwd));
   return endOf(code, printed);
 }

@@ -16,9 +16,13 @@ afterAll(async () => {
 });
 
 /** A process has one working folder. So work in the same folder goes on together, and other work waits for its end. */
-async function inFolder(cwd, work) {
+async function inFolder(cwd, variables, work) {
   if (turn.cwd !== cwd || turn.commands === 0) {
-    const next = { cwd, commands: 0, begun: turn.ended.then(() => process.chdir(cwd)) };
+    const enter = () => {
+      process.chdir(cwd);
+      Object.assign(process.env, variables);
+    };
+    const next = { cwd, commands: 0, begun: turn.ended.then(enter) };
     next.ended = new Promise((end) => Object.assign(next, { end }));
     turn = next;
   }
@@ -28,16 +32,19 @@ async function inFolder(cwd, work) {
     await mine.begun;
     return await work();
   } finally {
-    if (--mine.commands === 0) mine.end(process.chdir(HOME));
+    if (--mine.commands === 0) {
+      for (const name of Object.keys(variables)) delete process.env[name];
+      mine.end(process.chdir(HOME));
+    }
   }
 }
 
 /** Calls the built `run(argv, io)`, and gives its exit code and all that it printed. */
-export async function inProcess(args, cwd) {
+export async function inProcess(args, cwd, variables = {}) {
   const { run } = await import("../../dist/cli/run.js");
   const io = Object.assign(new EventEmitter(), { stdout: new PassThrough(), stderr: new PassThrough(), exit() {} });
   const [stdout, stderr] = [text(io.stdout), text(io.stderr)];
-  const code = await inFolder(cwd, () => {
+  const code = await inFolder(cwd, variables, () => {
     if (over) throw new Error(`toolquake ${args[0]} was still waiting when its test file ended`);
     running.add(io);
     return run(args.map(String), io).finally(() => running.delete(io));

@@ -1,8 +1,7 @@
 // Whether a slow check delays other traces, and whether a large state is stored once and is as cheap to write as a small one.
-// One part alone: node test/bench/endurance/checks.mjs slow-checks
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { freePort, launch, MACHINE, MAIN, median, report, scratch } from "../harness.mjs";
+import { freePort, launch, MAIN, median, report, scratch } from "../harness.mjs";
 import { load } from "../load.mjs";
 import { contractsOf, LARGE, orders, SLOW, SLOW_AND_LARGE } from "./slow-checks.mjs";
 
@@ -189,9 +188,3 @@ export const PARTS = {
   "shared-state": sharedState,
   "write-cost": writeCost,
 };
-
-if (process.argv[1] === import.meta.filename) {
-  console.log(MACHINE);
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();
-  process.exit();
-}

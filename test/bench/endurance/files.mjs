@@ -6,7 +6,7 @@ import { createReadStream, existsSync, readdirSync, readFileSync, rmSync, watch,
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { freePort, here, launch, MACHINE, MAIN, report, scratch } from "../harness.mjs";
+import { freePort, here, launch, MAIN, report, scratch } from "../harness.mjs";
 import { CALL, load } from "../load.mjs";
 
 const HEAP = "--max-old-space-size=256";
@@ -214,9 +214,3 @@ async function killedWriters() {
 }
 
 export const PARTS = { "large-trace": largeTrace, "large-state": largeState, "killed-writers": killedWriters };
-
-if (process.argv[1] === import.meta.filename) {
-  console.log(MACHINE);
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();
-  process.exit();
-}
