@@ -36,7 +36,7 @@ it("a calibration file of format 1 is measured", async () => {
   expect((await toolquake(["calibrate", "labels.json", "--json"], { cwd })).json().cases).toBe(1);
 });
 
-describe.each(["release-3673f04", "format-2", "format-3", "format-4"])("the sample %s", (name) => {
+describe.each(["release-3673f04", "format-2", "format-3", "format-4", "format-5"])("the sample %s", (name) => {
   const db = gunzipSync(frozen(`${name}/store.db.gz`));
   const documents = Object.entries(JSON.parse(gunzipSync(frozen(`${name}/exports.json.gz`))));
   const cwd = folder({ ".toolquake/toolquake.db": db });
