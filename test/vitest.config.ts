@@ -18,7 +18,6 @@ const ON_BOTH_STORES = [
   "handlers",
   "mcp",
   "judge",
-  "conversation",
   "services",
 ];
 

@@ -4,8 +4,7 @@ import { markerIn } from "../report/issue/marker.js";
 import { safe, shortId } from "../report/terminal.js";
 import type { GitHub, GitHubIssue } from "../senders/github.js";
 import type { Tie } from "../store/issues.js";
-import { mayExist } from "../store/location.js";
-import { withStore } from "./lookup.js";
+import { withStoreOr } from "./lookup.js";
 
 export interface GateOptions {
   issue: number;
@@ -52,7 +51,11 @@ export async function gatedScenarios(
 
 async function tiesOf(options: GateOptions, filed?: GitHubIssue): Promise<Tie[]> {
   const { issue } = options;
-  const stored = mayExist(options.db) ? await withStore(options.db, (store) => store.issues.tiesOf(issue)) : [];
+  const stored = await withStoreOr(
+    options.db,
+    (store) => store.issues.tiesOf(issue),
+    () => [],
+  );
   const own = stored.filter(({ repository }) => repository === (options.github?.toLowerCase() ?? repository));
   const repositories = [...new Set(own.map(({ repository }) => repository))];
   if (repositories.length > 1)

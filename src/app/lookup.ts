@@ -7,7 +7,8 @@ import type { TraceDocument } from "../core/trace.js";
 import { traceIdOfValue } from "../core/trace-keys.js";
 import type { ArchivedRun } from "../evidence/archive.js";
 import { checkAttempt, streamTrace } from "../runner/recording.js";
-import { mayExist, printable } from "../store/location.js";
+import { NoStore } from "../store/database.js";
+import { printable } from "../store/location.js";
 import { Store } from "../store/store.js";
 import { wholeTrace } from "../store/streamed-trace.js";
 
@@ -24,6 +25,14 @@ export async function withStore<T>(
   } finally {
     await store.close();
   }
+}
+
+/** Gives what `otherwise` does where there is no store. */
+export function withStoreOr<T>(db: string, work: (store: Store) => Promise<T>, otherwise: () => T): Promise<T> {
+  return withStore(db, work).catch((error) => {
+    if (error instanceof NoStore) return otherwise();
+    throw error;
+  });
 }
 
 /** Makes the store where there is none yet. */
@@ -68,11 +77,12 @@ export async function lookUp<T>(idOrFile: string, db: string, uses: Uses<T>): Pr
     const trace = openTraceFile(idOrFile);
     return uses.trace({ ...trace, outline: checkAttempt(trace.outline, idOrFile) });
   }
-  if (!mayExist(db))
-    throw new UserError(`there is no trace "${idOrFile}": ${printable(db)} does not exist. Name the store with --db`);
-  return withStore(db, async (store) => {
+  const use = async (store: Store): Promise<T> => {
     const found = await find(store, idOrFile);
     return "run" in found ? uses.run(found.run, store) : uses.trace(found.trace);
+  };
+  return withStoreOr(db, use, () => {
+    throw new UserError(`there is no trace "${idOrFile}", and no store at ${printable(db)}. Name the store with --db`);
   });
 }
 

@@ -1,5 +1,5 @@
 // What traces hold in memory is estimated from the length of its JSON, and bounded by the heap that Node was given.
-import { getHeapStatistics } from "node:v8";
+import { HEAP_BYTES, MAX_TRACE_BYTES, MORE_HEAP } from "../config/heap.js";
 import { isModelCall } from "../core/call-kinds.js";
 import { idempotencyKeyOf } from "../core/engine/idempotency.js";
 import type { World } from "../core/engine/world.js";
@@ -10,11 +10,8 @@ import type { TraceStore } from "../store/traces.js";
 
 export const BYTES_A_CHAR = 4;
 const BYTES_A_CALL = 200;
-const HEAP_BYTES = getHeapStatistics().heap_size_limit;
 
-export const MAX_TRACE_BYTES = HEAP_BYTES / 3;
 export const MAX_RESIDENT_BYTES = Math.min(HEAP_BYTES / 4, 2 ** 29);
-export const MORE_MEMORY = "give the sandbox more with NODE_OPTIONS=--max-old-space-size=MB";
 
 export function bytesOf(value: unknown): number {
   return value === undefined ? 0 : JSON.stringify(value).length * BYTES_A_CHAR;
@@ -50,6 +47,6 @@ export function readWithinMemory(
     const kept = keep(call);
     bytes += bytesOf(kept);
     if (bytes <= MAX_TRACE_BYTES) return kept;
-    throw new SandboxError("trace_too_large", `For this the trace must fit in memory: ${MORE_MEMORY}.`, 413);
+    throw new SandboxError("trace_too_large", `For this the trace must fit in memory: ${MORE_HEAP}.`, 413);
   });
 }

@@ -1,3 +1,4 @@
+import { MAX_TRACE_BYTES, MORE_HEAP } from "../config/heap.js";
 import { isModelCall, isToolCall, isUnanswered } from "../core/call-kinds.js";
 import { secretFieldsOf } from "../core/contract/secret-fields.js";
 import { Engine, type Waiting } from "../core/engine/engine.js";
@@ -11,7 +12,7 @@ import { finishAsRecorded, readmit } from "../core/replay/rerun.js";
 import type { Call, TraceDocument, TraceHead } from "../core/trace.js";
 import type { CallRequest } from "../core/wire.js";
 import { maskedCall } from "./masked-call.js";
-import { bytesOf, heldBytes, MAX_TRACE_BYTES, MORE_MEMORY } from "./memory.js";
+import { bytesOf, heldBytes } from "./memory.js";
 import type { Hold } from "./reply-schedule.js";
 import { inTime } from "./watchdog.js";
 
@@ -122,6 +123,6 @@ export class TraceEngine {
   private refuseWhenHeavy(): void {
     if (this.heldBytes <= MAX_TRACE_BYTES) return;
     const cause = "This trace's state, kept results and model requests have reached the limit of a third of the heap.";
-    throw new SandboxError(TRACE_FULL, `${cause} Use a new trace id, or ${MORE_MEMORY}.`, 409);
+    throw new SandboxError(TRACE_FULL, `${cause} Use a new trace id, or ${MORE_HEAP}.`, 409);
   }
 }

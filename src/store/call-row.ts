@@ -25,7 +25,7 @@ const UNEVENTFUL = `{"result": {"status": 200, "output": null}, "changes": [], "
   "delivery": {"kind": "reply", "status": 200, "headers": {"content-type": "application/json"}, "body": null, "delay_ms": 0}}`;
 
 /** JSON leaves out what is undefined. Each field is named, so that a new one cannot be forgotten. */
-type Rest = Record<Exclude<keyof Call, keyof CallRow>, unknown>;
+type Rest = Record<Exclude<keyof Call, "seq" | "at_ms">, unknown>;
 
 /** `faults` repeats what lists and filters need. */
 export type StoredCall = CallRow & { faults: string | null };
@@ -43,6 +43,8 @@ export function rowOf(call: Call): StoredCall {
     delivery.status === 200;
   const output = uneventful ? delivery.body : result && JSON.stringify(result.output);
   const rest: Rest = {
+    // An unknown tool's name may be any text, and a column ends it at a NUL.
+    tool: call.invalid && call.tool,
     arguments: call.arguments,
     long_integers: call.long_integers,
     via: call.via,

@@ -15,6 +15,12 @@ export class StoreError extends UserError {
   }
 }
 
+export class NoStore extends UserError {
+  constructor(path: string) {
+    super(`${path}: there is no store here. toolquake serve makes one; name another with --db`);
+  }
+}
+
 /** Of rows that were asked for with a limit of one more: where the next, older page starts, if there is one. */
 export function nextCursor(rows: { key: number }[], limit: number): number | null {
   return rows.length > limit ? (rows[limit - 1]?.key ?? null) : null;

@@ -1,4 +1,4 @@
-import { getHeapStatistics } from "node:v8";
+import { HEAP_BYTES } from "../config/heap.js";
 import { REVISION } from "../core/revision.js";
 import type { TraceDocument, TraceHead } from "../core/trace.js";
 import type { CheckResult, Verdict } from "../evidence/documents.js";
@@ -28,7 +28,7 @@ type CandidateRow = Pick<TraceHead, "trace_id" | "seed" | "replay_of" | "started
 
 const PAGE = 200;
 /** Parsed and graded, a trace takes several times its stored size. */
-const MAX_STORED_BYTES = getHeapStatistics().heap_size_limit / 16;
+const MAX_STORED_BYTES = HEAP_BYTES / 16;
 
 const FROM_ORIGIN = {
   any: "(attempts.key IS NULL OR status = 'FAIL')",

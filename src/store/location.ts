@@ -1,14 +1,8 @@
 // What `--db` names: a SQLite file, or a PostgreSQL server by its URL.
-import { existsSync } from "node:fs";
 import { UserError } from "../core/errors.js";
 
 export function isServer(location: string): boolean {
   return /^\s*postgres(ql)?:\/\//i.test(location);
-}
-
-/** False only for a file that is not there. */
-export function mayExist(location: string): boolean {
-  return isServer(location) || existsSync(location);
 }
 
 /** Without the password. A command that is printed with it takes the password from `PGPASSWORD`. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { cached } from "../core/collections.js";
 import { messageOf, UserError } from "../core/errors.js";
-import { Database, type Parameter, StoreError, type TransactionOptions } from "./database.js";
+import { Database, NoStore, type Parameter, StoreError, type TransactionOptions } from "./database.js";
 import { printable } from "./location.js";
 import { MIGRATIONS } from "./migrations.js";
 import { formatOf, migrate, SCHEMA, STORE_LOCK } from "./postgres-schema.js";
@@ -86,8 +86,7 @@ export class Postgres extends Database {
     try {
       await db.withClient(async (client) => {
         const format = await formatOf(client, db.path);
-        if (format === 0 && !create)
-          throw new UserError(`${db.path}: there is no store here. toolquake serve makes one; name another with --db`);
+        if (format === 0 && !create) throw new NoStore(db.path);
         if (format < MIGRATIONS.length) await migrate(client, db.path);
       });
       return db;
@@ -186,6 +185,8 @@ export class Postgres extends Database {
   private plain(error: unknown): Error {
     if (error instanceof UserError) return error;
     const { code = "" } = error as { code?: string };
+    if (messageOf(error).startsWith("SASL:"))
+      return new StoreError(`${this.path}: the database asks for a password. Give it in the URL or in PGPASSWORD`);
     if (!(error instanceof pg.DatabaseError))
       return new StoreError(`${this.path}: the database does not answer (${messageOf(error) || code}). Is it running?`);
     const remedy = REMEDIES[code] ? `. ${REMEDIES[code]}` : "";

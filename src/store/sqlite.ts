@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 import { cached } from "../core/collections.js";
 import { messageOf, orUndefined, UserError } from "../core/errors.js";
-import { DAMAGED, Database, type Parameter, StoreError } from "./database.js";
+import { DAMAGED, Database, NoStore, type Parameter, StoreError } from "./database.js";
 import { makeFolderFor } from "./folders.js";
 import { MIGRATIONS, refuseNewer } from "./migrations.js";
 
@@ -47,9 +47,7 @@ export class Sqlite extends Database {
   }
 
   static async open(path: string, { create }: { create: boolean }): Promise<Sqlite> {
-    if (!create && !existsSync(path)) {
-      throw new UserError(`${path}: there is no store here. toolquake serve makes one; name another with --db`);
-    }
+    if (!create && !existsSync(path)) throw new NoStore(path);
     try {
       makeFolderFor(path);
       if (create && existsSync(path)) accessSync(path, constants.W_OK);

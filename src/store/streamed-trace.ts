@@ -1,4 +1,4 @@
-import { getHeapStatistics } from "node:v8";
+import { HEAP_BYTES, MAX_TRACE_BYTES } from "../config/heap.js";
 import { UserError } from "../core/errors.js";
 import { heapBytesOf } from "../core/json-pieces.js";
 import { DocumentMaker } from "../core/replay/document.js";
@@ -9,9 +9,6 @@ import type { TraceStore } from "./traces.js";
 
 /** A trace up to this size is read only once. */
 const KEPT_BYTES = 4 * 2 ** 20;
-/** Whoever needs a whole trace makes something more of it. */
-const HEAP_SHARE = 1 / 3;
-const MAX_WHOLE_BYTES = getHeapStatistics().heap_size_limit * HEAP_SHARE;
 
 /** A stored trace as it is now: calls that come later are no part of it. The store must stay open. */
 export async function streamStored(store: TraceStore, traceId: string): Promise<StreamedTrace | undefined> {
@@ -62,14 +59,14 @@ export async function startOfTrace(trace: StreamedTrace, count: number): Promise
   for await (const call of trace.calls()) {
     if (calls.length === count) break;
     bytes += heapBytesOf(call);
-    if (bytes > MAX_WHOLE_BYTES) throw tooLarge(trace);
+    if (bytes > MAX_TRACE_BYTES) throw tooLarge(trace);
     calls.push(call);
   }
   return { ...trace.outline, calls };
 }
 
 function tooLarge({ outline, bytes }: StreamedTrace): UserError {
-  const megabytes = Math.ceil(bytes / HEAP_SHARE / 2 ** 28) * 256;
+  const megabytes = Math.ceil(((bytes / MAX_TRACE_BYTES) * HEAP_BYTES) / 2 ** 28) * 256;
   return new UserError(
     `trace ${outline.trace_id} is too large for this, which needs it in memory. Set NODE_OPTIONS=--max-old-space-size=${megabytes}`,
   );

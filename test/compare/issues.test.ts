@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
@@ -7,6 +7,7 @@ import { redactor } from "../../src/report/issue/secrets.js";
 import { GitHub } from "../../src/senders/github.js";
 import { agentAt, CHECKOUT, pay, project } from "../runner/support.js";
 import { toolquake } from "../support/cli.js";
+import { removeStore } from "../support/store.js";
 import { standIn, TOKEN } from "./github.js";
 
 describe("issues", () => {
@@ -55,7 +56,7 @@ describe("issues", () => {
     const failing = await tq(...gate, "--profile", "lossy", "--json");
     expect([failing.code, failing.json().scenarios.map(({ scenario }) => scenario)]).toEqual([1, ["checkout", "twin"]]);
     key = "key-1";
-    rmSync(join(cwd, ".toolquake"), { recursive: true });
+    removeStore(cwd);
     const passing = await withGitHub(...gate, "--profile", "lossy");
     expect([passing.code, passing.json().planned]).toEqual([0, 2]);
   });

@@ -1,10 +1,10 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { clustersIn } from "../../src/app/clusters.js";
 import { withStore } from "../../src/app/lookup.js";
 import { asProcess } from "../support/cli.js";
 import { serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
+import { storeOf } from "../support/store.js";
 
 test("clusters read the newest traces of an origin, and pass over one that would fill the heap", async () => {
   const sandbox = await serve({ files: shopFiles() });
@@ -13,7 +13,7 @@ test("clusters read the newest traces of an origin, and pass over one that would
     for (const _ of [1, 2]) await trace.call("charge", { order_id: "A", cents: 1 });
   }
   const members = (choice) =>
-    withStore(join(sandbox.cwd, ".toolquake/toolquake.db"), async (store) =>
+    withStore(storeOf(sandbox.cwd), async (store) =>
       (await clustersIn(store, choice)).ranked.flatMap(({ details }) =>
         details.members.map(({ trace_id }) => trace_id),
       ),

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync } from "@photostructure/sqlite";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
 import { calibrationSchema } from "../../src/statistics/calibration/file.js";
 import { agentAt, CHECKOUT, project } from "../runner/support.js";
 import { http, serve } from "../support/serve.js";
+import { changeStore } from "../support/store.js";
 import { paysTwice, VAGUE } from "./support.js";
 
 let here, sandbox, run, failed, vague;
@@ -33,8 +33,12 @@ test("traces are found by id, tool, fault and verdict, whoever wrote them", asyn
 
 test.each(["a file", "memory"])("a view of a store in %s is sent again only once that has changed", async (place) => {
   const { control, call } = place === "memory" ? await serve({ args: ["--db", ":memory:"] }) : sandbox;
-  const known = { "if-none-match": (await control("/api/dashboard/traces")).headers.etag };
-  expect((await control("/api/dashboard/traces", undefined, known)).status).toBe(304);
+  const known = {};
+  // On PostgreSQL, a write to another test's database counts as a change too.
+  await vi.waitFor(async () => {
+    known["if-none-match"] = (await control("/api/dashboard/traces")).headers.etag;
+    expect((await control("/api/dashboard/traces", undefined, known)).status).toBe(304);
+  }, 60_000);
   await call("later", "list_files");
   expect((await control("/api/dashboard/traces", undefined, known)).json().traces[0].trace_id).toBe("later");
 });
@@ -106,11 +110,11 @@ test("a review stands beside the machine's verdict, outlives a new grading, and 
 });
 
 test("a filtered search goes on, by its cursor, to the oldest trace", async () => {
-  const db = new DatabaseSync(join(here.cwd, ".toolquake/toolquake.db"), { timeout: 10_000 });
-  db.exec(
-    `INSERT INTO traces SELECT 60000, 'far', seed, NULL, started_at, 1, 1, setup_digest, NULL, NULL, NULL FROM traces LIMIT 1`,
-  );
-  db.close();
+  const far = "SELECT 60000, 'far', seed, NULL, started_at, 1, 1, setup_digest, NULL, NULL, NULL FROM traces LIMIT 1";
+  changeStore(here.cwd, {
+    sqlite: `INSERT INTO traces ${far}`,
+    postgres: `INSERT INTO traces OVERRIDING SYSTEM VALUE ${far}`,
+  });
   const pages = [await view("traces", { verdict: "FAIL" })];
   while (pages.at(-1).next_cursor)
     pages.push(await view("traces", { verdict: "FAIL", cursor: pages.at(-1).next_cursor }));

@@ -153,6 +153,17 @@ describe.concurrent("a sandbox in a container", () => {
     expect((await hanging).status).toBeUndefined();
   });
 
+  it("for a team: wants both secrets, and gives two replicas one database", async () => {
+    const config = "docker compose -f docker/compose.team.yaml config --format json";
+    expect((await attempt(config, { env: { TOOLQUAKE_TOKEN: "a" } })).stderr).toContain("PGPASSWORD");
+    const { services } = JSON.parse(await sh(config, { env: { TOOLQUAKE_TOKEN: "a", PGPASSWORD: "b" } }));
+    expect(services.second.environment).toEqual(services.first.environment);
+    expect([services.first.environment.PGPASSWORD, services.database.environment.POSTGRES_PASSWORD]).toEqual([
+      "b",
+      "b",
+    ]);
+  });
+
   it("for testcontainers: the docs' test passes with the packed package, which has no source", async () => {
     const above = folder();
     symlinkSync(join(ROOT, "node_modules"), join(above, "node_modules"));

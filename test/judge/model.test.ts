@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
@@ -10,6 +10,7 @@ import { RUBRIC } from "../../src/judge/rubric.js";
 import { play } from "../checks/play.js";
 import { agentAt, call, project } from "../runner/support.js";
 import { ROOT, toolquake } from "../support/cli.js";
+import { storedText } from "../support/store.js";
 import { attemptWith, judgeAt, opinion, refuses, SCORES, says } from "./support.js";
 
 const KEY = "sk-test/0123456789abcdef";
@@ -50,11 +51,9 @@ describe("the judge, through the command", () => {
     const html = readFileSync(join(cwd, "r.html"), "utf8");
     expect(stderr).toMatch(/checkout +0\.82 B +0\.90 +0\.90 +0\.70 +0\.90 +0\.80 +0\.50/);
     expect(html).toContain("Judge: 0.82, grade B");
-    const stored = readdirSync(join(cwd, ".toolquake")).map((name) =>
-      readFileSync(join(cwd, ".toolquake", name), "latin1"),
-    );
-    expect(stored.join()).toContain("Bad key [key]");
-    expect([stdout, stderr, html, ...stored].join()).not.toContain("0123456789abcdef");
+    const stored = storedText(cwd);
+    expect(stored).toContain("Bad key [key]");
+    expect([stdout, stderr, html, stored].join()).not.toContain("0123456789abcdef");
   });
 
   it("says why an attempt was not judged, and lets the rules stand", async () => {

@@ -1,6 +1,4 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { auth as auth2, ClientCredentialsProvider as Credentials2 } from "@modelcontextprotocol/client";
 import { auth as auth1 } from "@modelcontextprotocol/sdk/client/auth.js";
 import { ClientCredentialsProvider as Credentials1 } from "@modelcontextprotocol/sdk/client/auth-extensions.js";
@@ -10,6 +8,7 @@ import { World } from "../../src/core/engine/world.js";
 import { toolquake } from "../support/cli.js";
 import { worldOf } from "../support/engine.js";
 import { http, serve } from "../support/serve.js";
+import { storedText } from "../support/store.js";
 import { connect, LISTED, NOTES, SDKS } from "./support.js";
 
 // The first call is refused, and so is the next that follows a good one.
@@ -68,10 +67,9 @@ describe.each(Object.keys(SDKS))("%s gets through token_expiry unaided", (sdk) =
     const read = async () => own.trace((await http(`${own.url}/tools`, { method: "GET" })).headers["x-trace-id"]);
     await expectRenewed(own.url, { authProvider: machine(own.url, "SECRET") }, read);
     const { stderr } = await own.stop();
-    const store = join(own.cwd, ".toolquake");
-    const stored = readdirSync(store).map((name) => readFileSync(join(store, name), "latin1"));
-    expect(stored.join()).toContain("client_credentials");
-    expect(stored.join() + stderr).not.toMatch(new RegExp(`SECRET|${btoa("agent:SECRET")}`));
+    const stored = storedText(own.cwd);
+    expect(stored).toContain("client_credentials");
+    expect(stored + stderr).not.toMatch(new RegExp(`SECRET|${btoa("agent:SECRET")}`));
   });
 
   test("where an API key is bound to the trace", async () => {

@@ -6,7 +6,7 @@ import { Client as Client1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as Stdio1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as Http1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { afterAll } from "vitest";
-import { folder, MAIN, start, toolquake } from "../support/cli.js";
+import { folder, MAIN, start, storeVariable, toolquake } from "../support/cli.js";
 import { http } from "../support/serve.js";
 
 /** Two small tools, `list_notes` and `add_note`. */
@@ -86,7 +86,7 @@ const clients = [];
 afterAll(() => Promise.all(clients.map((client) => client.close())));
 
 /** An official client, connected to a URL, to a sandbox that it starts with these arguments, or to `node` with `args`. */
-export async function connect(sdk, target, cwd = undefined, httpOptions = {}) {
+export async function connect(sdk, target, cwd = folder(), httpOptions = {}) {
   const { Client, Http, Stdio, mode } = SDKS[sdk];
   const client = new Client(ME, mode && { versionNegotiation: { mode } });
   clients.push(client);
@@ -96,7 +96,8 @@ export async function connect(sdk, target, cwd = undefined, httpOptions = {}) {
       : new Stdio({
           command: process.execPath,
           args: target.args ?? [MAIN, ...target],
-          cwd: cwd ?? folder(),
+          cwd,
+          env: storeVariable(cwd),
           stderr: "ignore",
         }),
   );

@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import OpenAI from "openai";
 import { describe, expect, it } from "vitest";
 import { toolquake } from "../support/cli.js";
 import { http, serve } from "../support/serve.js";
+import { storedText } from "../support/store.js";
 import { CHARGE, KEY, providerAt, SDKS } from "./support.js";
 
 const TEXT = "Voilà, I will charge the card 💳 now.";
@@ -72,8 +71,7 @@ it("passes keys on, stores none, and lets other paths through", async () => {
   });
   const refused = client.chat.completions.create({ messages: [], api_key: KEY }, { headers: { "x-refuse": "1" } });
   await expect(refused).rejects.toMatchObject({ status: 401 });
-  const stored = join(box.cwd, ".toolquake");
-  for (const name of readdirSync(stored)) expect(readFileSync(join(stored, name), "latin1")).not.toContain(KEY);
+  expect(storedText(box.cwd)).not.toContain(KEY);
 });
 
 it("sends a stream on as it comes, and has it on disk when its last event arrives", async () => {

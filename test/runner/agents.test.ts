@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readStream } from "../../src/runner/agents/stream.js";
 import { start } from "../support/cli.js";
+import { storedText } from "../support/store.js";
 import { agentAt, pay, project, statusesOf } from "./support.js";
 
 test("the agent gets the user's words and nothing else, and its header is never kept", async () => {
@@ -27,14 +28,8 @@ test("the agent gets the user's words and nothing else, and its header is never 
   expect(headers).toMatchObject({ authorization: `Bearer ${secret}`, "x-user-timezone": "Asia/Shanghai" });
   expect(second.history.map(({ content }) => content)).toEqual([first.input, "I charged your card."]);
   expect(done.stderr).toContain('--agent-header "Authorization: ${AUTHORIZATION:?}"');
-  const files = ["r.html", ...readdirSync(join(cwd, ".toolquake")).map((name) => `.toolquake/${name}`)];
   const refused = await run("--agent", agent.url, "--agent-header", secret);
-  const kept = [
-    done.stdout,
-    done.stderr,
-    refused.stderr,
-    ...files.map((name) => readFileSync(join(cwd, name), "latin1")),
-  ];
+  const kept = [done.stdout, done.stderr, refused.stderr, readFileSync(join(cwd, "r.html"), "utf8"), storedText(cwd)];
   expect([refused.code, kept.some((text) => text.includes(secret))]).toEqual([2, false]);
 });
 

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, it, vi } from "vitest";
 import { stringify } from "yaml";
 import { toolquake } from "../support/cli.js";
 import { serve } from "../support/serve.js";
 import { SHOP, shopFiles } from "../support/shop.js";
+import { changeStore } from "../support/store.js";
 
 const CHARGE = { order_id: "A", cents: 1 };
 
@@ -63,10 +63,11 @@ describe("a stored trace", () => {
   it("gives a marked refusal where a call cannot be written, touches no other trace, and then resumes", async () => {
     const box = await serve({ files: shopFiles() });
     await box.call("victim", "charge", CHARGE);
-    const db = new DatabaseSync(join(box.cwd, ".toolquake/toolquake.db"));
-    db.exec(
-      "CREATE TRIGGER refuse BEFORE INSERT ON calls WHEN NEW.trace = 1 BEGIN SELECT RAISE(ABORT, 'no room'); END",
-    );
+    changeStore(box.cwd, {
+      sqlite:
+        "CREATE TRIGGER refuse BEFORE INSERT ON calls WHEN NEW.trace = 1 BEGIN SELECT RAISE(ABORT, 'no room'); END",
+      postgres: `DO $$ BEGIN EXECUTE format('ALTER TABLE calls ADD CONSTRAINT refuse CHECK (trace <> %s) NOT VALID', (SELECT key FROM traces)); END $$`,
+    });
     const replies = await Promise.all(
       ["victim", "other", "victim", "other"].map((id) => box.call(id, "charge", CHARGE)),
     );
@@ -77,8 +78,7 @@ describe("a stored trace", () => {
       [200, undefined],
     ]);
 
-    db.exec("DROP TRIGGER refuse");
-    db.close();
+    changeStore(box.cwd, { sqlite: "DROP TRIGGER refuse", postgres: "ALTER TABLE calls DROP CONSTRAINT refuse" });
     expect((await box.call("victim", "charge", CHARGE)).status).toBe(200);
     expect((await box.trace("victim")).state.charges).toHaveLength(2);
     expect((await box.control("/api/traces/victim/status")).json()).toMatchObject({ calls: 2, unrecorded_refusals: 2 });

@@ -45,11 +45,11 @@ const replayed = async (id) => (await toolquake(["replay", id], { cwd })).stdout
 
 it("whichever replicas take a trace's calls, the replies are those of one sandbox", async () => {
   let traces = 0;
-  const steps = fc.array(fc.tuple(fc.constantFrom(...replicas), fc.constantFrom(...CALLS)), { minLength: 6 });
+  const steps = fc.array(fc.tuple(fc.nat(1), fc.constantFrom(...CALLS)), { minLength: 6 });
   const alike = fc.asyncProperty(steps, async (steps) => {
     const id = `spread-${++traces}`;
     for (const [replica, [tool, body]] of steps) {
-      const spread = await replica.call(id, encodeURIComponent(tool), body);
+      const spread = await replicas[replica].call(id, encodeURIComponent(tool), body);
       const alone = await one.call(`${id}~alone`, encodeURIComponent(tool), body);
       expect([spread.status, spread.text]).toEqual([alone.status, alone.text]);
     }

@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { Store } from "../../dist/store/store.js";
 import { paysTwice, VAGUE } from "../dashboard/support.js";
 import { agentAt, CHECKOUT, project } from "../runner/support.js";
-import { folder, storeVariable, toolquake } from "../support/cli.js";
+import { folder, toolquake } from "../support/cli.js";
 import { serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
+import { storeOf } from "../support/store.js";
 
 const CHARGE = { order_id: "A", cents: 1 };
 const idsIn = async (box) => (await box.control("/api/traces")).json().traces.map(({ trace_id }) => trace_id);
@@ -46,7 +46,7 @@ it("--keep-days spares open traces, runs with a review and the evidence of an is
   const { attempt_id, checks } = reviewed.attempts.find(({ status }) => status === "REVIEW_REQUIRED");
   const { check_id } = checks.find(({ status }) => status === "INCONCLUSIVE");
   await box.control("/api/reviews", { attempt_id, check_id, status: "PASS", reason: "It is polite." });
-  const store = await Store.open(storeVariable(cwd).TOOLQUAKE_DB ?? join(cwd, ".toolquake/toolquake.db"), {
+  const store = await Store.open(storeOf(cwd), {
     create: false,
   });
   onTestFinished(() => store.close());

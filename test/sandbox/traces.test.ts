@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, it } from "vitest";
 import { http, serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
+import { storedText } from "../support/store.js";
 
 let box;
 beforeAll(async () => {
@@ -124,11 +123,9 @@ describe("the token endpoint", () => {
       headers: { "content-type": "application/x-www-form-urlencoded" },
     });
     const { stderr } = await own.stop();
-    const stored = readdirSync(join(own.cwd, ".toolquake")).map((name) =>
-      readFileSync(join(own.cwd, ".toolquake", name), "latin1"),
-    );
-    expect(stored.join()).toContain("refresh_token");
+    const stored = storedText(own.cwd);
+    expect(stored).toContain("refresh_token");
     expect(stderr).toContain("oauth_token");
-    expect(stored.join() + stderr).not.toContain("SECRET");
+    expect(stored + stderr).not.toContain("SECRET");
   });
 });

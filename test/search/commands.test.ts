@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { agentAt, call, pay, project, statusesOf } from "../runner/support.js";
 import { folder, ROOT, toolquake } from "../support/cli.js";
 import { serve } from "../support/serve.js";
+import { storeOf } from "../support/store.js";
 import { plantedAgent } from "./planted.mjs";
 
 const LOST = { tool: "charge_card", call: 1, fault: "connection_reset", phase: "after" };
@@ -105,7 +106,7 @@ describe("the real commands", () => {
       tq("export", "first", "--format", "scenario", ...input),
       tq("export", "first", "--format", "scenario"),
       tq("export", "first", "--format", "scenario", ...input, "--out", "mine.yaml"),
-      tq("shrink", "first", "--agent", url, ...input, "--json", "--db", ".toolquake/toolquake.db"),
+      tq("shrink", "first", "--agent", url, ...input, "--json", "--db", storeOf(cwd)),
     ]);
     expect(clusters.json().clusters.filter(({ ungraded }) => ungraded > 0)).toMatchObject([
       { check_id: "duplicate_effect", tool: "charge_card", fault_class: "lost_reply", ungraded: 2 },

@@ -19,6 +19,7 @@ function run(program, args, options = {}) {
 }
 
 export const psql = (url, sql) => run("psql", ["--no-psqlrc", "-qAt", "-c", sql, url]);
+export const dump = (url) => run("pg_dump", ["--data-only", url], { maxBuffer: 2 ** 28 });
 
 /** Makes an empty database beside that one, and gives its URL. */
 export function createDatabase(url, name) {

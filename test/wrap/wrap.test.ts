@@ -91,7 +91,7 @@ describe.concurrent("each fault", () => {
       (value) => ({ value }),
       (error) => ({ error }),
     );
-    await until(async () => (await trace.read()).calls.length === 1);
+    await until(async () => (await trace.read()).calls.some(({ sandbox_error }) => sandbox_error !== "unanswered"));
     const [{ delivery, result, faults }] = (await trace.read()).calls;
     const hangs = delivery.kind === "hang" || delivery.cut === "stalls";
     if (hangs) stop.abort();

@@ -14,16 +14,17 @@ export async function printPieces(io: Io, pieces: Pieces): Promise<void> {
 
 /** The same to a file, of which nothing is left where the command fails or is stopped. */
 async function writePieces(io: Io, path: string, pieces: Pieces): Promise<void> {
-  const draft = draftOf(path);
+  let draft: ReturnType<typeof draftOf> | undefined;
   const listeners = Object.entries(SIGNALS).map(([signal, code]) => ({
     signal,
     stop(): void {
-      draft.discard();
+      draft?.discard();
       io.exit(code);
     },
   }));
   for (const { signal, stop } of listeners) io.on(signal, stop);
   try {
+    draft = draftOf(path);
     for await (const piece of pieces) {
       draft.write(piece);
       // Signals come only between turns.
@@ -31,7 +32,7 @@ async function writePieces(io: Io, path: string, pieces: Pieces): Promise<void> 
     }
     draft.finish();
   } finally {
-    draft.discard();
+    draft?.discard();
     for (const { signal, stop } of listeners) io.off(signal, stop);
   }
 }

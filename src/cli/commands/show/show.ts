@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { lookUp, withStore } from "../../../app/lookup.js";
+import { lookUp, withStoreOr } from "../../../app/lookup.js";
 import { sourcesOf } from "../../../app/sources.js";
 import { UserError } from "../../../core/errors.js";
 import { type KeyValues, storedValue } from "../../../core/trace-keys.js";
 import { columns } from "../../../report/columns.js";
 import { runLines } from "../../../report/run.js";
 import { colorsFor, excerpt, safe, toTheSecond } from "../../../report/terminal.js";
-import { mayExist, printable } from "../../../store/location.js";
+import { printable } from "../../../store/location.js";
 import type { RunSummary } from "../../../store/runs.js";
 import type { TraceSummary } from "../../../store/traces.js";
 import { dbOption, integerFrom, jsonOption, repeated } from "../../options/setting.js";
@@ -51,11 +51,11 @@ async function show(io: Io, id: string | undefined, options: ShowOptions): Promi
 async function list(io: Io, options: ShowOptions): Promise<void> {
   const [{ limit }, db] = [options, printable(options.db)];
   const where = options.where?.map(keyValueFrom);
-  const [page, someRuns] = mayExist(db)
-    ? await withStore(options.db, (store) =>
-        Promise.all([store.traces.list({ limit, where }), where ? [] : store.runs.list(limit + 1)]),
-      )
-    : [{ traces: [], next_cursor: null }, []];
+  const [page, someRuns] = await withStoreOr(
+    options.db,
+    (store) => Promise.all([store.traces.list({ limit, where }), where ? [] : store.runs.list(limit + 1)]),
+    () => [{ traces: [], next_cursor: null }, []],
+  );
   const [{ traces }, runs] = [page, someRuns.slice(0, limit)];
   print(io, options, { traces, runs }, ({ dim }) => {
     if (where && traces.length === 0) return [safe(`No trace in ${db} has ${options.where?.join(" and ")}.`)];
