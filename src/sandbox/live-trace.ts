@@ -18,7 +18,6 @@ import { Hold, type PendingReply, ReplySchedule } from "./reply-schedule.js";
 import { type Arrival, TraceEngine } from "./trace-engine.js";
 import { Turns } from "./turns.js";
 import { Latch } from "./waits.js";
-import { inTime } from "./watchdog.js";
 
 export type { Arrival };
 
@@ -237,8 +236,7 @@ export class LiveTrace {
   /** The answerer may have acted on the call, so it is recorded even where no answer comes or that cannot be checked. */
   private async answered({ question, finish }: Waiting, client?: Client): Promise<Call> {
     try {
-      const answer = await this.services.answerer.answer(question, client);
-      return inTime(question.tool.contract, answer.result.output, () => finish(answer));
+      return finish(await this.services.answerer.answer(question, client));
     } catch (error) {
       return finish(asSandboxError(error));
     }

@@ -14,7 +14,6 @@ import type { CallRequest } from "../core/wire.js";
 import { maskedCall } from "./masked-call.js";
 import { bytesOf, heldBytes } from "./memory.js";
 import type { Hold } from "./reply-schedule.js";
-import { inTime } from "./watchdog.js";
 
 /** A call as a surface hands it over. The trace gives it its number and time. */
 export type Arrival = Omit<CallRequest, "seq" | "at_ms">;
@@ -72,8 +71,7 @@ export class TraceEngine {
   }
 
   admit(request: CallRequest): Call | Waiting {
-    const contract = isModelCall(request) ? undefined : this.world.target(request.tool)?.contract;
-    return inTime(contract, request.arguments, () => this.engine.call(request));
+    return this.engine.call(request);
   }
 
   /** Takes the next call of the record, or the answer to an earlier one. */

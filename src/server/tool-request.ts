@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Client } from "../core/engine/answerer.js";
 import type { Reply } from "../core/wire.js";
-import type { Arrival, LiveTrace } from "../sandbox/live-trace.js";
+import type { Arrival, LiveTrace, RunningCall } from "../sandbox/live-trace.js";
 import type { PendingReply } from "../sandbox/reply-schedule.js";
 import type { Sandbox, TraceLabel } from "../sandbox/sandbox.js";
 import { declaredCredentials, headerOf, labelOf, withoutTracePrefix } from "./label.js";
@@ -54,15 +54,24 @@ export class ToolRequest {
   }
 
   call(trace: LiveTrace, arrival: Arrival, client: Client = { headers: this.request.headers }): Promise<PendingReply> {
-    const { request, label } = this;
-    this.traceId = trace.head.trace_id;
-    arrival.credential = label.credentials?.[0] ?? declaredCredentials(request, trace.world.setup.contracts)[0];
-    arrival.idempotency_key = headerOf(request, "idempotency-key");
-    return this.sandbox.call(trace, arrival, client);
+    return this.sandbox.call(trace, this.withHeaders(trace, arrival), client);
+  }
+
+  /** The same for a wrapped function, which the client may have to run. */
+  begin(trace: LiveTrace, arrival: Arrival): Promise<PendingReply | RunningCall> {
+    return this.sandbox.begin(trace, this.withHeaders(trace, arrival), { headers: this.request.headers });
   }
 
   /** A reply that is no call's. It names the trace all the same, once that has been found. */
   send(reply: Reply): void {
     send(this.response, reply, this.traceId);
+  }
+
+  private withHeaders(trace: LiveTrace, arrival: Arrival): Arrival {
+    const { request, label } = this;
+    this.traceId = trace.head.trace_id;
+    arrival.credential = label.credentials?.[0] ?? declaredCredentials(request, trace.world.setup.contracts)[0];
+    arrival.idempotency_key = headerOf(request, "idempotency-key");
+    return arrival;
   }
 }

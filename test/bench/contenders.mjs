@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import pg from "pg";
 import { parse } from "yaml";
+import { startPostgres } from "../support/postgres.js";
 import { here, launch, scratch, toolquake } from "./harness.mjs";
 import { CALL } from "./load.mjs";
 
@@ -22,7 +23,10 @@ export async function onSqlite(checkout = here("../..")) {
   return { ...server, storedCalls: () => new DatabaseSync(db).prepare("SELECT count(*) AS n FROM calls").get().n };
 }
 
-export async function onPostgres(db) {
+export async function onPostgres(given) {
+  const own = given ? undefined : await startPostgres();
+  if (own) process.on("exit", own.remove);
+  const db = given ?? own.url;
   const server = await toolquake({ db });
   const pool = new pg.Pool({ connectionString: db });
   const storedCalls = async () => Number((await pool.query("SELECT count(*) AS n FROM toolquake.calls")).rows[0].n);

@@ -14,7 +14,7 @@ const { rounds, seconds, warmUp, jvmWarmUp, against, postgres, peers, only } = n
   .option("--warm-up <seconds>", "the load that a server gets first", positive, 5)
   .option("--jvm-warm-up <seconds>", "the same for WireMock", positive, 80)
   .option("--against <folder>", "also measure an earlier release, in a checkout that is built")
-  .option("--postgres <url>", "also measure toolquake on this database, which keeps the calls")
+  .option("--postgres [url]", "also measure toolquake on this database, or on a server that is started for it")
   .option("--no-peers", "leave out the other mock servers")
   .addOption(
     new Option("--only <names...>", "keep only these of the MCP rows and the other mock servers").choices(
@@ -29,7 +29,7 @@ const contenders = {
   [BARE]: bareHono,
   [OURS]: onSqlite,
   ...(against && { [EARLIER]: () => onSqlite(against) }),
-  ...(postgres && { [POSTGRES]: () => onPostgres(postgres) }),
+  ...(postgres && { [POSTGRES]: () => onPostgres(postgres === true ? undefined : postgres) }),
   ...chosen(MCP),
   ...(peers && chosen(PEERS)),
 };

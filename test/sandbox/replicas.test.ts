@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, it, vi } from "vitest";
-import { folder, toolquake } from "../support/cli.js";
+import { connect, SDKS } from "../mcp/support.js";
+import { folder, ROOT, toolquake } from "../support/cli.js";
 import { http, serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
 
@@ -69,6 +71,24 @@ it("calls that race for one trace are each answered and recorded once", async ()
   expect(calls.map(({ delivery }) => delivery.body).sort()).toEqual(replies.map(({ text }) => text).sort());
   expect(state.charges).toHaveLength(60);
   expect(await replayed("race")).toContain("IDENTICAL");
+});
+
+it.each(Object.keys(SDKS))("%s keeps its session while its requests go to each replica in turn", async (sdk) => {
+  let sent = 0;
+  const inTurn = (url, init) => fetch(String(url).replace(one.url, replicas[sent++ % 2].url), init);
+  const trace = await one.open({ default_rules: false });
+  const client = await connect(sdk, trace.url, cwd, { fetch: inTurn });
+  for (const _ of replicas) await client.callTool({ name: "charge", arguments: CHARGE });
+  expect((await trace.read()).state.charges).toHaveLength(2);
+});
+
+it("a handler sees what another replica's handler has changed", async () => {
+  const [cwd, args] = [folder(), ["--contracts", join(ROOT, "docs/bike-hire/contracts")]];
+  const [first, second] = await Promise.all([serve({ cwd, args }), serve({ cwd, args })]);
+  const free = async () => Object.keys((await first.call("hire", "list_bikes")).json());
+  const before = await free();
+  const { bike_id } = (await second.call("hire", "cancel_rental", { rental_id: "R1" })).json();
+  expect(await free()).toEqual([bike_id, ...before]);
 });
 
 it("a real service is asked once for each call, however they race", async () => {

@@ -12,7 +12,6 @@ import {
 import type { RouteMatch } from "../../core/engine/routes.js";
 import { orUndefined } from "../../core/errors.js";
 import { fieldOf, type Json, type JsonObject, tryParse, utf8Text, withoutField } from "../../core/json.js";
-import { inTime } from "../../sandbox/watchdog.js";
 import { type ParsedArguments, readJson } from "../body.js";
 import { readForm } from "./form.js";
 import { pathSplits } from "./path-splits.js";
@@ -78,7 +77,7 @@ export async function routeArguments(match: RouteMatch, sent: Sent): Promise<Par
     return true;
   });
   // Where the schema is too slow to ask, the engine will say so.
-  const valid = hadChoice && orUndefined(() => inTime(contract, likeliest, () => read(fitsIn(root))));
+  const valid = hadChoice && orUndefined(() => read(fitsIn(root)));
   return readJson(Buffer.from(valid || likeliest));
 }
 

@@ -42,7 +42,7 @@ export class WrappedCalls {
       throw new SandboxError("bad_tool_name", `A tool cannot be called ${quoted(tool)}. Rename the function.`, 400);
     const trace = await incoming.trace();
     const arrival: Arrival = { tool, ...given, via: "function", ...(incoming.query.has("writes") && { writes: true }) };
-    const begun: PendingReply | RunningCall = await incoming.call(trace, arrival);
+    const begun = await incoming.begin(trace, arrival);
     if ("call" in begun) return tell(incoming, begun, trace, false);
     this.run(incoming, begun);
   }
