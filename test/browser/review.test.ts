@@ -6,8 +6,6 @@ import { agentAt, CHECKOUT, project } from "../runner/support.js";
 import { serve } from "../support/serve.js";
 import { click, expectAccessible, savedBy, shows, visit } from "./support.js";
 
-const shot = (page, name) => process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${name}.png` }); // SHOT
-
 async function queueOf(attempts, answer = paysOnce) {
   const here = project(VAGUE);
   const [sandbox, agent] = [await serve({ cwd: here.cwd }), await agentAt(answer)];
@@ -41,7 +39,6 @@ test("a half-written review outlives a growing queue and a look at its evidence,
   await shows(page, /^Saved: budget/);
   expect(await page.evaluate("scrollY")).toBeGreaterThan(place - 400);
   expect(place).toBeGreaterThan(800);
-  await shot(page, "saved"); // SHOT
   await click(item, "button", "Save");
   await item.waitFor({ state: "detached" });
 });
@@ -70,7 +67,6 @@ test("Change can be cancelled, a refusal is a sentence, and a review is no label
   await shows(page, "Reviewed before the scenario changed");
   await click(page, "button", "Export labels for calibrate");
   await shows(page, "No check has been settled");
-  await shot(page, "outdated"); // SHOT
   await expectAccessible(page);
   await write(page, "Pass", "Well within it.");
   await click(page, "button", "Save");
@@ -94,7 +90,6 @@ test("labels too many for one file come in parts, all of which calibrate reads",
     await sandbox.control("/api/reviews", { attempt_id, check_id: "budget", status: "PASS", reason: "Fine." });
   writeFileSync(join(cwd, "1.json"), await savedBy(page, "Export labels for calibrate"));
   await shows(page, "There are more labels than one file can hold.");
-  await shot(page, "parts"); // SHOT
   writeFileSync(join(cwd, "2.json"), await savedBy(page, "Export part 2 of the labels"));
   await shows(page, "Export labels for calibrate");
   expect((await tq("calibrate", "1.json", "2.json", "--json")).json().cases).toBe(11);

@@ -11,8 +11,6 @@ import { serve } from "../support/serve.js";
 import { click, expectAccessible, savedBy, shows, visit } from "./support.js";
 
 const never = () => new Promise(() => {});
-const shot = (page, name) =>
-  process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${name}.png`, fullPage: true }); // SHOT
 
 async function served(...given) {
   const here = project(...given);
@@ -35,16 +33,13 @@ test("a run in progress says how far it is, and is told apart from one that died
   expect(await badges()).toEqual(["▸ RUNNING", "✓ PASS", "✓ PASS", "… WAITING", "… WAITING"]);
   expect(await page.locator("main").textContent()).not.toMatch(/could not be judged|run ended|killed/);
   await expectAccessible(page);
-  await shot(page, "running"); // SHOT
 
   const compared = await open(`compare?baseline=${whole.run_id.slice(0, 8)}&candidate=${id}`);
   await shows(compared, "The candidate is in progress: 2 of 5 done");
   await shows(compared, "2/2 passed (3 to come)");
-  await shot(compared, "compare"); // SHOT
   const shown = (await tq("show", id)).stdout;
   expect(shown).toMatch(/0 EVAL_ERROR.*1 RUNNING {2}2 WAITING.*It is in progress: 2 of 5 done/s);
   expect((await tq("compare", whole.run_id, id)).stdout).toMatch(/3 attempts still to come.*It is in progress/s);
-  console.log(shown, (await tq("compare", whole.run_id, id)).stdout); // SHOT
 
   running.child.kill("SIGKILL");
   await shows(page, "This run died with 2 of 5 not begun.");
@@ -72,7 +67,6 @@ test("the chart leaves a replay out, marks a stopped run, and draws a small run 
   );
   const [full, single] = await page.locator(".column").evaluateAll((all) => all.map((one) => one.offsetWidth));
   expect(single).toBeLessThan(full / 4);
-  await shot(page, "runs"); // SHOT
   for (const rate of await page.locator(".rate b").all()) expect((await rate.boundingBox()).height).toBeLessThan(30);
 });
 
@@ -102,7 +96,6 @@ test("the heat map totals each fault and says what is out of sight, and Back kee
   const page = await open(`run?id=${run_id}`, { viewport: { width: 390, height: 700 } });
   await page.getByRole("button", { name: /^\d more faults ›$/ }).click();
   await shows(page, /^‹ \d more faults?$/);
-  await shot(page, "heat"); // SHOT
   await expectAccessible(page);
   await click(page, "link", "1/2 failed: all scenarios, connection_reset");
   await shows(page, /^2 attempts$/);
@@ -148,7 +141,6 @@ test("a trace says which model read the answer, what it was asked and what it fo
   const [{ trace_id }] = (await run("--agent", agent.url, ...judge.flags)).json().attempts;
   const page = await open(`trace?id=${trace_id}`);
   await shows(page, "The answer was read by mock-judge");
-  await shot(page, "read"); // SHOT
   expect(await page.locator(".examined li").first().innerText()).toMatch(
     /^yes\sDoes it say that charge_card was done\?/,
   );
@@ -165,18 +157,15 @@ test("a search shows its progress and findings as it goes, and their evidence at
   const searching = start(["explore", "s.yaml", "--agent", agent.url, "--budget", "16", "--seed", "1"], { cwd });
   const page = await open("searches");
   await shows(page, "11 of at most 16 attempts");
-  await shot(page, "searches"); // SHOT
   await expectAccessible(page);
   await page.getByRole("link", { name: "explore checkout running" }).click();
   await shows(page, /^Now: \w+/);
   await shows(page.locator(".finding"), "duplicate_effect");
-  await shot(page, "search-live"); // SHOT
 
   held = false;
   await searching.done;
   await shows(page, "finished");
   await shows(page, /regressions.*duplicate.effect.*yaml$/);
-  await shot(page, "search"); // SHOT
   await expectAccessible(page);
   await click(page, "link", "Open the trace");
   await shows(page, "Replay it in a terminal");

@@ -117,8 +117,10 @@ div.rate b, .heat td { white-space: nowrap; }
 .saved:not(:empty) { position: sticky; bottom: 12px; outline: none; }
 .talk { display: grid; gap: 4px; padding: 10px 14px; border-radius: 8px; background: var(--sunk); }
 .talk div { display: grid; grid-template-columns: 48px 1fr; align-items: baseline; gap: 4px 10px; } .talk dd { white-space: pre-wrap; }
-.beside { display: grid; grid-template-columns: 232px 1fr; align-items: start; gap: 14px; } .beside > .field { display: none; }
-.menu { position: sticky; top: 12px; display: grid; overflow-y: auto; max-height: calc(100vh - 24px); padding: 6px; }
+.beside { display: grid; grid-template-columns: 280px 1fr; align-items: start; gap: 14px; }
+.menu { position: sticky; top: 12px; display: flex; flex-direction: column; gap: 4px; max-height: calc(100vh - 24px); padding: 6px; }
+.menu > small { padding-inline: 10px; } .menu > small:empty { position: absolute; }
+.menu > div { position: relative; overflow-y: auto; }
 .menu a { display: flex; align-items: baseline; justify-content: space-between; gap: 6px; padding: 5px 10px; border-radius: 6px; color: inherit; text-decoration: none; }
 .menu a > :not(code) { flex: none; } .menu a:hover { background: var(--sunk); }
 .menu [aria-current] { background: color-mix(in srgb, var(--effect) 12%, transparent); } .menu [aria-current] code { font-weight: 700; }
@@ -142,7 +144,7 @@ div.rate b, .heat td { white-space: nowrap; }
   .figures dd { font-size: 22px; } .small dd { font-size: 15px; } .figures { column-gap: 20px; }
   .filters.two-runs .field:not(.wide) { flex-basis: 100%; }
   .checks li > div { align-self: stretch; }
-  .beside { grid-template-columns: 1fr; } .beside > .field { display: grid; } .menu { display: none; }
+  .beside { grid-template-columns: 1fr; } .menu { position: static; max-height: 240px; }
   .pair .call > details > summary { grid-template-columns: 1fr auto; } .pair .what { order: 1; grid-column: 1 / -1; }
 }
 `;

@@ -1,4 +1,4 @@
-/** What the pages of traces, clusters and tools add to the style of the dashboard. */
+/** What the pages of traces, replays and clusters add to the style of the dashboard. */
 export const TRACES_STYLE = `
 .overview:has(.divergence) .card { justify-content: start; gap: 10px; }
 .divergence .figures { column-gap: 22px; } .divergence .figures dd { font-size: 22px; }
@@ -11,12 +11,4 @@ export const TRACES_STYLE = `
 .cluster > summary { padding: 10px 16px; } .cluster > summary > code:not(.muted) { font-weight: 700; }
 .cluster > summary::before { content: "›"; color: var(--muted); } .cluster[open] > summary::before { rotate: 90deg; }
 .cluster li { padding-block: 2px; } .cluster .when { margin-left: auto; }
-
-nav.menu { display: flex; flex-direction: column; gap: 4px; overflow: visible; }
-.menu > small { padding-inline: 10px; } .menu > small:empty { position: absolute; }
-.menu > div { position: relative; overflow-y: auto; }
-
-@media (max-width: 760px) {
-  nav.menu { position: static; max-height: 240px; }
-}
 `;
