@@ -58,7 +58,8 @@ export function comparisonLines(
 
 function accountOf(row: ScenarioChange, commandFor: (traceId: string) => string | undefined, colors: Colors): string[] {
   const { change, scenario, reason, baseline, candidate } = row;
-  if (change === "unchanged") return [];
+  // Of a scenario that has no result yet, the table says all there is.
+  if (change === "unchanged" || (candidate && candidate.to_come === candidate.attempts)) return [];
   const checks = (change === "fixed" ? baseline : candidate)?.failed_checks ?? [];
   const command = checks.length > 0 && change !== "fixed" && candidate?.trace_id && commandFor(candidate.trace_id);
   return [

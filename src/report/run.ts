@@ -2,7 +2,7 @@ import { groupBy } from "../core/collections.js";
 import { plural } from "../core/words.js";
 import type { ArchivedRun } from "../evidence/archive.js";
 import { costFigures, dimensionFigures, percent, rateFigures } from "../views/figures.js";
-import { progressWords, type RunState, shownCounts } from "../views/progress.js";
+import { passedOf, progressWords, type RunState, shownCounts, stillToEnd } from "../views/progress.js";
 import { decidingChecks } from "../views/reasons.js";
 import { columns } from "./columns.js";
 import { attemptLines, type Sources, statusWord } from "./failure.js";
@@ -51,8 +51,11 @@ function scenarioLines({ scenarios, pass_k }: ArchivedRun, colors: Colors): stri
     const { counts } = own;
     const met = shownCounts(own).filter(([status, count]) => status !== "PASS" && count > 0);
     const worst = met[0]?.[0] ?? "PASS";
-    const others = met.filter(([, count]) => count < planned).map(([status, count]) => `${count} ${status}`);
-    const tally = [`${counts.PASS}/${planned} passed`, ...others].join(", ");
+    const others = met.flatMap(([status, count]) =>
+      count < planned && status !== "RUNNING" && status !== "WAITING" ? `${count} ${status}` : [],
+    );
+    const passed = passedOf({ passed: counts.PASS, attempts: planned, to_come: stillToEnd(own) }, " passed");
+    const tally = [passed, ...others].join(", ");
     const range = pass_k && interval ? `95% CI ${percent(interval.low)} to ${percent(interval.high)}` : "";
     return [statusWord(worst, colors), excerpt(scenario, 60), tally, colors.dim(range)];
   });

@@ -16,6 +16,8 @@ export async function heartbeatIn(db: Database): Promise<string> {
 }
 
 /** What has become of a run in which some attempts have not ended. */
-export function fateOf(aliveAt: string | null): "running" | "died" | undefined {
+export type Fate = "running" | "died";
+
+export function fateOf(aliveAt: string | null): Fate | undefined {
   return aliveAt === null ? undefined : aliveAt > aliveSince() ? "running" : "died";
 }

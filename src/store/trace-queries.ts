@@ -4,6 +4,7 @@ import type { AttemptStatus } from "../evidence/documents.js";
 import { eachCall, LAST_SEQ, readCalls, TRACE_KEY } from "./call-row.js";
 import { type Database, nextCursor } from "./database.js";
 import { type CandidateChoice, type FailureCandidate, failureCandidatesIn } from "./failure-candidates.js";
+import { type Fate, fateOf, heartbeatIn } from "./liveness.js";
 import { joinNewestVerdict } from "./newest-verdict.js";
 
 export interface TraceFilter {
@@ -24,6 +25,8 @@ export interface TraceLine extends Pick<TraceHead, "trace_id" | "replay_of" | "s
   faults: string[];
   scenario: string | null;
   verdict: AttemptStatus | null;
+  /** Of an attempt that has not ended. */
+  fate?: Fate;
 }
 
 export interface TraceMatches {
@@ -61,9 +64,9 @@ export class TraceQueries {
       ["coalesce(status, 'none') = ?", verdict],
     ].filter((condition): condition is [string, string] => Boolean(condition[1]));
     const joined = `traces LEFT JOIN attempts USING (trace_id) ${joinNewestVerdict()}`;
-    const rows = await this.db.all<Omit<TraceLine, "tools" | "faults"> & { key: number }>(
+    const rows = await this.db.all<Omit<TraceLine, "tools" | "faults"> & { key: number; alive_at: string | null }>(
       `SELECT traces.key, trace_id, replay_of, started_at, ${LAST_SEQ} AS calls,
-         planned ->> 'scenario' AS scenario, status AS verdict
+         planned ->> 'scenario' AS scenario, status AS verdict, ${await this.heartbeat()} AS alive_at
        FROM ${joined} WHERE traces.key IN (
          SELECT traces.key FROM ${joined}
          WHERE ${["traces.key >= ? AND traces.key < ?", ...conditions.map(([sql]) => sql)].join(" AND ")}
@@ -74,7 +77,13 @@ export class TraceQueries {
       ...conditions.map(([, value]) => value),
       limit + 1,
     );
-    const lines = rows.slice(0, limit).map(async ({ key, ...trace }) => ({ ...trace, ...(await this.summaryOf(key)) }));
+    const lines = rows
+      .slice(0, limit)
+      .map(async ({ key, alive_at, ...trace }) => ({
+        ...trace,
+        fate: fateOf(alive_at),
+        ...(await this.summaryOf(key)),
+      }));
     return {
       traces: await Promise.all(lines),
       next_cursor: nextCursor(rows, limit) ?? (from > oldest ? from : null),
@@ -90,6 +99,12 @@ export class TraceQueries {
     // An older replay is of an earlier trace with this id.
     const sql = `SELECT trace_id FROM traces WHERE replay_of = ? AND started_at >= ? ORDER BY key DESC LIMIT ${MAX_REPLAYS}`;
     return { ...row, closed: row.closed === 1, replays: await this.db.column(sql, traceId, row.started_at) };
+  }
+
+  /** Nothing unless the trace is of an attempt that has not ended. */
+  async fate(traceId: string): Promise<Fate | undefined> {
+    const sql = `SELECT ${await this.heartbeat()} FROM attempts ${joinNewestVerdict()} WHERE trace_id = ?`;
+    return fateOf((await this.db.value<string | null>(sql, traceId)) ?? null);
   }
 
   /** Nothing where the trace is not from a log. */
@@ -124,6 +139,11 @@ export class TraceQueries {
 
   failureCandidates(choice?: CandidateChoice): AsyncGenerator<FailureCandidate> {
     return failureCandidatesIn(this.db, choice);
+  }
+
+  /** SQL for the last heartbeat of an attempt's run, which is null once the attempt has a verdict. */
+  private async heartbeat(): Promise<string> {
+    return `(SELECT ${await heartbeatIn(this.db)} FROM runs WHERE runs.key = attempts.run AND verdicts.status IS NULL)`;
   }
 
   private async summaryOf(key: number): Promise<Pick<TraceLine, "tools" | "faults">> {

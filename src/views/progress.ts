@@ -41,7 +41,11 @@ export function progressWords(run: RunState): string | undefined {
   return counts.NOT_RUN > 0 ? `ended early, with ${left}` : undefined;
 }
 
-/** "2/3", or "2/3 (4 to come)". */
-export function passedOf({ passed, attempts, to_come = 0 }: Standing, word = ""): string {
+/** "2/3", "2/3 (4 to come)", or "7 to come" before any has ended. */
+export function passedOf(
+  { passed, attempts, to_come = 0 }: Pick<Standing, "passed" | "attempts" | "to_come">,
+  word = "",
+): string {
+  if (to_come > 0 && to_come === attempts) return `${to_come} to come`;
   return `${passed}/${attempts - to_come}${word}${to_come > 0 ? ` (${to_come} to come)` : ""}`;
 }

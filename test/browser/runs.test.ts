@@ -34,10 +34,18 @@ test("a run in progress says how far it is, and is told apart from one that died
   expect(await page.locator("main").textContent()).not.toMatch(/could not be judged|run ended|killed/);
   await expectAccessible(page);
 
+  const traces = await open(`run?id=${id}&status=RUNNING&page=2`);
+  await click(traces, "link", "Open the trace");
+  await shows(traces, "open for more calls");
+  expect(await traces.locator("h1").innerText()).toBe("checkout running");
+  await click(traces, "link", "Traces");
+  await shows(traces.locator("a.row").first(), /^running$/);
+
   const compared = await open(`compare?baseline=${whole.run_id.slice(0, 8)}&candidate=${id}`);
   await shows(compared, "The candidate is in progress: 2 of 5 done");
   await shows(compared, "2/2 passed (3 to come)");
   const shown = (await tq("show", id)).stdout;
+  expect(shown).toContain("2/2 passed (3 to come)");
   expect(shown).toMatch(/0 EVAL_ERROR.*1 RUNNING {2}2 WAITING.*It is in progress: 2 of 5 done/s);
   expect((await tq("compare", whole.run_id, id)).stdout).toMatch(/3 attempts still to come.*It is in progress/s);
 
@@ -45,6 +53,7 @@ test("a run in progress says how far it is, and is told apart from one that died
   await shows(page, "This run died with 2 of 5 not begun.");
   expect(await badges()).toEqual(["! EVAL_ERROR", "✓ PASS", "✓ PASS", "– NOT_RUN", "– NOT_RUN"]);
   await shows(compared, "The candidate died");
+  await shows(traces.locator("a.row").first(), /^died$/);
   expect((await tq("show", id)).stdout).toContain("It died with 2 of 5 not begun.");
 });
 

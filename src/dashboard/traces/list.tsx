@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { ToolsView } from "../../server/control/tools.js";
 import type { TraceLine, TraceMatches } from "../../store/trace-queries.js";
 import { ATTEMPT_STATUSES, Badge } from "../../views/status.js";
+import { StateChip } from "../runs/state.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Choice, ColumnNames, Copyable, Empty, Heading, Older, short, When } from "../shell/parts.js";
 import { filterOf, link, type PageRoute, type Query } from "../shell/route.js";
@@ -13,14 +14,14 @@ const VERDICTS = ATTEMPT_STATUSES.filter((status) => status !== "NOT_RUN");
 const namesOf = (named: { name: string }[] = []): string[] => named.map(({ name }) => name);
 const andMore = (names: string[]): string => (names.length > MAX_NAMES ? ` +${names.length - MAX_NAMES}` : "");
 
-function Row({ trace_id, replay_of, started_at, calls, tools, faults, scenario, verdict }: TraceLine): VNode {
+function Row({ trace_id, replay_of, started_at, calls, tools, faults, scenario, verdict, fate }: TraceLine): VNode {
   return (
     <li>
       <a class="row" href={link("trace", { id: trace_id })}>
         <span class="name">
           <code>{short(trace_id)}</code> {scenario} {replay_of && <span class="chip effect">replay</span>}
         </span>
-        <span class="verdict">{verdict && <Badge status={verdict} />}</span>
+        <span class="verdict">{verdict ? <Badge status={verdict} /> : <StateChip state={fate} />}</span>
         <span class="count">
           {calls.toLocaleString("en")} <span class="unit">{calls === 1 ? "call" : "calls"}</span>
         </span>

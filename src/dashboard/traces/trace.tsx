@@ -9,6 +9,7 @@ import { Badge } from "../../views/status.js";
 import { Waterfall } from "../../views/timeline.js";
 import { cut, LongText } from "../../views/value.js";
 import { Verdict } from "../review/verdict.js";
+import { StateChip } from "../runs/state.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Copyable, Empty, Heading, Pager, short, When } from "../shell/parts.js";
 import { link, type PageRoute, useLanding } from "../shell/route.js";
@@ -75,7 +76,7 @@ export function Trace({ query: { id: asked, page: wanted, at } }: PageRoute): VN
   useLanding(fresh, () => showSought(wanted !== undefined));
   if (!data) return <Pending error={error} />;
 
-  const { trace, page, pages, calls, turns, log, run, attempt, has_input, replay_command } = data;
+  const { trace, page, pages, calls, turns, log, run, attempt, fate, has_input, replay_command } = data;
   const id = trace.trace_id;
   const [first = 1, last = 0] = [calls[0]?.seq, calls.at(-1)?.seq];
   const above = run ? `Run ${short(run.run_id)}` : "Traces";
@@ -87,14 +88,14 @@ export function Trace({ query: { id: asked, page: wanted, at } }: PageRoute): VN
     <>
       <Heading
         title={run ? run.scenario : `Trace ${short(id)}`}
-        badge={attempt && <Badge status={attempt.status} />}
+        badge={attempt ? <Badge status={attempt.status} /> : <StateChip state={fate} />}
         above={<a href={run ? link("run", { id: run.run_id }) : link("traces")}>{above}</a>}
         facts={[
           run && `trace ${short(id)}`,
           counted(trace.calls, "call"),
           `seed ${short(trace.seed)}`,
           <When key="when" time={trace.started_at} />,
-          !trace.closed && "open for more calls",
+          !trace.closed && fate !== "died" && "open for more calls",
         ]}
       >
         <TraceActions id={id} hasInput={has_input} />

@@ -30,7 +30,7 @@ async function readRun(store: Store, idOrStart: string): Promise<ArchivedRun> {
 
 const statusOf = ({ status, in_progress }: AttemptDocument): string => in_progress?.toUpperCase() ?? status;
 
-export async function runView(store: Store, { id, page, status, scenario, fault }: RunQuery) {
+export async function runView(store: Store, { id, page: wanted, status, scenario, fault }: RunQuery) {
   const { attempts, ...run } = await readRun(store, id);
   const rulesByTrace = await store.runQueries.rulesByTrace(run.run_id);
   const faultsOf = ({ trace_id, rules }: AttemptDocument): string[] => {
@@ -45,6 +45,9 @@ export async function runView(store: Store, { id, page, status, scenario, fault 
     )
     .filter((attempt) => fault === undefined || faultsOf(attempt).includes(fault))
     .sort(worstFirst);
+  const pages = Math.ceil(matching.length / ATTEMPTS_ON_A_PAGE);
+  // The list of those that wait grows shorter while it is read.
+  const page = Math.max(1, Math.min(wanted, pages));
   return {
     run,
     heat: heatOf(attempts, faultsOf),
@@ -53,7 +56,7 @@ export async function runView(store: Store, { id, page, status, scenario, fault 
     attempts: matching.slice((page - 1) * ATTEMPTS_ON_A_PAGE, page * ATTEMPTS_ON_A_PAGE).map(trimmed),
     matching: matching.length,
     page,
-    pages: Math.ceil(matching.length / ATTEMPTS_ON_A_PAGE),
+    pages,
   };
 }
 

@@ -86,6 +86,7 @@ export async function traceView(store: Store, commands: Commands, query: TraceQu
       ? { run_id: stored.runId, scenario: stored.planned.scenario, description: stored.gradedAs.description }
       : null,
     attempt: graded ? trimmed(graded.attempt) : null,
+    fate: await store.traceQueries.fate(id),
     reviews: graded ? standing(await store.reviews.of(graded.attempt.attempt_id)) : [],
     replay_command: commands.replayCommand(id, graded?.replay_flags ?? null),
   };
