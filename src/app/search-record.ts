@@ -9,8 +9,8 @@ import type { Store } from "../store/store.js";
 import type { SearchSettings } from "./search-attempts.js";
 
 interface Recording<T> extends Pick<SearchReport, "command" | "about"> {
-  /** Of a search that has come to its end. */
-  outcomeOf(result: T): { findings: SearchFinding[]; remarks?: Remark[] };
+  /** Of a search that has come to its end. One that `failed` could not try any fault. */
+  outcomeOf(result: T): { findings: SearchFinding[]; remarks?: Remark[]; failed?: boolean };
 }
 
 /** Runs a search with settings that also tell the store how it is going. */
@@ -51,8 +51,8 @@ export async function withReport<Settings extends SearchSettings, T>(
     await write({ state: stopped() ?? "failed", remarks }).catch(() => {});
     throw error;
   });
-  const { findings, remarks = [] } = outcomeOf(result);
-  const state = stopped() ?? (settings.dryRun ? "dry run" : "finished");
+  const { findings, remarks = [], failed } = outcomeOf(result);
+  const state = stopped() ?? (failed ? "failed" : settings.dryRun ? "dry run" : "finished");
   await write({ state, findings: findings.map(noteOf), remarks });
   return result;
 }

@@ -8,7 +8,7 @@ import type { TraceDocument } from "../core/trace.js";
 import { plural } from "../core/words.js";
 import { isAttempt } from "../evidence/archive.js";
 import { cameLate } from "../evidence/facts/conversation.js";
-import { remarksOn } from "../report/exploration.js";
+import { exploredNothing, remarksOn } from "../report/exploration.js";
 import { safe } from "../report/terminal.js";
 import { DEFAULT_SETTLE_MS } from "../runner/late-calls.js";
 import type { Scenario } from "../scenario/scenario.js";
@@ -43,7 +43,11 @@ export function exploreScenarios(
   settings: SearchSettings,
 ): Promise<Exploration> {
   const about = runnables.length > 1 ? plural(runnables.length, "scenario") : (runnables[0]?.scenario.test_id ?? "");
-  const outcomeOf = (found: Exploration) => ({ ...found, remarks: remarksOn(found, createColors(false)) });
+  const outcomeOf = (found: Exploration) => ({
+    ...found,
+    remarks: remarksOn(found, createColors(false)),
+    failed: exploredNothing(found),
+  });
   return withReport({ command: "explore", about, outcomeOf }, store, settings, (watched) =>
     exploreAndKeep(agent, runnables, store, watched),
   );

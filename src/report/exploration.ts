@@ -10,12 +10,16 @@ const MAX_PLANS = 50;
 const MAX_ASIDES = 4;
 const MAX_ASIDE_CHARS = 100;
 
+export function exploredNothing({ scenarios }: Exploration): boolean {
+  return scenarios.every(({ control }) => control.status !== "PASS");
+}
+
 export function explorationLines(exploration: Exploration, flags: CommandFlags, colors: Colors): string[] {
   const { scenarios, findings, forecast } = exploration;
   const sections = (remarks: Remark[]): string[] =>
     remarks.flatMap(({ title, lines }) => [colors.bold(title), ...lines.map((line) => `  ${line}`), ""]);
   const remarks = sections(remarksOn(exploration, colors));
-  if (scenarios.every(({ control }) => control.status !== "PASS")) return remarks.slice(0, -1);
+  if (exploredNothing(exploration)) return remarks.slice(0, -1);
   if (forecast) return [...remarks, ...forecastLines(exploration, "At most", colors)];
 
   const namesScenario = scenarios.length > 1;
@@ -43,7 +47,7 @@ export function remarksOn(exploration: Exploration, colors: Colors): Remark[] {
     const title = `${what}: ${safe(scenario)} with no fault at all. ${namesScenario ? "It was not" : "Nothing was"} explored.`;
     return remark(title, control.reasons.map(safe));
   });
-  if (scenarios.every(({ control }) => control.status !== "PASS")) return unexplored;
+  if (exploredNothing(exploration)) return unexplored;
   if (forecast) {
     const title = `It would begin with ${plural(forecast.plans.length, "plan")}, and go on to pairs, other faults and repeats`;
     return [...unexplored, ...remark(title, firstFew(forecast.plans.map(words), MAX_PLANS))];

@@ -77,13 +77,11 @@ export class TraceQueries {
       ...conditions.map(([, value]) => value),
       limit + 1,
     );
-    const lines = rows
-      .slice(0, limit)
-      .map(async ({ key, alive_at, ...trace }) => ({
-        ...trace,
-        fate: fateOf(alive_at),
-        ...(await this.summaryOf(key)),
-      }));
+    const lines = rows.slice(0, limit).map(async ({ key, alive_at, ...trace }) => ({
+      ...trace,
+      fate: fateOf(alive_at),
+      ...(await this.summaryOf(key)),
+    }));
     return {
       traces: await Promise.all(lines),
       next_cursor: nextCursor(rows, limit) ?? (from > oldest ? from : null),

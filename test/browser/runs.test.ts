@@ -184,4 +184,9 @@ test("a search shows its progress and findings as it goes, and their evidence at
   await click(page, "link", "Searches");
   await page.getByRole("link", { name: `shrink ${id.slice(0, 8)} finished` }).click();
   await shows(page.locator(".finding"), "duplicate_effect");
+
+  await tq("explore", "s.yaml", "--agent", (await agentAt((_, response) => response.writeHead(500).end())).url);
+  await click(page, "link", "Searches");
+  await page.getByRole("link", { name: /explore checkout failed .*No result/ }).click();
+  await shows(page, "Nothing was explored.");
 });

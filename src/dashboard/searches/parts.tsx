@@ -25,20 +25,25 @@ export function subjectOf({ report }: SearchLine): string {
   return report ? `${report.command} ${short(report.about)}` : "a search of an earlier release";
 }
 
+/** "No finding" is good news, so only a search that came to its end may say it. */
 export function findingsOf(search: SearchLine): string {
   const { length } = search.report?.findings ?? [];
+  const state = stateOf(search);
+  if (length === 0 && (state === "failed" || state === "dry run")) return "No result";
   const found = length > 0 ? counted(length, "finding") : "No finding";
-  return stateOf(search) === "finished" ? found : `${found} so far`;
+  return state === "finished" ? found : `${found} so far`;
 }
 
-/** How much of its budget it has spent. It may end before all is. */
+/** How much of its budget it has spent. It may finish before all is, and a short bar would then look like work left. */
 export function Spent({ search: { report, budget } }: { search: SearchLine }): VNode | null {
   return (
     report && (
       <div class="spent">
-        <div class="bar" aria-hidden="true">
-          <i class="effect" style={{ width: `${(100 * report.attempts) / budget}%` }} />
-        </div>
+        {report.state !== "finished" && (
+          <div class="bar" aria-hidden="true">
+            <i class="effect" style={{ width: `${(100 * report.attempts) / budget}%` }} />
+          </div>
+        )}
         <span>
           {report.attempts} of at most {counted(budget, "attempt")}
         </span>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { FindingNote } from "../../evidence/search-report.js";
 import type { SearchLine } from "../../store/searches.js";
-import { cut } from "../../views/value.js";
+import { LongText } from "../../views/value.js";
 import { Pending, Problem, useView } from "../shell/live.js";
 import { Heading, LinkButton, short, When } from "../shell/parts.js";
 import { link, type PageRoute } from "../shell/route.js";
@@ -15,7 +15,9 @@ function Finding({ check_id, status, reason, scenario, under, counts, trace_id, 
         <span class={`badge ${status === "inconclusive" ? "doubt" : "bad"}`}>{status.replaceAll("_", " ")}</span>{" "}
         <code>{check_id}</code>
       </h3>
-      <p>{cut(reason)}</p>
+      <p>
+        <LongText text={reason} />
+      </p>
       <dl class="talk">
         {rows.map(
           ([name, lines]) =>
@@ -63,7 +65,7 @@ export function Search({ query: { id = "" } }: PageRoute): VNode {
       <section class="card padded" aria-label="Progress">
         <Spent search={search} />
         {state === "running" && <p>Now: {report?.stage}. Findings get their trace and their test at the end.</p>}
-        {state !== "running" && state !== "finished" && (
+        {(state === "stopped" || state === "died") && (
           <p>
             It was last at work on <When time={used_at} />. To carry on, give the same command with{" "}
             <code>--resume {short(search_id)}</code>
@@ -78,7 +80,9 @@ export function Search({ query: { id = "" } }: PageRoute): VNode {
           <h3>{title}</h3>
           <ul>
             {lines.map((line) => (
-              <li key={line}>{cut(line)}</li>
+              <li key={line}>
+                <LongText text={line} />
+              </li>
             ))}
           </ul>
         </section>

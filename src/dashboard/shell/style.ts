@@ -131,6 +131,7 @@ div.rate b, .heat td { white-space: nowrap; }
   .name { flex: 1 1 20%; order: -2; } .row > .when, div.rate { order: 1; } .row > .when { margin-left: auto; }
   .traces .verdict { order: -1; } .traces .verdict:empty { display: none; }
   .traces .tools, .runs .chips { flex-basis: 100%; } div.rate { width: 55%; }
+  .searches .name, .searches .tools, .searches .row > div { flex-basis: 100%; } .searches .row > div { order: 2; }
   .count { color: var(--muted); font-size: 12.5px; } .unit { display: inline; }
   .changes .row > :nth-child(-n + 2) { flex-basis: 100%; } .changes .row > * { flex: 1; }
 }
