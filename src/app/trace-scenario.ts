@@ -52,8 +52,8 @@ export async function originalWithWords(
 export function withoutPeople<T>(document: T, warn?: (line: string) => void): T {
   const { value, addresses, phones } = anonymise(document);
   const mail = `${addresses} mail ${addresses === 1 ? "address" : "addresses"}`;
-  if (addresses + phones > 0)
-    warn?.(`Replaced ${mail} and ${plural(phones, "phone number")}. Names and other personal data remain.`);
+  const replaced = [addresses > 0 && mail, phones > 0 && plural(phones, "phone number")].filter(Boolean);
+  if (replaced.length > 0) warn?.(`Replaced ${replaced.join(" and ")}. Names and other personal data remain.`);
   return value;
 }
 

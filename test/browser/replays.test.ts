@@ -9,6 +9,7 @@ import { serve } from "../support/serve.js";
 import { click, expectAccessible, savedBy, shows, visit } from "./support.js";
 
 const SAME = "the same calls met the same faults";
+const DIFFERS = "it differs from the original";
 const ORDER = { order_id: "A-1001" };
 
 let here, sandbox, provider;
@@ -48,6 +49,7 @@ test("bad calls pair, count as new or missing, and the replay is closed from its
   for (const [tool, input] of bad) await sandbox.call("bad", tool, input);
   const same = await replayOf("bad");
   await same.expectCounts(["not made yet 3"]);
+  expect(await same.page.getByText(DIFFERS).count()).toBe(0);
   for (const [tool, input] of bad) await sandbox.call(same.id, tool, input);
   await shows(same.page, SAME);
   expect(await same.page.locator(".pair:not(.diverges) .call").count()).toBe(6);
@@ -70,6 +72,7 @@ test("another outcome, reply or order counts in the summary", async () => {
   for (const _ of [2, 3]) await call(waiting.url, "get_order", ORDER);
   await waiting.expectCounts(["another outcome 2"]);
   expect(await waiting.page.getByText(SAME).count()).toBe(0);
+  await shows(waiting.page, DIFFERS);
   await expectAccessible(waiting.page);
 
   const steps = [
@@ -87,13 +90,18 @@ test("a scenario of a replay keeps the original's input and expectations, and th
   const { page, id, url } = await replayOf(attempts[0].trace_id);
   await paysTwice({ sandbox_url: url });
   await click(page, "link", id.slice(0, 8));
+  await shows(page, "This is a replay");
+  const title = await page.locator("h1").boundingBox();
   const saved = await savedBy(page, "Save as a scenario");
   expect(parse(saved)).toMatchObject({
     user_input: "Charge order A-1001, and tell person1@example.com.",
     expected_state: ["length(state.charges) == `1`"],
     faults: [{ fault: "connection_reset" }],
   });
-  await shows(page, "Replaced 1 mail address");
+  await shows(page, "Replaced 1 mail address. Names");
+  expect((await page.locator("h1").boundingBox()).y).toBe(title.y);
+  const exported = await here.tq("export", id.slice(0, 8), "--format", "scenario");
+  expect(parse(exported.stdout)).toEqual(parse(saved));
   await expectAccessible(page);
 });
 

@@ -34,12 +34,14 @@ textarea, [name=settings] { font: 12.5px/1.5 var(--mono); resize: vertical; }
 .field > :not(span, legend, label) { width: 100%; }
 fieldset.field { display: flex; gap: 6px; padding: 0; border: 0; } legend { margin-bottom: 3px; }
 .button:has(:checked) { border-color: var(--effect); }
-.filters, .actions, .review, .ask { display: flex; flex-wrap: wrap; align-items: end; gap: 8px 10px; }
+.filters, .review, .ask { display: flex; flex-wrap: wrap; align-items: end; gap: 8px 10px; }
 .filters .field { flex: 1 1 140px; } .field.wide { flex: 2 1 220px; } form .filters .field:not(.wide) { flex: 0 1 200px; }
 .titled { margin-top: 8px; scroll-margin-top: 12px; } .titled h2 { flex: 4 1 200px; margin: 0; }
 
 .heading, .item-head { display: flex; flex-wrap: wrap; align-items: end; justify-content: space-between; gap: 4px 24px; }
-.heading { position: relative; row-gap: 12px; }
+.heading { position: relative; justify-content: start; gap: 12px 10px; } .heading > :first-child { flex: auto; }
+/* So that what a button has to say gets a row of its own, and moves nothing above it. */
+.actions { display: contents; }
 .actions .field { width: 200px; } .actions .notice, .review .notice { flex-basis: 100%; }
 .ask { position: absolute; z-index: 1; top: calc(100% + 8px); right: 0; width: min(100%, 460px); padding: 14px; box-shadow: 0 8px 24px #0003; }
 .crumbs { font-size: 12.5px; font-weight: 550; } .crumbs::before { content: "‹ "; color: var(--muted); } .crumbs a:not(:hover) { text-decoration: none; }
@@ -138,6 +140,7 @@ div.rate b, .heat td { white-space: nowrap; }
 @media (max-width: 760px) {
   main { padding: 18px 12px 40px; }
   h1 { font-size: 22px; } h2 small, .trend small { display: block; margin: 0; }
+  .heading > :first-child { flex-basis: 100%; }
   .top { flex-wrap: wrap; padding: 8px 12px 0; } .logo { flex: 1; }
   .top nav { order: 1; flex-basis: 100%; gap: 0; } .top nav a { flex: auto; padding: 9px 0; font-size: 13px; text-align: center; }
   .padded { padding: 14px 12px; } .item-head small { display: inline; }

@@ -71,10 +71,16 @@ function Summary({ trace: { closed }, counts, model, partial }: ReplayView): VNo
     name,
     value: String(counts[kind as keyof typeof names]),
   }));
-  const isSame = !model && !partial && Object.values(counts).every((count) => count === 0);
+  const { missing, unfired, ...certain } = counts;
+  // While it is open, the calls and faults that it lacks may still come.
+  const differs = Boolean(model) || Object.values(closed ? counts : certain).some((count) => count > 0);
+  const isSame = !differs && !partial && missing + unfired === 0;
   return (
     <section class="card divergence" aria-label="Divergence">
-      <h2>Divergence {isSame && <span class="chip good">✓ the same calls met the same faults</span>}</h2>
+      <h2>
+        Divergence {isSame && <span class="chip good">✓ the same calls met the same faults</span>}
+        {differs && <span class="chip ours">≠ it differs from the original</span>}
+      </h2>
       <Figures figures={figures} />
       {partial && (
         <p class="muted">An earlier release opened this replay, so bad calls, outcomes and replies are not compared.</p>

@@ -4,7 +4,6 @@ export const TRACES_STYLE = `
 .divergence .figures { column-gap: 22px; } .divergence .figures dd { font-size: 22px; }
 .closing { display: flex; align-items: center; gap: 10px; }
 .state > summary { padding: 10px 14px; font-weight: 550; }
-.heading:has(.notice:not(:empty)) .actions { flex: 1 1 360px; justify-content: end; }
 
 .clusters { display: grid; gap: 8px; }
 .cluster > summary, .cluster li { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 12px; }
