@@ -70,6 +70,14 @@ test("the start of an id will do in an address, unless several begin so", async 
   expect(errors.splice(0).filter((error) => !error.includes("409"))).toEqual([]);
 });
 
+test("a mistake in an address is told in a sentence", async () => {
+  const { page, errors } = await visit(`${sandbox.controlUrl}/#/traces?verdict=FAILS`);
+  await shows(page, /^Unknown verdict "FAILS"\. Use one of: PASS, FAIL, /);
+  await page.goto(`${sandbox.controlUrl}/#/clusters?origin=logs`);
+  await shows(page, /^Unknown origin "logs"\. Did you mean "log"\?$/);
+  expect(errors.splice(0).filter((error) => !error.includes("422"))).toEqual([]);
+});
+
 test("a live trace is followed past a page's end, and stays there when it closes", async () => {
   const trace = await sandbox.open();
   await fill(trace, 100);

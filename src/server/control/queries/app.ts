@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import * as z from "zod";
 import { SandboxError, UserError } from "../../../core/errors.js";
+import { choice } from "../../../core/fields.js";
 import type { Store } from "../../../store/store.js";
 import { checked, json, refusal } from "../requests.js";
 import { labelsPart } from "./labels.js";
@@ -11,7 +12,7 @@ import { searchView } from "./search.js";
 import { unreadable } from "./thread.js";
 import type { Commands } from "./trace.js";
 import { addTraceViews } from "./trace-views.js";
-import { type AddView, cursor, id, page, status, text } from "./views.js";
+import { type AddView, cursor, id, page, statusOr, text } from "./views.js";
 
 const RUNS_ON_A_PAGE = 25;
 const MAX_AGENTS = 50;
@@ -41,15 +42,13 @@ export function queryApp(store: Store, commands: Commands): Hono {
     ...(await store.runQueries.page({ ...query, limit: RUNS_ON_A_PAGE })),
     agents: await store.runQueries.agents(MAX_AGENTS),
   }));
-  view(
-    "run",
-    { id, page, status: status.or(z.enum(["RUNNING", "WAITING"])).optional(), scenario: text, fault: text },
-    (query) => runView(store, query),
+  view("run", { id, page, status: statusOr("RUNNING", "WAITING"), scenario: text, fault: text }, (query) =>
+    runView(store, query),
   );
   view("comparison", { baseline: id, candidate: id }, (query) => comparisonView(store, query));
   view("searches", { cursor }, (query) => store.searches.page({ ...query, limit: RUNS_ON_A_PAGE }));
   view("search", { id }, (query) => searchView(store, query));
-  view("review", { show: z.enum(["waiting", "reviewed"]).default("waiting"), cursor, also: text }, (query) =>
+  view("review", { show: choice("queue", ["waiting", "reviewed"]).default("waiting"), cursor, also: text }, (query) =>
     reviewView(store, query),
   );
 

@@ -1,15 +1,16 @@
 import * as z from "zod";
 import { SandboxError, UserError } from "../../../core/errors.js";
+import { choice } from "../../../core/fields.js";
 import { TRACE_ORIGINS } from "../../../store/failure-candidates.js";
 import type { Store } from "../../../store/store.js";
 import { unknown } from "../requests.js";
 import { replayView } from "./replay.js";
 import { stateView } from "./state.js";
 import { type Commands, traceView } from "./trace.js";
-import { type AddView, cursor, id, ordinal, status, text } from "./views.js";
+import { type AddView, cursor, id, ordinal, statusOr, text } from "./views.js";
 
 export function addTraceViews(view: AddView, store: Store, commands: Commands): void {
-  const filter = { search: text, tool: text, fault: text, verdict: status.or(z.literal("none")).optional() };
+  const filter = { search: text, tool: text, fault: text, verdict: statusOr("none") };
   view("traces", { ...filter, cursor, limit: ordinal.max(100).default(50) }, (query) =>
     store.traceQueries.search(query),
   );
@@ -26,5 +27,5 @@ export function addTraceViews(view: AddView, store: Store, commands: Commands): 
     return (await store.traceQueries.call(id, seq)) ?? unknown("call", `${id}:${seq}`);
   });
   view("replay", { id, page: ordinal.optional() }, (query) => replayView(store, query));
-  view("clusters", { origin: z.enum(TRACE_ORIGINS).optional() }, ({ origin }) => commands.clusters(origin));
+  view("clusters", { origin: choice("origin", TRACE_ORIGINS).optional() }, ({ origin }) => commands.clusters(origin));
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { SandboxError } from "../../../core/errors.js";
+import { choice } from "../../../core/fields.js";
 import { STATUSES } from "../../../evidence/documents.js";
 
 /** Serves `GET /api/dashboard/NAME`, whose query has this shape. */
@@ -14,7 +15,10 @@ export const id = z.string();
 export const cursor = z.coerce.number().int().min(0).optional();
 export const ordinal = z.coerce.number().int().min(1);
 export const page = ordinal.default(1);
-export const status = z.enum(STATUSES);
+
+/** A verdict, or one of these other words. */
+export const statusOr = <const Word extends string>(...words: Word[]) =>
+  choice("verdict", [...STATUSES, ...words]).optional();
 
 /** Of the records whose ids start so, as the terminal prints them. */
 export function onlyOne<T>([found, another]: T[], kind: "run" | "search", start: string): T {
