@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { failedChecks } from "../checks/cause.js";
 import { cached, Tally } from "../core/collections.js";
-import { turnsIn } from "../evidence/archive.js";
+import { isLogged, turnsIn } from "../evidence/archive.js";
 import { gradeAlone } from "../search/bare-trace.js";
 import { type Cluster, Clusters, type FeedbackByTool } from "../search/clusters.js";
 import type { CandidateChoice } from "../store/failure-candidates.js";
@@ -10,6 +10,9 @@ import type { Store } from "../store/store.js";
 export interface ClusterMember {
   trace_id: string;
   started_at: string;
+  /** "a run", "staging", or the log's file. */
+  from: string;
+  calls: number;
   /** The first evidence of its failure, such as `call:2`. */
   at?: string;
   feedback: string[];
@@ -54,7 +57,9 @@ export async function clustersIn(store: Store, choice?: CandidateChoice): Promis
     const feedback = [...new Set(turnsIn(trace).flatMap((turn) => turn.feedback ?? []))];
     for (const label of feedback) labels.add(label);
     const at = failedChecks(checks)[0]?.evidence_refs[0];
-    members.unshift({ trace_id: trace.trace_id, started_at: trace.started_at, at, feedback });
+    const from = isLogged(trace) ? trace.log.file : candidate.checks ? "a run" : "staging";
+    const { trace_id, started_at, calls } = trace;
+    members.unshift({ trace_id, started_at, from, calls: calls.length, at, feedback });
     members.splice(MAX_MEMBERS);
   }
   const ranked = clusters.ranked.map((cluster) => {

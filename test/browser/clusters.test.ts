@@ -34,6 +34,7 @@ test("failures of staging and of logs are grouped, with their feedback, and lead
   ]);
   expect(await page.locator("tbody").innerText()).toMatch(/create_refund\s+1 corrected/);
   await page.locator(".cluster summary").first().click();
+  await shows(page, "3 calls, from log");
   await expectAccessible(page);
 
   await page.locator(".cluster li", { hasText: "corrected" }).getByRole("link").click();
@@ -43,6 +44,7 @@ test("failures of staging and of logs are grouped, with their feedback, and lead
   await page.getByLabel("From").selectOption("staging");
   await shows(page, "1 failing trace, 1 cause");
   await page.locator(".cluster summary").click();
+  await shows(page, "2 calls, from staging");
   await page.setViewportSize({ width: 390, height: 700 });
   await expectAccessible(page);
   await click(page, "link", staging.id.slice(0, 8));

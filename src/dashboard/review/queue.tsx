@@ -14,12 +14,15 @@ import { Verdict } from "./verdict.js";
 type ItemProps = { item: ReviewItem; onWritten(): void; onSaved(words: string): void };
 
 function Item({ item, onWritten, onSaved }: ItemProps): VNode {
-  const { attempt_id, trace_id, scenario, repeat, run_id, agent, turns, checks, reviews, readings } = item;
+  const { attempt_id, trace_id, scenario, variant, repeat, run_id, agent, turns, checks, reviews, readings } = item;
   return (
     <article class="card padded" onInput={onWritten}>
       <div class="item-head">
         <h2>
-          {scenario} <small>#{repeat}</small>
+          {scenario}{" "}
+          <small>
+            {variant} #{repeat}
+          </small>
         </h2>
         <p class="facts muted">
           <span>{agent}</span>

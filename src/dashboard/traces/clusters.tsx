@@ -45,11 +45,14 @@ function ClusterRow({ cluster, details: { members, labels } }: ClustersView["ran
           {traces > members.length && ` These are the latest ${members.length}.`}
         </p>
         <ul>
-          {members.map(({ trace_id, started_at, at, feedback }) => (
+          {members.map(({ trace_id, started_at, from, calls, at, feedback }) => (
             <li key={trace_id}>
               <a href={link("trace", { id: trace_id, at })}>
                 <code>{short(trace_id)}</code>
               </a>
+              <small>
+                {counted(calls, "call")}, from {from}
+              </small>
               <Labels counts={feedback.map((label) => [label])} />
               <span class="when">
                 <When time={started_at} />
@@ -69,8 +72,7 @@ function FeedbackByTool({ feedback }: ClustersView): VNode | null {
   return (
     <>
       <h2>
-        Feedback{" "}
-        <small>in the users' next messages, whether the trace fails or not. These are hints, not verdicts</small>
+        Feedback <small>Hints in the users' next messages, from all traces. They are not verdicts</small>
       </h2>
       <table class="card">
         <thead>

@@ -4,7 +4,7 @@ import { doubtsAmong, isAbout, type Review, standing } from "../../../statistics
 import type { Store } from "../../../store/store.js";
 
 export interface ReviewItem
-  extends Pick<AttemptDocument, "attempt_id" | "trace_id" | "scenario" | "repeat" | "readings"> {
+  extends Pick<AttemptDocument, "attempt_id" | "trace_id" | "scenario" | "variant" | "repeat" | "readings"> {
   run_id: string;
   agent: string;
   turns: Turn[];
@@ -42,7 +42,7 @@ async function itemOf(store: Store, attempt_id: string): Promise<ReviewItem | un
   const graded = await store.runQueries.graded("attempt_id", attempt_id);
   if (!graded) return undefined;
   const { run_id, agent, turns, attempt } = graded;
-  const { trace_id, scenario, repeat, readings } = attempt;
+  const { trace_id, scenario, variant, repeat, readings } = attempt;
   const reviews = standing(await store.reviews.of(attempt_id));
   const doubts = doubtsAmong(attempt.checks);
   // A later grading may have decided a check that a person had reviewed.
@@ -51,5 +51,5 @@ async function itemOf(store: Store, attempt_id: string): Promise<ReviewItem | un
       doubts.includes(check) ||
       reviews.some((review) => (review.outdated ? review.check_id === check.check_id : isAbout(review, check))),
   );
-  return { attempt_id, trace_id, scenario, repeat, readings, run_id, agent, turns, checks, reviews };
+  return { attempt_id, trace_id, scenario, variant, repeat, readings, run_id, agent, turns, checks, reviews };
 }
