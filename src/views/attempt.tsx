@@ -9,7 +9,7 @@ import { shownStatus } from "./progress.js";
 import { reasonsOf } from "./reasons.js";
 import { Badge } from "./status.js";
 import { anchorOf, Timeline } from "./timeline.js";
-import { cut } from "./value.js";
+import { cut, LongText } from "./value.js";
 
 export interface AttemptProps {
   attempt: AttemptDocument;
@@ -57,7 +57,11 @@ export function Attempt({ attempt, trace, replay, repeated, open, linkTo, childr
         {shownStatus(attempt) === "NOT_RUN" ? (
           <p class="muted">The run ended before this attempt began.</p>
         ) : (
-          reason && <p>{cut(reason)}</p>
+          reason && (
+            <p>
+              <LongText text={reason} />
+            </p>
+          )
         )}
         <Checks checks={checks} linkTo={linkTo ?? here}>
           {trace && <Timeline trace={trace} cited={citedBy(attempt)} />}

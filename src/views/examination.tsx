@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Examination, Execution, JudgeDimension, Opinion } from "../evidence/examination.js";
 import { duration, score } from "./figures.js";
 import { Readings } from "./readings.js";
-import { cut, Value } from "./value.js";
+import { cut, LongText, Value } from "./value.js";
 
 const MAX_SUGGESTIONS = 10;
 
@@ -24,7 +24,9 @@ function Scores({ scores, evidence, suggestions, answers }: Opinion): VNode {
       {(Object.entries(scores) as [JudgeDimension, number][]).map(([name, value]) => (
         <div key={name} class="scored">
           <ScoreBar name={name} value={value} />
-          <p class="muted">{cut(evidence[name])}</p>
+          <p class="muted">
+            <LongText text={evidence[name]} />
+          </p>
         </div>
       ))}
       {answers.map(({ question, answer, evidence: grounds }) => (

@@ -42,8 +42,8 @@ header { margin-bottom: 18px; }
 .figures dd { font-size: 30px; font-weight: 650; line-height: 1.2; }
 .figures small { display: block; }
 .small dd { font-size: 15px; } .small small { display: inline; } .small .figures { column-gap: 20px; }
-.counts { display: grid; grid-template-columns: repeat(auto-fill, minmax(152px, 1fr)); gap: 6px; margin-top: 6px; }
-.counts li { white-space: nowrap; } .counts b { display: inline-block; min-width: 1.3em; }
+.counts { display: grid; grid-template-columns: auto auto; gap: 6px 12px; margin-top: 6px; }
+.counts li { white-space: nowrap; } .counts b { display: inline-block; min-width: 1.5em; }
 .none, .none .badge { background: none; color: var(--muted); } .none b { font-weight: 400; }
 .dimension { display: grid; grid-template-columns: 11.5em 1fr 3.2em; align-items: center; gap: 10px; }
 .dimension b { text-align: right; }
@@ -63,6 +63,7 @@ tbody th { font-weight: 550; }
 .attempt > summary > .headline { flex: 1; overflow: hidden; color: var(--muted); text-overflow: ellipsis; white-space: nowrap; }
 .attempt[open] > summary > .headline { visibility: hidden; }
 .body { display: grid; gap: 12px; padding: 14px 16px; border-top: 1px solid var(--line); }
+.attempt > .body { scroll-margin-top: 96px; }
 .checks li { display: flex; align-items: baseline; gap: 10px; padding: 3px 0; }
 .checks .badge { flex: none; } .checks code { font-weight: 700; } .checks a { display: inline-block; margin-left: 10px; white-space: nowrap; }
 .examined { display: grid; gap: 6px; }
@@ -115,7 +116,7 @@ del:not(.lines) { text-decoration: line-through var(--tone); }
   main { padding: 18px 12px 40px; }
   .overview, .scored { grid-template-columns: 1fr; }
   .overview .card { gap: 8px; }
-  th, td { padding: 8px; } td small { display: block; }
+  th, td { padding: 8px; } td small { display: block; } tbody th { width: 34%; } thead th { white-space: normal; overflow-wrap: normal; } td .tally { margin: 0; }
   .attempt > summary { flex-wrap: wrap; }
   .attempt > summary > .headline { order: 1; flex-basis: 100%; white-space: normal; }
   .attempt[open] > summary > .headline { display: none; }

@@ -122,9 +122,11 @@ test("a link in the report opens the row that it leads to", async () => {
   const { run_id } = (await run("p.yaml", "--agent", (await agentAt(paysTwice)).url)).json();
   const file = join(cwd, "report.html");
   writeFileSync(file, await savedBy(await open(`run?id=${run_id.slice(0, 8)}`), "Save the report"));
-  const { page } = await visit(pathToFileURL(file).href);
+  const { page } = await visit(pathToFileURL(file).href, { viewport: { width: 390, height: 250 } });
   await click(page, "link", "calm");
   await shows(page.locator(".attempt").last(), "Checks that passed");
+  expect((await page.locator(".attempt > summary").last().boundingBox()).y).toBeGreaterThanOrEqual(0);
+  await expectAccessible(page);
   await click(page, "link", "call 1");
   await shows(page, "True result");
 });
