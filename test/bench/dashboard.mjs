@@ -103,13 +103,16 @@ async function measure() {
     };
     for (let round = 0; round < ROUNDS; round++)
       for (const [name, view] of Object.entries(views)) opened[name] = [...(opened[name] ?? []), await open(...view)];
+    // It grades 2,000 traces for each load, so it is timed but not held to the target of the views that only read.
+    const clusters = [];
+    for (let round = 0; round < ROUNDS; round++) clusters.push(await open("clusters", ".cluster"));
     const meanwhile = await callTimes();
 
     const spread = (times, shares) =>
       Object.fromEntries(Object.entries(shares).map(([name, share]) => [name, Math.round(quantile(times, share))]));
     const table = (rows, shares) =>
       console.table(Object.fromEntries(Object.entries(rows).map(([name, times]) => [name, spread(times, shares)])));
-    table(opened, { median_ms: 0.5, slowest_ms: 1 });
+    table({ ...opened, "clusters (no target)": clusters }, { median_ms: 0.5, slowest_ms: 1 });
     table({ "calls alone": alone, "calls while views open": meanwhile }, { p50_ms: 0.5, p99_ms: 0.99, slowest_ms: 1 });
     const met =
       Object.values(opened)
@@ -119,7 +122,7 @@ async function measure() {
       `${cpus().length} cores, load ${loadavg()[0].toFixed(1)}, Node ${process.version}, Chromium ${browser.version()}`,
     );
     console.log(
-      `${met ? "Met" : "Missed"}: each view under ${OPEN_TARGET_MS} ms, and each call under ${CALL_TARGET_MS} ms`,
+      `${met ? "Met" : "Missed"}: each view but clusters under ${OPEN_TARGET_MS} ms, and each call under ${CALL_TARGET_MS} ms`,
     );
     if (!met) process.exitCode = 1;
   } finally {
