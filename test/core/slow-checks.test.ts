@@ -2,10 +2,12 @@ import { search } from "@jmespath-community/jmespath";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { asOneCall } from "../../src/core/contract/budget.js";
 import { compileExpression } from "../../src/core/contract/expression.js";
 import { validatorOf, violationOf } from "../../src/core/contract/json-schema.js";
 import { withoutUnknownFields } from "../../src/core/contract/unknown-fields.js";
 import { matchRoute } from "../../src/core/engine/routes.js";
+import { rerun } from "../../src/core/replay/rerun.js";
 import { contractsOf, LARGE, orders, SLOW } from "../bench/endurance/slow-checks.mjs";
 import { traceOn, worldOf } from "../support/engine.js";
 
@@ -37,6 +39,26 @@ describe("a check that would be slow", () => {
     expect(matchRoute(routes, "GET", `/files/${"-".repeat(2000)}`)).toBeUndefined();
     const { pathValues } = matchRoute(routes, "GET", "/files/-1-2-3-4-5-6.json.json");
     expect(pathValues).toEqual({ a: "-1", b: "2", c: "3", d: "4", e: "5-6.json" });
+  });
+
+  const squares = (times) => {
+    const responses = [...Array(times).fill({ when: "input.n[?$.input.n[?@ < `0`]]", output: 1 }), { output: 0 }];
+    return worldOf([], [{ tool_name: "square", input_schema: {}, responses }], {});
+  };
+  const numbers = (count) => ({ n: Array.from({ length: count }, (_, at) => at) });
+  const again = (world, call) => rerun(traceOn(world).engine, call);
+
+  it("may be many quick ones, which share the call's steps, and is then refused alike in a replay", () => {
+    expect(traceOn(squares(1)).call("square", numbers(200)).result.output).toBe(0);
+    const refused = traceOn(squares(50)).call("square", numbers(200));
+    expect([refused.sandbox_error, again(squares(50), refused)]).toEqual(["check_too_slow", refused]);
+  });
+
+  it("replays where a release without these limits has recorded its end", () => {
+    const call = () => traceOn(squares(1)).call("square", numbers(1000));
+    const recorded = asOneCall(call, "ended");
+    expect([call().sandbox_error, recorded.result.output]).toEqual(["check_too_slow", 0]);
+    expect(again(squares(1), recorded)).toEqual(recorded);
   });
 
   it("has more steps where it has more data to read", () => {

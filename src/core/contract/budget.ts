@@ -96,12 +96,12 @@ function stepsToRead(value: Json | undefined): number {
 
 /** The checks in this work share one call's steps. With a precedent, they end as they did then, whatever they take now. */
 export function asOneCall<T>(work: () => T, precedent?: Precedent): T {
-  const outer = account;
+  if (account) return work();
   account = { stepsTaken: 0, subjects: [], precedent };
   try {
     return work();
   } finally {
-    account = outer;
+    account = undefined;
   }
 }
 

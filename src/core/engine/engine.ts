@@ -1,4 +1,5 @@
 import { isModelCall, isToolCall, logLacks } from "../call-kinds.js";
+import { asOneCall } from "../contract/budget.js";
 import type { CallScope } from "../contract/expression.js";
 import { OAUTH_TOKEN, writes } from "../contract/schema.js";
 import { secretFieldsOf } from "../contract/secret-fields.js";
@@ -102,19 +103,9 @@ export class Engine {
   }
 
   call(request: CallRequest, recorded?: Given): Call | Waiting {
-    if (isModelCall(request)) return this.callModel(request, recorded);
-    const occasion = (): Occasion => this.occasionOf(request, keyed(this.seed, "bad call", request.seq).slice(0, 12));
-    const target = screen(request, this.world, this.kept, occasion);
-    if ("delivery" in target) return target;
-    const changes: Change[] = [];
-    return this.orRefuse(request, changes, () => {
-      const admitted = this.admit(request, target, changes, this.twins?.take(request), recorded);
-      if (isKeptAway(admitted)) return this.record(admitted);
-      const repeated = this.kept.find(target.contract, request);
-      if (repeated) return this.record(admitted, { result: repeated.result }, repeated.seq);
-      if (target.source) return this.askOutside(admitted, target.source, recorded !== undefined);
-      return this.record(admitted, this.answererOf(request.tool).answer(admitted));
-    });
+    return asOneCall(() =>
+      isModelCall(request) ? this.callModel(request, recorded) : this.callTool(request, recorded),
+    );
   }
 
   /** A call whose secrets are digests cannot be answered again, so its record says what it did. */
@@ -133,6 +124,21 @@ export class Engine {
     const target = this.world.targetOf(request);
     if (!target?.source) return refusedCall(request, UNANSWERED);
     return this.askOutside(this.admit(request, target, [], this.twins?.take(request), { faults }), target.source, true);
+  }
+
+  private callTool(request: CallRequest, recorded?: Given): Call | Waiting {
+    const occasion = (): Occasion => this.occasionOf(request, keyed(this.seed, "bad call", request.seq).slice(0, 12));
+    const target = screen(request, this.world, this.kept, occasion);
+    if ("delivery" in target) return target;
+    const changes: Change[] = [];
+    return this.orRefuse(request, changes, () => {
+      const admitted = this.admit(request, target, changes, this.twins?.take(request), recorded);
+      if (isKeptAway(admitted)) return this.record(admitted);
+      const repeated = this.kept.find(target.contract, request);
+      if (repeated) return this.record(admitted, { result: repeated.result }, repeated.seq);
+      if (target.source) return this.askOutside(admitted, target.source, recorded !== undefined);
+      return this.record(admitted, this.answererOf(request.tool).answer(admitted));
+    });
   }
 
   /** Nothing is validated, since that is the provider's business. Rules see the whole request, and the record what is new. */
@@ -197,7 +203,7 @@ export class Engine {
     const finish = (answer: Answer | SandboxError): Call =>
       answer instanceof SandboxError
         ? { ...withoutAnswer(admitted, answer), changes: admitted.changes, twin_seq: twin?.seq }
-        : this.orRefuse(request, answer.changes ?? [], () => this.record(admitted, answer));
+        : this.orRefuse(request, answer.changes ?? [], () => asOneCall(() => this.record(admitted, answer)));
     if (!tool.real) return { question: this.withState(admitted), finish };
     if (recorded || !this.twins) return { question: admitted, finish };
     if (twin?.result) return finish({ result: twin.result });

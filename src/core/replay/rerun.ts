@@ -1,4 +1,5 @@
 import { isUnanswered } from "../call-kinds.js";
+import { asOneCall, type Precedent, TOO_SLOW } from "../contract/budget.js";
 import type { Engine, Waiting } from "../engine/engine.js";
 import { SandboxError } from "../errors.js";
 import { asText, fieldOf, tryParse } from "../json.js";
@@ -13,6 +14,10 @@ export function rerun(engine: Engine, recorded: Call): Call {
 
 /** The first half of that. */
 export function readmit(engine: Engine, recorded: Call): Call | Waiting {
+  return asOneCall(() => admitAgain(engine, recorded), precedentOf(recorded));
+}
+
+function admitAgain(engine: Engine, recorded: Call): Call | Waiting {
   const { result, changes, warnings, faults, delivery, ...rest } = recorded;
   const { invalid, sandbox_error, took_effect, repeat_of, twin_seq, mismatch, ...request } = rest;
   if (recorded.masked) {
@@ -26,7 +31,12 @@ export function readmit(engine: Engine, recorded: Call): Call | Waiting {
 
 export function finishAsRecorded({ finish }: Waiting, recorded: Call): Call {
   const { result, changes } = recorded;
-  return finish(result ? { result, changes: changes.filter(({ by }) => !by) } : refusalIn(recorded));
+  const answer = result ? { result, changes: changes.filter(({ by }) => !by) } : refusalIn(recorded);
+  return asOneCall(() => finish(answer), precedentOf(recorded));
+}
+
+function precedentOf(recorded: Call): Precedent {
+  return recorded.sandbox_error === TOO_SLOW ? { refusal: refusalIn(recorded).message } : "ended";
 }
 
 function refusalIn({ delivery, sandbox_error = "not_recorded" }: Call): SandboxError {
