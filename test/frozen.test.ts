@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
+import { asStreamed } from "../src/core/replay/streamed.js";
 import { firstDifference } from "../src/core/replay/verify.js";
 import { SearchStore } from "../src/store/searches.js";
 import { Sqlite } from "../src/store/sqlite.js";
@@ -66,7 +67,8 @@ it("the search in a store of format 3 has each of its attempts, and they replay"
   const names = await db.column("SELECT name FROM search_attempts");
   const attempts = await Promise.all(names.map((name) => searches.attempt(search_id, name)));
   await db.close();
-  expect(attempts.map(({ trace }) => firstDifference(trace))).toEqual(Array(7).fill(undefined));
+  const differences = await Promise.all(attempts.map(({ trace }) => firstDifference(asStreamed(trace))));
+  expect(differences).toEqual(Array(7).fill(undefined));
   expect(attempts.filter(({ verdict }) => verdict.status === "FAIL")).toHaveLength(5);
 });
 

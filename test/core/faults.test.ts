@@ -6,6 +6,7 @@ import { tryParse } from "../../src/core/json.js";
 import { traceDocument } from "../../src/core/replay/document.js";
 import { traceDocumentSchema } from "../../src/core/replay/document-schema.js";
 import { pinsOf } from "../../src/core/replay/pins.js";
+import { asStreamed } from "../../src/core/replay/streamed.js";
 import { firstDifference } from "../../src/core/replay/verify.js";
 import { faultsOf, traceOn, worldOf } from "../support/engine.js";
 
@@ -134,12 +135,13 @@ describe("lasting faults", () => {
   });
 });
 
-it("a call that a fault made the sandbox fail on replays as that failure", () => {
+it("a call that a fault made the sandbox fail on replays as that failure", async () => {
   const strict = [{ ...ECHO[0], output_schema: { maxItems: 0 }, responses: [{ output: "${state.rows}" }] }];
   const world = worldOf([{ fault: "state_change", calls: 1, effects: { insert: "rows", value: 1 } }], strict);
   const { call, calls } = traceOn(world);
   expect([call("echo").sandbox_error, call("echo").delivery.body]).toEqual(["bad_output", "[]"]);
-  expect(firstDifference(traceDocument({ seed: "seed", setup: world.setup }, calls))).toBeUndefined();
+  const trace = traceDocument({ seed: "seed", setup: world.setup }, calls);
+  expect(await firstDifference(asStreamed(trace))).toBeUndefined();
 });
 
 describe("any trace under chaos", () => {
@@ -164,9 +166,9 @@ describe("any trace under chaos", () => {
     credential: fc.constantFrom(undefined, "a", "b"),
   });
 
-  it("replays identically from its document, and a live replay of the same calls meets the same faults", () => {
-    fc.assert(
-      fc.property(fc.string(), fc.array(step, { minLength: 5, maxLength: 25 }), (seed, steps) => {
+  it("replays identically from its document, and a live replay of the same calls meets the same faults", async () => {
+    await fc.assert(
+      fc.asyncProperty(fc.string(), fc.array(step, { minLength: 5, maxLength: 25 }), async (seed, steps) => {
         const { call, calls } = traceOn(world, seed);
         let at_ms = 0;
         for (const { asked, waitMs, credential } of steps) {
@@ -183,9 +185,8 @@ describe("any trace under chaos", () => {
           closed: false,
           setup: world.setup,
         };
-        expect(
-          firstDifference(traceDocumentSchema.parse(JSON.parse(JSON.stringify(traceDocument(head, calls))))),
-        ).toBeUndefined();
+        const stored = traceDocumentSchema.parse(JSON.parse(JSON.stringify(traceDocument(head, calls))));
+        expect(await firstDifference(asStreamed(stored))).toBeUndefined();
 
         const replay = new Engine(world, seed, { pins: pinsOf(calls) });
         for (const recorded of calls) {

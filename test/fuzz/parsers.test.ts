@@ -11,6 +11,7 @@ import { loadProfile } from "../../src/config/profiles.js";
 import { loadScenarios } from "../../src/config/scenarios.js";
 import { withWarnings } from "../../src/config/warnings.js";
 import { compileTemplate } from "../../src/core/contract/template.js";
+import { asStreamed } from "../../src/core/replay/streamed.js";
 import { firstDifference } from "../../src/core/replay/verify.js";
 import { isAttempt } from "../../src/evidence/archive.js";
 import { definitionsIn, jsonEntries } from "../../src/importers/documents.js";
@@ -69,7 +70,7 @@ it("trace documents", () => {
   const colors = createColors(false);
   return survives(damagedJson([trace]), 150, userError, async (text) => {
     const read = await traceFrom(asFile(text), "");
-    firstDifference(read);
+    await firstDifference(asStreamed(read));
     traceHtml(read);
     const lines = [...timeline(read, colors), ...(isAttempt(read) ? conversationLines(read, colors) : [])];
     expect(lines.join("")).not.toContain("\u001b");
@@ -201,5 +202,5 @@ it("requests", async () => {
       ]);
     },
   );
-  expect(firstDifference(await box.trace("fuzz"))).toBeUndefined();
+  expect(await firstDifference(asStreamed(await box.trace("fuzz")))).toBeUndefined();
 });

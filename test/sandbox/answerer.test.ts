@@ -2,6 +2,7 @@
 import { expect, it } from "vitest";
 import { contractSchema } from "../../src/core/contract/schema.js";
 import { DEFAULT_CLOCK } from "../../src/core/engine/world.js";
+import { asStreamed } from "../../src/core/replay/streamed.js";
 import { firstDifference } from "../../src/core/replay/verify.js";
 import { Sandbox } from "../../src/sandbox/sandbox.js";
 import { Store } from "../../src/store/store.js";
@@ -31,6 +32,6 @@ it("is asked once for a call: its result and changes are recorded, and resuming 
   expect(await afterRestart(0)).toMatchObject({ sandbox_error: "internal", changes: [] });
   expect((await afterRestart(3)).result.output).toBe(5);
   const trace = await store.traces.read("one");
-  expect([asked, trace.state, firstDifference(trace)]).toEqual([[2, 0, 3], { total: 5 }, undefined]);
+  expect([asked, trace.state, await firstDifference(asStreamed(trace))]).toEqual([[2, 0, 3], { total: 5 }, undefined]);
   await store.close();
 });

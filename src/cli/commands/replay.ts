@@ -7,7 +7,7 @@ import { isModelCall } from "../../core/call-kinds.js";
 import { messageOf, UserError } from "../../core/errors.js";
 import { comparableTrace } from "../../core/replay/document-schema.js";
 import { asStreamed, type StreamedTrace } from "../../core/replay/streamed.js";
-import { firstDifferenceIn } from "../../core/replay/verify.js";
+import { firstDifference } from "../../core/replay/verify.js";
 import type { TraceDocument } from "../../core/trace.js";
 import { plural } from "../../core/words.js";
 import { addressLines } from "../../report/greeting.js";
@@ -95,7 +95,7 @@ async function replayAttempt(io: Io, trace: TraceDocument, options: RunningFlags
 
 async function verify(io: Io, trace: StreamedTrace, options: ReplayOptions): Promise<void> {
   const { trace_id } = trace.outline;
-  const difference = (await firstDifferenceIn(trace)) ?? null;
+  const difference = (await firstDifference(trace)) ?? null;
   const report = { trace_id, calls: trace.count, identical: !difference, first_difference: difference };
   print(io, options, report, ({ red, green }) =>
     difference

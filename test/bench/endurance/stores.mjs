@@ -6,6 +6,7 @@ import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { asStreamed } from "../../../dist/core/replay/streamed.js";
 import { firstDifference } from "../../../dist/core/replay/verify.js";
 import { Store } from "../../../dist/store/store.js";
 import { startPostgres } from "../../support/postgres.js";
@@ -80,7 +81,7 @@ async function replicas() {
     calls += replies.length;
     lost += replies.filter((text) => !stored.includes(text) || !stored.splice(stored.indexOf(text), 1)).length;
     if (trace) traces++;
-    if (trace && firstDifference(trace)) differing++;
+    if (trace && (await firstDifference(asStreamed(trace)))) differing++;
   }
   await store.close();
   report("answered calls lost in all that", `${lost} of ${calls}`, "none", lost === 0 && calls > 0);
