@@ -154,3 +154,10 @@ test("a command that prints without end is refused at the limit", async () => {
   const [attempt] = (await project().run("--agent-cmd", "yes")).json().attempts;
   expect(attempt.checks[0].reason).toContain("8 MiB");
 });
+
+test("a command that crashes is reported by its error, not by the end of its stack", async () => {
+  const { run } = project();
+  const crash = "const down = (n) => n ? down(n - 1) : JSON.parse(atob('bm8ga2V5')); down(20)";
+  const done = await run("--agent-cmd", `node -e "${crash}"`);
+  expect(done.stdout).toMatch(/SyntaxError: Unexpected token .*no key/);
+});

@@ -19,6 +19,8 @@ const WATCHED = '( (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec sh 
 const CANNOT_EXECUTE = [126, 127];
 const KEPT_STDERR_CHARS = 4000;
 const DRAIN_MS = 100;
+/** Node and Java print these after an error's message, which they would push out of the last words. */
+const STACK_LINES = /^[ \t]+at .*$|^Node\.js v.*$/gm;
 
 /** SDKs do not start without a key, though a recording needs none. */
 const STAND_IN_KEYS = { OPENAI_API_KEY: "replayed", ANTHROPIC_API_KEY: "replayed" };
@@ -82,8 +84,10 @@ export function endingOf(child: ChildProcessWithoutNullStreams): (cause?: string
   child.stderr.setEncoding("utf8").on("data", (piece: string) => {
     stderr = (stderr + piece).slice(-KEPT_STDERR_CHARS);
   });
-  return (cause) =>
-    [cause ?? child.signalCode ?? `exit code ${child.exitCode}`, clipped(stderr, "end")].filter(Boolean).join(": ");
+  return (cause) => {
+    const lastWords = clipped(stderr.replace(STACK_LINES, ""), "end");
+    return [cause ?? child.signalCode ?? `exit code ${child.exitCode}`, lastWords].filter(Boolean).join(": ");
+  };
 }
 
 /** Once it has exited and its output is read. A process that left the group may hold the pipes open for ever. */
