@@ -6,7 +6,7 @@ import { type Contract, contractSchema } from "../core/contract/schema.js";
 import { UserError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import { ContractCache } from "./contract-cache.js";
-import { bundled, findDataFile, isFolder } from "./files.js";
+import { bundled, dataFilesAt, findDataFile, isFolder } from "./files.js";
 import { withHandlerFound } from "./handlers.js";
 import type { Input } from "./inline.js";
 import { filesAmong, type Item, inlineItems, itemsIn } from "./items.js";
@@ -22,6 +22,11 @@ export interface Toolset {
 
 export function defaultContractPaths(): string[] {
   return [isFolder("contracts") ? "contracts" : bundled("contracts")];
+}
+
+/** Git drops an empty folder, so that must mean the same as none. */
+export function hasOwnContracts(): boolean {
+  return isFolder("contracts") && dataFilesAt("contracts").length > 0;
 }
 
 const NEEDS = "A contract needs tool_name and input_schema";

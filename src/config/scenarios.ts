@@ -15,8 +15,8 @@ import { type Named, selectorProblem } from "../core/profile/selector.js";
 import { badReferenceCalls, misspeltParams, toolNameSchema } from "../scenario/expectations.js";
 import type { Scenario, ScenarioCommands } from "../scenario/scenario.js";
 import { LOCAL_KEYS, type ScenarioFile, scenarioSchema } from "../scenario/schema.js";
-import { defaultContractPaths, loadToolset, type Toolset } from "./contracts.js";
-import { existing, isFolder } from "./files.js";
+import { defaultContractPaths, hasOwnContracts, loadToolset, type Toolset } from "./contracts.js";
+import { existing } from "./files.js";
 import { withHandlerFound } from "./handlers.js";
 import type { Input } from "./inline.js";
 import { filesAmong, type Item, inlineItems, itemsIn } from "./items.js";
@@ -138,7 +138,7 @@ class ScenarioLoader {
     const named = head?.contracts?.filter((entry) => typeof entry === "string");
     const own = named?.map((name) => (isAbsolute(name) ? name : join(folder, name)));
     // The bundled tools must not answer for a function that happens to have the name of one.
-    const hasNone = this.options.remote || (wrapped && !isFolder("contracts"));
+    const hasNone = this.options.remote || (wrapped && !hasOwnContracts());
     const paths = own ?? this.options.contracts ?? (hasNone ? undefined : defaultContractPaths());
     const loaded = head?.contracts?.some(isObject)
       ? this.problems.attempt(() => inlineToolset({ source, path }))

@@ -212,3 +212,11 @@ describe("an agent whose tools are functions", async () => {
     expect(await statusesWith(findings[0].scenario_file)).toEqual(["FAIL", "PASS"]);
   });
 });
+
+it("a scenario of wrapped functions takes an empty contracts folder as none", async () => {
+  const { tq } = project(
+    { contracts: undefined, expected_state: [], wrapped: ["charge"], faults: [LOST] },
+    { "contracts/.keep": "" },
+  );
+  expect(await tq("check", "s.yaml")).toMatchObject({ code: 0, stderr: "" });
+});
