@@ -9,6 +9,7 @@ import { type Colors, excerpt, safe } from "./terminal.js";
 const MAX_PLANS = 50;
 const MAX_ASIDES = 4;
 const MAX_ASIDE_CHARS = 100;
+const NO_CALL = "If it should have, check that its tools are wrapped, or use the sandbox's URL.";
 
 export function exploredNothing({ scenarios }: Exploration): boolean {
   return scenarios.every(({ control }) => control.status !== "PASS");
@@ -42,7 +43,9 @@ export function remarksOn(exploration: Exploration, colors: Colors): Remark[] {
   const words = (plan: ScenarioPlan): string =>
     `${namesScenario ? `${safe(plan.scenario)}: ` : ""}${planWords(plan).join(" + ")}`;
 
-  const unexplored = scenarios.flatMap(({ scenario, control }) => {
+  const unexplored = scenarios.flatMap(({ scenario, control, made_no_call }) => {
+    if (made_no_call)
+      return remark(`The agent made no call in ${safe(scenario)}, so there was none to break`, [NO_CALL]);
     const what = control.status === "FAIL" ? "The agent fails the control" : "The control could not be judged";
     const title = `${what}: ${safe(scenario)} with no fault at all. ${namesScenario ? "It was not" : "Nothing was"} explored.`;
     return remark(title, control.reasons.map(safe));

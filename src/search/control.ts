@@ -38,6 +38,7 @@ export async function passControl(
       report.control = { status: reasons.length > 0 ? "FAIL" : "PASS", reasons };
       if (reasons.length > 0) continue;
       report.expectations_dropped = dropped;
+      if (trial.trace.calls.length === 0) report.made_no_call = true;
       [trials.control, trials.base] = [trial, withPatience(lenient(task), trial.verdict)];
       // What the dropped expectations made of it says nothing against the agent.
       if (dropped.length > 0) trials.forget(CONTROL);

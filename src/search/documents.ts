@@ -77,6 +77,8 @@ export interface ScenarioControl {
   control: { status: "PASS" | "FAIL" | "NOT_JUDGED"; reasons: string[] };
   /** The scenario's own expectations that hold only under its own faults, and so were left out. */
   expectations_dropped: string[];
+  /** Present where the control passed without a call, so that there was none to break. */
+  made_no_call?: true;
 }
 
 /** With several scenarios, `scenario` lists their ids and `control` is the worst of theirs. */

@@ -104,3 +104,10 @@ test("a folder is explored without its regressions, and a scenario's repeat is t
     expect(readFileSync(join(cwd, duplicates[0].scenario_file), "utf8")).toMatch(/^repeat: \d+$/m);
   }
 });
+
+test("an agent that never calls the sandbox is not passed in silence", async () => {
+  const { tq } = project({ expected_state: [] });
+  const explore = (agent) => tq("explore", "s.yaml", "--agent", agent.url, "--settle-ms", "0", "--budget", "2");
+  expect((await explore(await agentAt(() => "Hello."))).stdout).toContain("The agent made no call in");
+  expect((await explore(await agentAt((request) => pay(request)))).stdout).not.toContain("made no call");
+});
