@@ -19,7 +19,12 @@ interface Addition {
   settle(failure?: unknown): void;
 }
 
-const APPEND = `INSERT INTO calls SELECT key, ?, ?, ?, ?, ?, ? FROM traces WHERE ${hasNotMoved("?", "?", "?")}`;
+const UNMOVED = `SELECT key FROM traces WHERE ${hasNotMoved("?", "?", "?")}`;
+const APPEND = {
+  // It copies what a SELECT inserts to a temporary table first, which is a third of the cost. A null key is ignored.
+  sqlite: `INSERT OR IGNORE INTO calls VALUES ((${UNMOVED}), ?, ?, ?, ?, ?, ?)`,
+  postgres: `WITH own AS (${UNMOVED}) INSERT INTO calls SELECT key, ?, ?, ?, ?, ?, ? FROM own`,
+};
 // The lock keeps a trace from being closed or deleted meanwhile. A race for one `seq` breaks the calls' constraint.
 const APPEND_ALL = `
   WITH given AS (
@@ -121,7 +126,7 @@ async function append(db: Database, { head, isNew, calls, tokens }: Addition): P
   // SQLite lets in one writer at a time. Here the lock does that, so either all the calls fit or the first does not.
   if (db.kind === "postgres") await db.all("SELECT 1 FROM traces WHERE trace_id = ? FOR UPDATE", trace_id);
   for (const { seq, at_ms, tool, faults, record, output } of calls)
-    if (!(await db.run(APPEND, seq, at_ms, tool, faults, record, output, trace_id, started_at, seq))) return false;
+    if (!(await db.run(APPEND[db.kind], trace_id, started_at, seq, seq, at_ms, tool, faults, record, output))) return false;
   for (const token of tokens) await insertBinding(db, token, trace_id);
   return true;
 }
