@@ -74,7 +74,8 @@ export abstract class Database {
   }
 
   async value<Value>(sql: string, ...parameters: Parameter[]): Promise<Value | undefined> {
-    return (await this.column<Value>(sql, ...parameters))[0];
+    const [row = {}] = await this.all<Record<string, Value>>(sql, ...parameters);
+    return Object.values(row)[0];
   }
 
   /** Reads a column of JSON. */

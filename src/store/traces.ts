@@ -5,7 +5,7 @@ import { isLogged, type LoggedTrace, withTurns } from "../evidence/archive.js";
 import { allCalls, eachCall, LAST_SEQ, rowOf, TRACE_KEY } from "./call-row.js";
 import { type Database, nextCursor } from "./database.js";
 import { readSetup, setupDigest } from "./kept.js";
-import { insertCall, insertHead } from "./trace-rows.js";
+import { insertCalls, insertHead } from "./trace-rows.js";
 
 export interface TraceSummary extends Pick<TraceHead, "trace_id" | "seed" | "replay_of" | "started_at"> {
   calls: number;
@@ -122,5 +122,5 @@ export class TraceStore {
 async function insert(db: Database, trace: TraceDocument): Promise<void> {
   if (!(await insertHead(db, trace, isLogged(trace) ? { log: trace.log, turns: trace.turns } : undefined))) return;
   const key = (await db.value<number>(`SELECT ${TRACE_KEY}`, trace.trace_id)) as number;
-  for (const call of trace.calls) await insertCall(db, key, rowOf(call));
+  for (const call of trace.calls) await insertCalls(db, [[key, rowOf(call)]]);
 }
