@@ -127,7 +127,7 @@ export class LiveTrace {
   async catchUp(): Promise<void> {
     const { trace_id, started_at } = this.head;
     const { engine } = this;
-    await this.created;
+    await this.created?.catch(() => {});
     const standing = await this.services.store.openTraces.standing(trace_id);
     if (standing?.started_at !== started_at) this.broken = true;
     if (this.broken || !standing) throw TRACE_MOVED;
@@ -199,7 +199,7 @@ export class LiveTrace {
       this.lastAdmitted = inLine.catch(() => {});
       entered = inLine.then(({ committing }) => committing);
     } else entered = this.commit(admit());
-    this.lastCommitted = entered.catch(() => {});
+    this.lastCommitted = entered;
     return entered;
   }
 
@@ -210,7 +210,7 @@ export class LiveTrace {
       const isNew = !this.stored;
       this.stored = true;
       const appended = this.services.store.openTraces.append(this.head, isNew, rowOf(recorded), mintedTokens(call));
-      if (isNew) this.created = appended.catch(() => {});
+      if (isNew) this.created = appended;
       await appended;
       if (isForClient(outcome)) this.engine.leaveUnanswered(call.seq, outcome as Waiting);
       return { outcome, recorded };
@@ -253,7 +253,7 @@ export class LiveTrace {
 
   private async readRecord(lastSeq: number): Promise<void> {
     const { engine, head, services } = this;
-    await this.lastCommitted;
+    await this.lastCommitted?.catch(() => {});
     if (this.broken) throw TRACE_MOVED;
     const ranges = [...(engine.unanswered?.keys() ?? [])].map((seq) => [seq - 1, seq]);
     const isBehind = lastSeq > engine.calls;

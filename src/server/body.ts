@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { finished } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { BoundedBytes } from "../core/bounded-bytes.js";
 import { cutBelow, type Json, tryParse, utf8Text } from "../core/json.js";
@@ -27,7 +28,15 @@ function endOfTurn(): Promise<void> {
 }
 
 /** Unpacked. Nothing where the body is over the limit, as soon as that is known. Rejects where the client leaves first. */
-export function readBody(request: IncomingMessage, limit = MAX_BODY_BYTES): Promise<Buffer | undefined> {
+export async function readBody(request: IncomingMessage, limit = MAX_BODY_BYTES): Promise<Buffer | undefined> {
+  await endOfTurn();
+  const { complete, readableLength, headers } = request;
+  // Most bodies come with their headers, and listening for one costs a twentieth of a call.
+  const body = complete && readableLength <= limit ? request.read(readableLength) : await gathered(request, limit);
+  return unpacked(body === null ? Buffer.alloc(0) : body, headers["content-encoding"]);
+}
+
+function gathered(request: IncomingMessage, limit: number): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
     if (Number(request.headers["content-length"]) > limit) resolve(undefined);
     const body = new BoundedBytes(limit);
@@ -35,8 +44,7 @@ export function readBody(request: IncomingMessage, limit = MAX_BODY_BYTES): Prom
       if (!body.add(piece)) resolve(undefined);
       if (body.length > MAX_DISCARDED_BYTES) request.destroy();
     });
-    request.on("end", () => endOfTurn().then(() => resolve(unpacked(body.bytes, request.headers["content-encoding"]))));
-    request.on("error", reject);
+    finished(request, (error) => (error ? reject(error) : endOfTurn().then(() => resolve(body.bytes))));
   });
 }
 

@@ -1,4 +1,5 @@
 import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, it } from "vitest";
 import { http, serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
@@ -62,6 +63,18 @@ describe("bad calls", () => {
     socket.resetAndDestroy();
     expect((await box.call("left", "renew")).status).toBe(200);
     expect((await box.trace("left")).calls).toHaveLength(1);
+  });
+
+  it.each([
+    ["with", 0],
+    ["after", 30],
+  ])("records the call of a client that sends its body %s its headers, and leaves", async (id, gapMs) => {
+    const socket = connect(new URL(box.url).port, "127.0.0.1").resume();
+    const head = `POST /t/${id}/tools/search HTTP/1.1\r\nhost: localhost\r\ncontent-length: 13\r\n\r\n`;
+    socket.write(head);
+    if (gapMs) await sleep(gapMs);
+    socket.end('{"query":"a"}');
+    await expect.poll(async () => (await box.trace(id)).calls?.[0].arguments).toEqual({ query: "a" });
   });
 });
 

@@ -25,7 +25,7 @@ export async function callByName(incoming: ToolRequest): Promise<void> {
   const trace = await incoming.sandbox.find(incoming.label);
   const tool = decoded(incoming.path.slice("/tools/".length).replace(/\/$/, "")).slice(0, MAX_NAME_CHARS);
   if (!trace.world.target(tool) && matchRoute(trace.world, "POST", incoming.path)) return answerRoute(incoming, body);
-  return answer(incoming, trace, { tool, ...readJson(body), via: "http" });
+  await answer(incoming, trace, { tool, ...readJson(body), via: "http" });
 }
 
 /** Any other request: a contract's own route, or a recorded miss. */
