@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { sourceOf } from "../core/contract/source.js";
 import { type Call, originOf } from "../core/trace.js";
 import type { Database } from "./database.js";
@@ -19,6 +19,7 @@ export const LAST_CALL_MS = `unixepoch(traces.started_at, 'subsec') * 1000
 const MAX_SEQ = Number.MAX_SAFE_INTEGER;
 const PAGE_CALLS = 200;
 const PAGE_BYTES = 2 ** 20;
+const SLICE_MS = 20;
 
 /** Part of the stored format. */
 const UNEVENTFUL = `{"result": {"status": 200, "output": null}, "changes": [], "warnings": [], "faults": [],
@@ -90,7 +91,7 @@ export async function readCalls(
   return (await db.all<CallRow>(sql, traceId, first, last)).map((row) => callOf(row, db));
 }
 
-/** The same in order, holding a megabyte or so at a time. Other work goes on between the pages. */
+/** The same in order, holding a megabyte or so at a time. Other work goes on meanwhile, however slow the reader is. */
 export async function* eachCall(
   db: Database,
   traceId: string,
@@ -100,6 +101,7 @@ export async function* eachCall(
 ): AsyncGenerator<Call> {
   const sql = `SELECT seq, ${outputs ? CALL_BYTES : "octet_length(record)"} AS bytes FROM calls
                WHERE trace = ${TRACE_KEY} AND seq BETWEEN ? AND ? ORDER BY seq LIMIT ${PAGE_CALLS}`;
+  let restedMs = performance.now();
   for (let from = first, more = true; more; ) {
     const sizes = await db.all<{ seq: number; bytes: number }>(sql, traceId, from, last);
     more = sizes.length === PAGE_CALLS;
@@ -107,8 +109,14 @@ export async function* eachCall(
     for (const [index, { seq, bytes }] of sizes.entries()) {
       pageBytes += bytes;
       if (pageBytes < PAGE_BYTES && index + 1 < sizes.length) continue;
-      if (from > first) await nextTurn();
-      yield* await readCalls(db, traceId, from, seq, outputs);
+      for (const call of await readCalls(db, traceId, from, seq, outputs)) {
+        if (performance.now() - restedMs > SLICE_MS) {
+          // An immediate would come before the calls that have arrived.
+          await sleep();
+          restedMs = performance.now();
+        }
+        yield call;
+      }
       [from, pageBytes] = [seq + 1, 0];
     }
   }
