@@ -48,19 +48,24 @@ export function withWords(trace: StreamedTrace, added: Pick<TraceWithTurns, "tur
 }
 
 /** For what cannot be done a call at a time. Node would abort on a full heap, so one that is too large is refused. */
-export function wholeTrace(trace: StreamedTrace): Promise<TraceDocument> {
-  return startOfTrace(trace, trace.count);
+export function wholeTrace(trace: StreamedTrace, keep?: (call: Call) => Call): Promise<TraceDocument> {
+  return startOfTrace(trace, trace.count, keep);
 }
 
 /** The same, with only so many of its calls. */
-export async function startOfTrace(trace: StreamedTrace, count: number): Promise<TraceDocument> {
+export async function startOfTrace(
+  trace: StreamedTrace,
+  count: number,
+  keep = (call: Call): Call => call,
+): Promise<TraceDocument> {
   const calls: Call[] = [];
   let bytes = 0;
   for await (const call of trace.calls()) {
     if (calls.length === count) break;
-    bytes += heapBytesOf(call);
+    const kept = keep(call);
+    bytes += heapBytesOf(kept);
     if (bytes > MAX_TRACE_BYTES) throw tooLarge(trace);
-    calls.push(call);
+    calls.push(kept);
   }
   return { ...trace.outline, calls };
 }

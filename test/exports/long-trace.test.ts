@@ -90,6 +90,13 @@ describe("a trace that is too large for the heap, and over the limit for a file"
       expect((await run("replay", trace, "--json")).json()).toMatchObject({ calls: CALLS, identical: true });
   });
 
+  it.each(["long", "long.json"])("is served again from %s", async (trace) => {
+    const again = await serve({ command: ["replay", trace, "--serve"], cwd: box.cwd, env });
+    const { text } = await again.call("long", "page", { n: 0 });
+    expect(sha256(text)).toBe(sha256(JSON.parse(exported).calls[0].delivery.body));
+    await again.stop();
+  });
+
   it("is refused, with the remedy, by what needs all of it", async () => {
     const { code, stderr } = await run("export", "long", "--format", "scenario", "--input", "Hi");
     expect([code, stderr]).toEqual([2, expect.stringContaining("--max-old-space-size=256")]);

@@ -13,6 +13,7 @@ import { plural } from "../../core/words.js";
 import { addressLines } from "../../report/greeting.js";
 import { colorsFor } from "../../report/terminal.js";
 import { differenceLines, divergenceLines } from "../../report/trace.js";
+import { withoutMockReply } from "../../sandbox/memory.js";
 import { Store } from "../../store/store.js";
 import { streamStored, wholeTrace } from "../../store/streamed-trace.js";
 import { addAgentOptions, chooseAgent, type RunningFlags } from "../options/agent.js";
@@ -55,7 +56,7 @@ async function replay(io: Io, idOrFile: string, options: ReplayOptions, command:
     throw new UserError("--live-model needs --model-upstream, and an agent or --serve");
   if (alone && isFileName(idOrFile)) return verify(io, openTraceFile(idOrFile, comparableTrace), options);
   if (alone) return withRecorded(idOrFile, options, (trace) => verify(io, trace, options));
-  const trace = await withRecorded(idOrFile, options, wholeTrace);
+  const trace = await withRecorded(idOrFile, options, (all) => wholeTrace(all, serves ? withoutMockReply : undefined));
   // The usual ports are for --serve. A rerun takes free ones, as a run does.
   const given = (name: "port" | "controlPort"): number | undefined =>
     command.getOptionValueSource(name) === "default" ? undefined : options[name];
