@@ -48,6 +48,7 @@ await build({
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
   splitting: true,
+  inject: [bundled("src/cli/shared-chunk.ts")],
   plugins: [compiledAhead],
   format: "esm",
   platform: "node",
