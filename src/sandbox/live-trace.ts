@@ -289,7 +289,11 @@ export class LiveTrace {
   }
 
   private leave(): void {
-    if (--this.underWay === 0) this.allRecorded?.open();
+    if (--this.underWay > 0) return;
+    // These hold the last call with its reply, which no count of bytes includes.
+    this.lastAdmitted = undefined;
+    this.lastCommitted = undefined;
+    this.allRecorded?.open();
   }
 }
 

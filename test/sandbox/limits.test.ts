@@ -71,6 +71,19 @@ describe.concurrent("under a heap of 256 MB", () => {
     expect((await own.trace("t")).calls[0].arguments).toEqual({ query: "whole" });
   });
 
+  it.each([
+    ["a mock", { responses: [{ output: "${input}" }] }],
+    ["a handler", { handler: "./echo.mjs#echo" }],
+  ])("keeps nothing of the large calls that %s has answered, under a heap of 64 MB", async (_, answerer) => {
+    const files = {
+      "contracts/echo.json": JSON.stringify({ tool_name: "echo", input_schema: {}, ...answerer }),
+      "contracts/echo.mjs": "export const echo = (input) => input;",
+    };
+    const own = await serve({ files, env: { NODE_OPTIONS: "--max-old-space-size=64" } });
+    const body = JSON.stringify({ text: "x".repeat(MIB) });
+    for (let nth = 0; nth < 100; nth++) expect((await own.call(`t${nth}`, "echo", body)).text.length).toBe(body.length);
+  });
+
   it("refuses a reply over 8 MiB", async () => {
     const { headers } = await box.call("large", "search", { query: "x".repeat(3 * 2 ** 20) });
     expect(headers["x-toolquake-error"]).toBe("reply_too_large");

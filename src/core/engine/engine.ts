@@ -168,7 +168,7 @@ export class Engine {
     const seconds = isToolCall(request) ? this.ticks++ : this.ticks;
     const { id, now } = recorded?.stamp ?? { id: position.digest.slice(0, 12), now: this.world.timeAfter(seconds) };
     const scope = { input, state: this.state, id, now };
-    this.lastStamp = scope;
+    this.lastStamp = { id, now };
 
     const drawn = this.triggers.draw(target, position, scope, (rule) => !this.twins || !hasTrigger(rule));
     // A log says for itself which calls were refused.
