@@ -74,8 +74,7 @@ export abstract class Database {
   }
 
   async value<Value>(sql: string, ...parameters: Parameter[]): Promise<Value | undefined> {
-    const [row = {}] = await this.all<Record<string, Value>>(sql, ...parameters);
-    return Object.values(row)[0];
+    return Object.values((await this.get<Record<string, Value>>(sql, ...parameters)) ?? {})[0];
   }
 
   /** Reads a column of JSON. */
