@@ -71,9 +71,11 @@ describe("bad calls", () => {
   ])("records the call of a client that sends its body %s its headers, and leaves", async (id, gapMs) => {
     const socket = connect(new URL(box.url).port, "127.0.0.1").resume();
     const head = `POST /t/${id}/tools/search HTTP/1.1\r\nhost: localhost\r\ncontent-length: 13\r\n\r\n`;
-    socket.write(head);
-    if (gapMs) await sleep(gapMs);
-    socket.end('{"query":"a"}');
+    if (gapMs) {
+      socket.write(head);
+      await sleep(gapMs);
+    }
+    socket.end(`${gapMs ? "" : head}{"query":"a"}`);
     await expect.poll(async () => (await box.trace(id)).calls?.[0].arguments).toEqual({ query: "a" });
   });
 });
