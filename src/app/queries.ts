@@ -60,5 +60,5 @@ function commandsOf(store: Store): Commands {
 
 /** The routes of the control port that only read the store. */
 export function queriesOf(store: Store): Hono {
-  return queryApp(store, commandsOf(store));
+  return queryApp(store, commandsOf);
 }

@@ -36,6 +36,8 @@ export abstract class Database {
   /** As it may be printed. */
   abstract readonly path: string;
   abstract readonly kind: "sqlite" | "postgres";
+  /** The same object in all its transactions and snapshots. */
+  abstract readonly connections: object;
 
   abstract all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]>;
 
@@ -44,6 +46,9 @@ export abstract class Database {
 
   /** The work must use only the database that it is given. Inside another transaction, it is part of that one. */
   abstract transaction<T>(work: (db: Database) => Promise<T>, options?: TransactionOptions): Promise<T>;
+
+  /** All that the work reads from the database that it is given is as it was at one moment. Writers do not wait for it. */
+  abstract snapshot<T>(work: (db: Database) => Promise<T>): Promise<T>;
 
   /** An older file is read as it is, and lacks the later tables and columns. */
   abstract has(table: string, column?: string): Promise<boolean>;

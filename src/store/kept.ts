@@ -60,14 +60,14 @@ async function keep(db: Database, table: string, digest: string, value: Setup | 
   return digest;
 }
 
-const memoryOf = memoized((_: Database) => ({
+const memoryOf = memoized((_: Database["connections"]) => ({
   read: new LRUCache<string, object>({ maxSize: MAX_REMEMBERED_CHARS }),
   reading: new Map<string, Promise<object>>(),
 }));
 
 /** Those who ask for one digest share one value. The latest is remembered even where it alone is over the limit. */
 async function readOnce(db: Database, sql: string, digest: string): Promise<object> {
-  const { read, reading } = memoryOf(db);
+  const { read, reading } = memoryOf(db.connections);
   const load = async (): Promise<object> => {
     const json = (await db.value<string>(sql, digest)) ?? "";
     const value = db.parse<object>(json);

@@ -71,11 +71,13 @@ function poolOf(url: string, max: number): pg.Pool {
 /** A schema of its own on a server, which any number of processes may share. */
 export class Postgres extends Database {
   readonly kind = "postgres";
+  /** Of a transaction, whose connection takes one at a time. */
+  private lastQuery?: Promise<unknown>;
 
   private constructor(
     readonly path: string,
     /** `turns` has one connection, since a lock belongs to the one that took it. */
-    private readonly pools: { work: pg.Pool; turns: pg.Pool },
+    readonly connections: { work: pg.Pool; turns: pg.Pool },
     private readonly inTransaction?: pg.PoolClient,
   ) {
     super();
@@ -112,10 +114,24 @@ export class Postgres extends Database {
       : `SELECT pg_advisory_xact_lock_shared(${STORE_LOCK})`;
     return this.withClient(async (client) => {
       await client.query(`BEGIN; ${lock}`);
-      const result = await work(new Postgres(this.path, this.pools, client));
+      const result = await work(new Postgres(this.path, this.connections, client));
       await client.query("COMMIT");
       return result;
     });
+  }
+
+  async snapshot<T>(work: (db: Database) => Promise<T>): Promise<T> {
+    if (this.inTransaction) return work(this);
+    const { ended } = await this.withClient(async (client) => {
+      await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+      const own = new Postgres(this.path, this.connections, client);
+      const ended = work(own);
+      // The work's own failure, such as an unknown id, is no reason to end the connection.
+      await ended.catch(() => {});
+      await own.run("ROLLBACK");
+      return { ended };
+    });
+    return ended;
   }
 
   async has(): Promise<boolean> {
@@ -143,13 +159,13 @@ export class Postgres extends Database {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.pools.work.end(), this.pools.turns.end()]);
+    await Promise.all([this.connections.work.end(), this.connections.turns.end()]);
   }
 
   /** The lock goes with its connection, so a replica that dies holds nobody up, and one that is frozen not for long. */
   override async takeTurn(name: string): Promise<() => void> {
     const ask = (action: string): Promise<pg.QueryResult> =>
-      this.query(`SELECT ${action}(hashtextextended(?, ${STORE_LOCK})) AS done`, [name], this.pools.turns);
+      this.query(`SELECT ${action}(hashtextextended(?, ${STORE_LOCK})) AS done`, [name], this.connections.turns);
     for (const untilMs = Date.now() + TURN_PATIENCE_MS; Date.now() < untilMs; await sleep(1)) {
       if ((await ask("pg_try_advisory_lock")).rows[0].done) return () => void ask("pg_advisory_unlock").catch(() => {});
     }
@@ -159,10 +175,14 @@ export class Postgres extends Database {
   private async query(
     sql: string,
     parameters: unknown[],
-    through: Pick<pg.Pool, "query"> = this.inTransaction ?? this.pools.work,
+    through: Pick<pg.Pool, "query"> = this.inTransaction ?? this.connections.work,
   ): Promise<pg.QueryResult> {
+    const send = (): Promise<pg.QueryResult> =>
+      through.query({ ...statementOf(sql), values: parameters.map(toStored) });
     try {
-      return await through.query({ ...statementOf(sql), values: parameters.map(toStored) });
+      const sent = this.lastQuery?.then(send, send) ?? send();
+      if (this.inTransaction) this.lastQuery = sent;
+      return await sent;
     } catch (error) {
       throw this.plain(error);
     }
@@ -172,7 +192,7 @@ export class Postgres extends Database {
   private async withClient<T>(work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
     let client: pg.PoolClient | undefined;
     try {
-      client = await this.pools.work.connect();
+      client = await this.connections.work.connect();
       const result = await work(client);
       client.release();
       return result;

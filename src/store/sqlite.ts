@@ -41,6 +41,8 @@ export class Sqlite extends Database {
   private constructor(
     readonly path: string,
     private readonly connection: Connection,
+    /** Those of snapshots that have ended. */
+    readonly connections: Connection[] = [],
     private readonly inTransaction = false,
   ) {
     super();
@@ -54,13 +56,12 @@ export class Sqlite extends Database {
     } catch {
       throw new UserError(`${path}: ${UNWRITABLE}`);
     }
-    const driver = guarded(path, () => new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS }));
-    const db = new Sqlite(path, { driver, statements: new Map(), file: resolve(path) });
+    const db = new Sqlite(path, connect(path));
     try {
       await db.migrate(create);
       return db;
     } catch (error) {
-      driver.close();
+      db.connection.driver.close();
       throw error;
     }
   }
@@ -85,7 +86,7 @@ export class Sqlite extends Database {
     if (this.inTransaction) return work(this);
     const { connection } = this;
     while (underWay.has(connection.file)) await underWay.get(connection.file);
-    const own = new Sqlite(this.path, connection, true);
+    const own = new Sqlite(this.path, connection, this.connections, true);
     const committed = (async () => {
       try {
         await own.run("BEGIN IMMEDIATE");
@@ -105,6 +106,20 @@ export class Sqlite extends Database {
       committed.catch(() => {}),
     );
     return committed;
+  }
+
+  async snapshot<T>(work: (db: Sqlite) => Promise<T>): Promise<T> {
+    // A store in memory can have no second connection.
+    if (this.inTransaction || this.path === ":memory:") return this.transaction(work);
+    const connection = this.connections.pop() ?? connect(this.path);
+    const own = new Sqlite(this.path, connection, this.connections, true);
+    await own.run("BEGIN");
+    try {
+      return await work(own);
+    } finally {
+      await own.run("ROLLBACK");
+      this.connections.push(connection);
+    }
   }
 
   async has(table: string, column?: string): Promise<boolean> {
@@ -129,6 +144,7 @@ export class Sqlite extends Database {
   close(): Promise<void> {
     const { driver } = this.connection;
     return this.whenFree(() => {
+      for (const spare of this.connections.splice(0)) spare.driver.close();
       // The driver lets go of the file only when its statements are collected. Until then a copy would lack the log's writes.
       orUndefined(() => driver.exec("PRAGMA wal_checkpoint(PASSIVE)"));
       driver.close();
@@ -185,6 +201,11 @@ export class Sqlite extends Database {
     while (!this.inTransaction && underWay.has(file)) await underWay.get(file);
     return guarded(this.path, work);
   }
+}
+
+function connect(path: string): Connection {
+  const driver = guarded(path, () => new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS }));
+  return { driver, statements: new Map(), file: resolve(path) };
 }
 
 function guarded<T>(path: string, work: () => T): T {

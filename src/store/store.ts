@@ -63,6 +63,11 @@ export class Store {
     return this.db.transaction((db) => work(new Store(db, this.location)));
   }
 
+  /** The store that the work is given stays as it is now, whatever is written meanwhile. */
+  snapshot<T>(work: (store: Store) => Promise<T>): Promise<T> {
+    return this.db.snapshot((db) => work(new Store(db, this.location)));
+  }
+
   /** Changes whenever anything is written, by this connection or another. */
   version(): Promise<string> {
     return this.db.version();

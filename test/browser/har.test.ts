@@ -47,6 +47,5 @@ it("the dashboard shows a logged conversation for what it is, and saves it witho
   await page.getByText("no reply").click();
   await shows(page, "Error: timed out");
   await expectAccessible(page);
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT, fullPage: true });
   expect(await savedBy(page, "Save as a scenario")).toContain("user_input: Pay for A-1.");
 });

@@ -18,7 +18,8 @@ const RUNS_ON_A_PAGE = 25;
 const MAX_AGENTS = 50;
 
 /** The routes that only read the store. Ids travel in the query, since one such as `..` would not survive in a path. */
-export function queryApp(store: Store, commands: Commands): Hono {
+export function queryApp(store: Store, commandsOf: (store: Store) => Commands): Hono {
+  const commands = commandsOf(store);
   const app = new Hono({ strict: false });
   const epoch = randomUUID();
 
@@ -35,22 +36,21 @@ export function queryApp(store: Store, commands: Commands): Hono {
 
   const view: AddView = (name, shape, read) => {
     const schema = z.object(shape);
-    app.get(`/api/dashboard/${name}`, async ({ req }) => json(await read(checked(schema, req.query()))));
+    app.get(`/api/dashboard/${name}`, async ({ req }) => {
+      const query = checked(schema, req.query());
+      return json(await store.snapshot((still) => read(still, query, commandsOf(still))));
+    });
   };
-  addTraceViews(view, store, commands);
-  view("runs", { agent: text, cursor }, async (query) => ({
+  addTraceViews(view);
+  view("runs", { agent: text, cursor }, async (store, query) => ({
     ...(await store.runQueries.page({ ...query, limit: RUNS_ON_A_PAGE })),
     agents: await store.runQueries.agents(MAX_AGENTS),
   }));
-  view("run", { id, page, status: statusOr("RUNNING", "WAITING"), scenario: text, fault: text }, (query) =>
-    runView(store, query),
-  );
-  view("comparison", { baseline: id, candidate: id }, (query) => comparisonView(store, query));
-  view("searches", { cursor }, (query) => store.searches.page({ ...query, limit: RUNS_ON_A_PAGE }));
-  view("search", { id }, (query) => searchView(store, query));
-  view("review", { show: choice("queue", ["waiting", "reviewed"]).default("waiting"), cursor, also: text }, (query) =>
-    reviewView(store, query),
-  );
+  view("run", { id, page, status: statusOr("RUNNING", "WAITING"), scenario: text, fault: text }, runView);
+  view("comparison", { baseline: id, candidate: id }, comparisonView);
+  view("searches", { cursor }, (store, query) => store.searches.page({ ...query, limit: RUNS_ON_A_PAGE }));
+  view("search", { id }, searchView);
+  view("review", { show: choice("queue", ["waiting", "reviewed"]).default("waiting"), cursor, also: text }, reviewView);
 
   app.get("/api/labels", async ({ req }) => {
     const { text: file, next, tooLarge } = await labelsPart(store, commands, req.query("from"));

@@ -59,7 +59,7 @@ interface TraceQuery {
   latest?: boolean;
 }
 
-export async function traceView(store: Store, commands: Commands, query: TraceQuery) {
+export async function traceView(store: Store, query: TraceQuery, commands: Commands) {
   const trace = await factsOf(store, query.id);
   const id = trace.trace_id;
   const { at = query.latest || !trace.closed ? `call:${trace.calls}` : "" } = query;

@@ -2,12 +2,14 @@ import * as z from "zod";
 import { SandboxError } from "../../../core/errors.js";
 import { choice } from "../../../core/fields.js";
 import { STATUSES } from "../../../evidence/documents.js";
+import type { Store } from "../../../store/store.js";
+import type { Commands } from "./trace.js";
 
-/** Serves `GET /api/dashboard/NAME`, whose query has this shape. */
+/** Serves `GET /api/dashboard/NAME`, whose query has this shape. It reads a snapshot, so that its parts agree. */
 export type AddView = <Shape extends z.ZodRawShape>(
   name: string,
   shape: Shape,
-  read: (query: z.output<z.ZodObject<Shape>>) => Promise<object>,
+  read: (store: Store, query: z.output<z.ZodObject<Shape>>, commands: Commands) => Promise<object>,
 ) => void;
 
 export const text = z.string().optional();
