@@ -43,7 +43,10 @@ const ON_FIRST_USE =
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(bundled("package.json"), "utf8"));
 rmSync(bundled("dist/chunks"), { recursive: true, force: true });
 await build({
-  entryPoints: ["cli/main", "app/query-thread"].map((name) => ({ in: bundled(`src/${name}.ts`), out: name })),
+  entryPoints: ["cli/main", "app/query-thread", "app/engine-thread"].map((name) => ({
+    in: bundled(`src/${name}.ts`),
+    out: name,
+  })),
   outdir: bundled("dist"),
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,

@@ -13,12 +13,13 @@ import { Metrics } from "../server/control/metrics.js";
 import type { ProfileByName } from "../server/control/opening.js";
 import type { ControlOptions } from "../server/control/options.js";
 import { controlPort } from "../server/control/port.js";
-import { type Queries, QueryThread } from "../server/control/queries/thread.js";
+import { type Queries, type QueryThread, queriesThrough } from "../server/control/queries/thread.js";
 import { isLoopback } from "../server/guard.js";
 import { agentPort } from "../server/http/port.js";
 import { type Address, type Listener, listen } from "../server/listen.js";
 import { usableToken } from "../server/token.js";
 import type { Store } from "../store/store.js";
+import { StoreThread } from "../store/thread.js";
 
 /** How a sandbox is reached and paced: `serve`'s flags, apart from its files. */
 export interface HostOptions {
@@ -69,6 +70,7 @@ export function createSandbox(
     replicated,
     setup,
     answerer: new LocalAnswerers(local, modelUpstream),
+    thread: StoreThread.on(store, bundled("dist/app/engine-thread.js")),
     hasModel: Boolean(modelUpstream),
     seed,
     traceKeys: (options.traceKey ?? []).map(parseTraceKey),
@@ -80,7 +82,8 @@ export function createSandbox(
 
 /** No other thread can open a store that is in memory, so that one is read in place. */
 function queriesFor(store: Store): Queries {
-  if (store.path !== ":memory:") return new QueryThread(bundled("dist/app/query-thread.js"), store.location);
+  const thread: QueryThread | undefined = StoreThread.on(store, bundled("dist/app/query-thread.js"));
+  if (thread) return queriesThrough(thread);
   let app: Promise<Hono> | undefined;
   return {
     start() {},

@@ -15,6 +15,8 @@ export const BODY_TOO_LARGE = new SandboxError("body_too_large", "The request's 
 
 /** Steps of about 10 ns, for schemas and expressions. */
 export const CHECK_STEPS = {
+  /** The most that brief work takes. It is less than any call may take, so no check is refused within it. */
+  brief: 1_000_000,
   /** Shared by the checks of a call. */
   perCall: 2_000_000,
   /** For each check, once those are used up. */

@@ -4,18 +4,19 @@ import { isModelCall } from "../core/call-kinds.js";
 import { OAUTH_TOKEN } from "../core/contract/schema.js";
 import { sourceOf } from "../core/contract/source.js";
 import { secretDigest } from "../core/draws.js";
-import type { Answerer, Client } from "../core/engine/answerer.js";
-import type { Waiting } from "../core/engine/engine.js";
+import type { Answerer, Client, Question } from "../core/engine/answerer.js";
 import type { World } from "../core/engine/world.js";
 import { asSandboxError, UNANSWERED } from "../core/errors.js";
 import { fieldOf } from "../core/json.js";
 import type { Call, TraceHead } from "../core/trace.js";
+import type { CallRequest } from "../core/wire.js";
 import { rowOf } from "../store/call-row.js";
 import { TRACE_MOVED } from "../store/group-commit.js";
 import type { TraceStanding } from "../store/open-traces.js";
 import type { Store } from "../store/store.js";
+import { type EngineThread, MovedEngine } from "./long-checks/moved-engine.js";
 import { Hold, type PendingReply, ReplySchedule } from "./reply-schedule.js";
-import { type Arrival, TraceEngine } from "./trace-engine.js";
+import { type Arrival, type Asked, questionOf, TraceEngine } from "./trace-engine.js";
 import { Turns } from "./turns.js";
 import { Latch } from "./waits.js";
 
@@ -25,6 +26,7 @@ export type { Arrival };
 export interface TraceServices {
   store: Store;
   answerer: Answerer;
+  thread?: EngineThread;
   observer: { call(traceId: string, call: Call): void };
 }
 
@@ -35,7 +37,7 @@ export interface RunningCall {
 }
 
 /** `recorded` is what the store has of it. */
-type Entered = { outcome: Call | Waiting; recorded: Call };
+type Entered = { outcome: Call | Asked; recorded: Call };
 
 /** After another sandbox's call, so many calls look at the store first, and one more for each that resuming would read. */
 const LOOKS = 20;
@@ -57,10 +59,12 @@ export class LiveTrace {
   private closing?: AbortController;
   private looksLeft = 0;
   private turns?: Turns;
+  private moved?: MovedEngine;
   /** No call is admitted while the record is read. */
   private reading?: Promise<void>;
   private created?: Promise<unknown>;
   private lastAdmitted?: Promise<unknown>;
+  private lastAppended?: Promise<void>;
   private lastCommitted?: Promise<unknown>;
 
   constructor(
@@ -70,7 +74,7 @@ export class LiveTrace {
     /** A trace that was only asked for its list of tools is not. */
     public stored = false,
   ) {
-    this.engine = new TraceEngine(head, world);
+    this.engine = new TraceEngine(head, world, services.thread ? "brief" : "any");
     this.schedule = new ReplySchedule(head.trace_id, head.time_scale);
   }
 
@@ -99,9 +103,9 @@ export class LiveTrace {
       const { outcome, recorded } = await (this.looksLeft > 0 || this.engine.unanswered?.size
         ? this.inTurn(enter)
         : enter());
-      if (!("finish" in outcome)) return this.reply(outcome, recorded);
+      if (!("question" in outcome)) return this.reply(outcome, recorded);
       if (isForClient(outcome)) return { traceId: this.head.trace_id, seq: recorded.seq };
-      const asking = this.ask(outcome, client);
+      const asking = this.ask(outcome.question, client);
       const pending = await (isModelCall(arrival) ? this.watched(asking) : asking);
       if (!pending) throw UNANSWERED;
       return pending;
@@ -112,12 +116,12 @@ export class LiveTrace {
 
   /** Records the end of a wrapped function. Gives nothing where that call waits for none. */
   async finish(seq: number, client: Client): Promise<PendingReply | undefined> {
-    const waiting = this.engine.unanswered?.get(seq);
-    if (waiting?.question.request.via !== "function") return undefined;
+    const request = this.engine.unanswered?.get(seq);
+    if (request?.via !== "function") return undefined;
     this.engine.unanswered?.delete(seq);
     this.underWay++;
     try {
-      return await this.ask(waiting, client);
+      return await this.ask(questionOf(request, this.world), client);
     } finally {
       this.leave();
     }
@@ -179,40 +183,59 @@ export class LiveTrace {
     if (this.broken) throw TRACE_MOVED;
     const request = this.engine.number(arrival);
     this.schedule.came(request.seq);
-    const admit = (): Call | Waiting => {
-      try {
-        return this.engine.admit(request);
-      } catch (error) {
-        this.broken = true;
-        throw error;
-      }
-    };
-    let entered: Promise<Entered>;
-    if (this.world.sharesState) {
-      // While a handler is at work the state must stand still. A real service has its own, so nobody waits for one.
-      const inLine = Promise.resolve(this.lastAdmitted).then(async () => {
-        if (this.broken) throw TRACE_MOVED;
-        const admitted = admit();
-        const worksOnState = "finish" in admitted && admitted.question.state;
-        return { committing: this.commit(worksOnState ? await this.answered(admitted, client) : admitted) };
-      });
-      this.lastAdmitted = inLine.catch(() => {});
-      entered = inLine.then(({ committing }) => committing);
-    } else entered = this.commit(admit());
+    const admitted = this.world.sharesState ? undefined : this.admit(request);
+    const entered = admitted ? this.commit(admitted) : this.inLine(request, client);
     this.lastCommitted = entered;
     return entered;
   }
 
-  private async commit(outcome: Call | Waiting): Promise<Entered> {
+  private admit(request: CallRequest): Call | Asked | undefined {
     try {
-      const call = "finish" in outcome ? outcome.finish(UNANSWERED) : outcome;
+      return this.engine.admit(request);
+    } catch (error) {
+      this.broken = true;
+      throw error;
+    }
+  }
+
+  /** While a handler or the thread for long checks is at work, the state must stand still. Nobody waits for a real service. */
+  private async inLine(request: CallRequest, client?: Client): Promise<Entered> {
+    const turn = Promise.resolve(this.lastAdmitted).then(async () => {
+      try {
+        if (this.broken) throw TRACE_MOVED;
+        const admitted = this.admit(request) ?? (await (await this.movedEngine()).admit(request));
+        const worksOnState = "question" in admitted && admitted.question.state;
+        const outcome = worksOnState ? await this.answered(admitted.question, client) : admitted;
+        if (!outcome) throw TRACE_MOVED;
+        return { committing: this.commit(outcome) };
+      } catch (error) {
+        this.broken = true;
+        throw error;
+      }
+    });
+    this.lastAdmitted = turn.catch(() => {});
+    return (await turn).committing;
+  }
+
+  /** It learns the earlier calls from the record. */
+  private async movedEngine(): Promise<MovedEngine> {
+    const { store, thread } = this.services;
+    await this.lastAppended?.catch(() => {});
+    this.moved ??= new MovedEngine(this.head, this.world, store, thread as EngineThread, this.engine.modelRepliesFrom);
+    return this.moved;
+  }
+
+  private async commit(outcome: Call | Asked): Promise<Entered> {
+    try {
+      const call = "question" in outcome ? outcome.unanswered : outcome;
       const recorded = this.engine.masked(call);
       const isNew = !this.stored;
       this.stored = true;
       const appended = this.services.store.openTraces.append(this.head, isNew, rowOf(recorded), mintedTokens(call));
       if (isNew) this.created = appended;
+      this.lastAppended = appended;
       await appended;
-      if (isForClient(outcome)) this.engine.leaveUnanswered(call.seq, outcome as Waiting);
+      if (isForClient(outcome)) this.engine.leaveUnanswered(call);
       return { outcome, recorded };
     } catch (error) {
       this.broken = true;
@@ -221,25 +244,23 @@ export class LiveTrace {
   }
 
   /** Gives nothing where another sandbox has recorded an end of that call, or the trace is gone. */
-  private async ask(waiting: Waiting, client?: Client): Promise<PendingReply | undefined> {
-    const call = await this.answered(waiting, client);
-    const recorded = this.engine.masked(call);
+  private async ask(question: Question, client?: Client): Promise<PendingReply | undefined> {
     let isRecorded = false;
     try {
+      const call = await this.answered(question, client);
+      if (!call) return undefined;
+      const recorded = this.engine.masked(call);
       isRecorded = await this.services.store.openTraces.answer(this.head, rowOf(recorded));
+      return isRecorded ? this.reply(call, recorded) : undefined;
     } finally {
       this.broken ||= !isRecorded;
     }
-    return isRecorded ? this.reply(call, recorded) : undefined;
   }
 
-  /** The answerer may have acted on the call, so it is recorded even where no answer comes or that cannot be checked. */
-  private async answered({ question, finish }: Waiting, client?: Client): Promise<Call> {
-    try {
-      return finish(await this.services.answerer.answer(question, client));
-    } catch (error) {
-      return finish(asSandboxError(error));
-    }
+  private async answered(question: Question, client?: Client): Promise<Call | undefined> {
+    const { request } = question;
+    const answer = await this.services.answerer.answer(question, client).catch(asSandboxError);
+    return this.engine.finish(request.seq, answer) ?? (await this.movedEngine()).finish(request, answer);
   }
 
   private reply(call: Call, recorded: Call): PendingReply {
@@ -252,13 +273,11 @@ export class LiveTrace {
   }
 
   private async readRecord(lastSeq: number): Promise<void> {
-    const { engine, head, services } = this;
+    const { engine, services } = this;
     await this.lastCommitted?.catch(() => {});
     if (this.broken) throw TRACE_MOVED;
-    const ranges = [...(engine.unanswered?.keys() ?? [])].map((seq) => [seq - 1, seq]);
     const isBehind = lastSeq > engine.calls;
-    for (const [after, last] of isBehind ? [...ranges, [engine.calls, lastSeq]] : ranges)
-      for await (const call of services.store.traces.calls(head.trace_id, after, last)) engine.takeRecorded(call);
+    await engine.readRecord(services.store.traces, lastSeq);
     if (!isBehind) return;
     this.schedule.came(engine.calls);
     this.expectOthers();
@@ -297,8 +316,8 @@ export class LiveTrace {
   }
 }
 
-function isForClient(outcome: Call | Waiting): boolean {
-  return "finish" in outcome && sourceOf(outcome.question.tool.contract) === "function";
+function isForClient(outcome: Call | Asked): boolean {
+  return "question" in outcome && sourceOf(outcome.question.tool.contract) === "function";
 }
 
 function mintedTokens({ tool, result }: Call): string[] {

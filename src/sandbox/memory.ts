@@ -36,6 +36,11 @@ export function withoutMockReply(call: Call): Call & Pick<Pin, "ending"> {
   return { ...call, result: { ...result, output: null }, delivery: { ...delivery, body: "" }, ending: endingOf(call) };
 }
 
+/** All that a replay needs of a stored trace. */
+export function readReplayable(store: TraceStore, traceId: string): Promise<TraceDocument | undefined> {
+  return readWithinMemory(store, traceId, withoutMockReply);
+}
+
 /** A whole trace, with what `keep` leaves of each call. One that would fill the heap is refused. */
 export function readWithinMemory(
   store: TraceStore,

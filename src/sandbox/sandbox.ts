@@ -16,7 +16,8 @@ import { setupDigest } from "../store/kept.js";
 import type { Store } from "../store/store.js";
 import { type ClosingRequest, closingOf } from "./closing.js";
 import { type Arrival, LiveTrace, type RunningCall } from "./live-trace.js";
-import { readWithinMemory, withoutMockReply } from "./memory.js";
+import type { EngineThread } from "./long-checks/moved-engine.js";
+import { readReplayable } from "./memory.js";
 import { Hold, type PendingReply } from "./reply-schedule.js";
 import { Resident } from "./resident.js";
 import { TRACE_FULL } from "./trace-engine.js";
@@ -36,6 +37,8 @@ export interface SandboxOptions {
   setup: Setup;
   /** For the tools that the mock does not answer. */
   answerer: Answerer;
+  /** Without one, long checks delay the other traces. */
+  thread?: EngineThread;
   /** The answerer can reach the agent's model. */
   hasModel?: boolean;
   /** Of default traces. */
@@ -178,9 +181,8 @@ export class Sandbox {
     return this.keep(trace);
   }
 
-  /** All that a replay needs of a stored trace. */
   replayable(traceId: string): Promise<TraceDocument | undefined> {
-    return readWithinMemory(this.options.store.traces, traceId, withoutMockReply);
+    return readReplayable(this.options.store.traces, traceId);
   }
 
   /** A new trace with the faults of the recorded one pinned. A log lacks the replies that were lost, so its tools are mocked. */
@@ -229,8 +231,8 @@ export class Sandbox {
   }
 
   async stop(): Promise<void> {
-    const { answerer, store, replicated } = this.options;
-    await answerer.close?.();
+    const { answerer, store, replicated, thread } = this.options;
+    await Promise.all([answerer.close?.(), thread?.stop()]);
     // What is left where the store cannot be written does no harm.
     if (this.scope && !replicated) await store.openTraces.forget(this.scope).catch(() => {});
   }
@@ -345,7 +347,7 @@ export class Sandbox {
 }
 
 function clientWith({ engine }: LiveTrace, seq: number, resultOf: () => Result): Client {
-  const took_ms = engine.elapsedMs - (engine.unanswered?.get(seq)?.question.request.at_ms ?? 0);
+  const took_ms = engine.elapsedMs - (engine.unanswered?.get(seq)?.at_ms ?? 0);
   const runFunction = async (): Promise<Result> => {
     const result = resultOf();
     return { ...result, function: { ...result.function, took_ms } };

@@ -1,4 +1,4 @@
-import { UserError } from "../core/errors.js";
+import { messageOf, SandboxError, UserError } from "../core/errors.js";
 
 export type Parameter = string | number | null;
 
@@ -19,6 +19,18 @@ export class NoStore extends UserError {
   constructor(path: string) {
     super(`${path}: there is no store here. toolquake serve makes one; name another with --db`);
   }
+}
+
+export function storeFailed(cause: unknown): SandboxError {
+  return new SandboxError("store_failed", `The sandbox could not use its store: ${messageOf(cause)}`, 503);
+}
+
+/** Whatever went wrong, as a refusal that is marked as ours. */
+export function ownFailure(error: unknown): SandboxError {
+  if (error instanceof SandboxError) return error;
+  return error instanceof StoreError
+    ? storeFailed(error)
+    : new SandboxError("internal", `The sandbox failed: ${messageOf(error)}`);
 }
 
 /** Of rows that were asked for with a limit of one more: where the next, older page starts, if there is one. */

@@ -1,10 +1,10 @@
 import { traceDocument } from "../core/replay/document.js";
-import type { Call, TraceDocument, TraceHead } from "../core/trace.js";
+import type { Call, Setup, TraceDocument, TraceHead } from "../core/trace.js";
 import type { KeyValues } from "../core/trace-keys.js";
 import { isLogged, type LoggedTrace, withTurns } from "../evidence/archive.js";
 import { allCalls, eachCall, LAST_SEQ, rowOf, TRACE_KEY } from "./call-row.js";
 import { type Database, nextCursor } from "./database.js";
-import { readSetup, setupDigest } from "./kept.js";
+import { keepSetup, readSetup, setupDigest } from "./kept.js";
 import { insertCalls, insertHead } from "./trace-rows.js";
 
 export interface TraceSummary extends Pick<TraceHead, "trace_id" | "seed" | "replay_of" | "started_at"> {
@@ -86,6 +86,15 @@ export class TraceStore {
     const keys = logged === undefined ? [] : await this.db.all<{ name: string; value: string }>(sql, key);
     if (keys.length > 0) head.keys = Object.fromEntries(keys.map(({ name, value }) => [name, value]));
     return { head, logged: logged ? this.db.parse(logged) : undefined };
+  }
+
+  /** Gives the digest by which `setup` reads it. */
+  keepSetup(setup: Setup): Promise<string> {
+    return this.db.transaction((db) => keepSetup(db, setup));
+  }
+
+  setup(digest: string): Promise<Setup> {
+    return readSetup(this.db, digest);
   }
 
   /** The id of the trace that this one replays, unless that is gone. A later trace may have taken its id. */

@@ -25,12 +25,23 @@ interface Account {
   measured?: { data: Json; steps: number };
 }
 
-/** What a check asks for, in turn, when it has used up its steps. */
-const [FOR_DATA, FOR_PRECEDENT, NO_MORE] = [0, 1, 2];
+/** Work that may be cut off early gets its steps in shares. */
+interface Brief {
+  /** Of the last share. */
+  left: number;
+  granted: number;
+  isOver: boolean;
+  isLate(): boolean;
+}
+
+/** A check that has used up its steps asks first for those of its data, and then for those of its precedent. */
+const [FOR_DATA, NO_MORE] = [0, 2];
+const BRIEF_SHARE = 20_000;
 const OUT_OF_STEPS = new Error("out of steps");
 
 const meter = { left: 0, granted: 0, asks: NO_MORE, serial: 0, passes: 0, data: null as Json, isSpare: false };
 let account: Account | undefined;
+let brief: Brief | undefined;
 
 /** Tells one check from the next, for work that each must pay for even though a cache holds its result. */
 export function checkSerial(): number {
@@ -66,13 +77,23 @@ export function allowOnePass(): void {
 
 function topUp(): void {
   while (meter.left < 0) {
-    if (meter.asks === NO_MORE) throw OUT_OF_STEPS;
-    const isEarned = account?.precedent === "ended" && !meter.isSpare;
-    const forPrecedent = isEarned ? CHECK_STEPS.recorded : 0;
-    const steps = meter.asks++ === FOR_PRECEDENT ? forPrecedent : stepsForData();
+    const steps = brief ? nextShare(brief) : nextGrant();
     meter.left += steps;
     meter.granted += steps;
   }
+}
+
+function nextShare(work: Brief): number {
+  work.granted += BRIEF_SHARE;
+  work.isOver ||= work.granted > CHECK_STEPS.brief || work.isLate();
+  if (work.isOver) throw OUT_OF_STEPS;
+  return BRIEF_SHARE;
+}
+
+function nextGrant(): number {
+  if (meter.asks === NO_MORE) throw OUT_OF_STEPS;
+  if (meter.asks++ === FOR_DATA) return stepsForData();
+  return account?.precedent === "ended" && !meter.isSpare ? CHECK_STEPS.recorded : 0;
 }
 
 function stepsForData(): number {
@@ -102,6 +123,24 @@ export function asOneCall<T>(work: () => T, precedent?: Precedent): T {
     return work();
   } finally {
     account = undefined;
+  }
+}
+
+/**
+ * Gives nothing where the checks in this work take many steps, or go on when it is late, which an ordinary call's never ask.
+ * Work that gives something has ended just as it would without this.
+ */
+export function ifBrief<T>(work: () => T, isLate = (): boolean => false): T | undefined {
+  const own = { left: BRIEF_SHARE, granted: BRIEF_SHARE, isOver: false, isLate };
+  brief = own;
+  try {
+    const result = work();
+    return own.isOver ? undefined : result;
+  } catch (error) {
+    if (own.isOver) return undefined;
+    throw error;
+  } finally {
+    brief = undefined;
   }
 }
 
@@ -136,7 +175,7 @@ export function isTooSlow(error: unknown): error is SandboxError {
 
 function metered<Data extends Json, T>({ passes }: Checked, data: Data, work: (data: Data) => T, isSpare: boolean): T {
   const shared = CHECK_STEPS.perCall - (account?.stepsTaken ?? 0);
-  meter.left = meter.granted = Math.min(stepsToCeiling(), Math.max(CHECK_STEPS.least, shared));
+  meter.left = meter.granted = brief?.left ?? Math.min(stepsToCeiling(), Math.max(CHECK_STEPS.least, shared));
   meter.asks = FOR_DATA;
   meter.serial++;
   meter.passes = passes;
@@ -146,6 +185,7 @@ function metered<Data extends Json, T>({ passes }: Checked, data: Data, work: (d
     return work(data);
   } finally {
     if (account) account.stepsTaken += meter.granted - meter.left;
+    if (brief) brief.left = meter.left;
     meter.data = null;
   }
 }

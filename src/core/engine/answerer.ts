@@ -29,6 +29,8 @@ export interface Answer {
   result: Result;
   /** To the trace's state. The engine applies them. */
   changes?: Change[];
+  /** The places in the user's code that gave the output and the stale one, which the engine holds against the schema. */
+  authors?: string[];
 }
 
 /** Whoever sent the call, as far as an answerer may need it. None of this is recorded. */

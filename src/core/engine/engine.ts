@@ -22,7 +22,7 @@ import { disturb, replaces, survivors } from "./disturb.js";
 import { perform } from "./effects.js";
 import type { Occasion } from "./error-shape.js";
 import { KeptResults } from "./idempotency.js";
-import { inspect } from "./inspect.js";
+import { inspect, unlessInvalid } from "./inspect.js";
 import { Mock } from "./mock.js";
 import { refusedCall, screen } from "./screen.js";
 import { State, undoing } from "./state.js";
@@ -200,10 +200,12 @@ export class Engine {
     const { request, tool, twin } = admitted;
     // Not when the reply comes, so that the trace does not depend on how replies overtake each other.
     if (tool.real && tool.contract.renews_token) this.conditions.renew("tool");
-    const finish = (answer: Answer | SandboxError): Call =>
-      answer instanceof SandboxError
+    const finish = (given: Answer | SandboxError): Call => {
+      const answer = given instanceof SandboxError ? given : unlessInvalid(given, tool);
+      return answer instanceof SandboxError
         ? { ...withoutAnswer(admitted, answer), changes: admitted.changes, twin_seq: twin?.seq }
         : this.orRefuse(request, answer.changes ?? [], () => asOneCall(() => this.record(admitted, answer)));
+    };
     if (!tool.real) return { question: this.withState(admitted), finish };
     if (recorded || !this.twins) return { question: admitted, finish };
     if (twin?.result) return finish({ result: twin.result });

@@ -1,8 +1,22 @@
-import type { Tool } from "../contract/tool.js";
+import { requireValidOutput, type Tool } from "../contract/tool.js";
 import { withoutUnknownFields } from "../contract/unknown-fields.js";
+import { asSandboxError, type SandboxError } from "../errors.js";
 import { originOf, type Result, type Warning } from "../trace.js";
+import type { Answer } from "./answerer.js";
 
 const MAX_UNKNOWN_FIELDS = 20;
+
+/** An output of the user's own code that breaks the schema is refused, as a mock's is. */
+export function unlessInvalid(answer: Answer, tool: Tool): Answer | SandboxError {
+  const results = [answer.result, answer.result.handler?.stale];
+  try {
+    for (const [at, author] of answer.authors?.entries() ?? [])
+      if (results[at]?.status === 200) requireValidOutput(tool, results[at].output, author);
+    return answer;
+  } catch (error) {
+    return asSandboxError(error);
+  }
+}
 
 /** Holds a result from outside the engine against the contract. `passed` is what may go on to the agent. */
 export function inspect(result: Result, tool: Tool): { passed: Result; warnings: Warning[] } {

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { cached, memoized } from "../../core/collections.js";
+import { ifBrief } from "../../core/contract/budget.js";
 import { type Validator, validatorOf } from "../../core/contract/json-schema.js";
 import { placeOf, SENT_BODY } from "../../core/contract/route.js";
 import {
@@ -77,7 +78,7 @@ export async function routeArguments(match: RouteMatch, sent: Sent): Promise<Par
     return true;
   });
   // Where the schema is too slow to ask, the engine will say so.
-  const valid = hadChoice && orUndefined(() => read(fitsIn(root)));
+  const valid = hadChoice && orUndefined(() => ifBrief(() => read(fitsIn(root))));
   return readJson(Buffer.from(valid || likeliest));
 }
 

@@ -3,13 +3,13 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { SandboxError, UserError } from "../../../core/errors.js";
 import { choice } from "../../../core/fields.js";
+import { storeFailed } from "../../../store/database.js";
 import type { Store } from "../../../store/store.js";
 import { checked, json, refusal } from "../requests.js";
 import { labelsPart } from "./labels.js";
 import { reviewView } from "./review.js";
 import { comparisonView, runView } from "./run.js";
 import { searchView } from "./search.js";
-import { unreadable } from "./thread.js";
 import type { Commands } from "./trace.js";
 import { addTraceViews } from "./trace-views.js";
 import { type AddView, cursor, id, page, statusOr, text } from "./views.js";
@@ -68,6 +68,6 @@ export function queryApp(store: Store, commandsOf: (store: Store) => Commands): 
   });
 
   app.notFound(() => refusal(new SandboxError("unknown_route", "There is no such route on the control port.", 404)));
-  app.onError((error) => refusal(error instanceof SandboxError ? error : unreadable(error)));
+  app.onError((error) => refusal(error instanceof SandboxError ? error : storeFailed(error)));
   return app;
 }
