@@ -8,10 +8,13 @@ import { Store } from "./store.js";
 type Sent<Request> = { id: number; request: Request } | "stop";
 type Answered<Reply> = { id: number; reply: Reply; refusal?: Pick<SandboxError, "code" | "message" | "status"> };
 
+const STOPPED = "its thread has stopped";
+
 /** The thread that `entry` runs, which starts on first use and again after a failure. */
 export class StoreThread<Request, Reply> {
   private worker?: Worker;
   private asked = 0;
+  private stopped = false;
   private readonly waiting = new Map<number, { resolve(reply: Reply): void; reject(error: Error): void }>();
 
   private constructor(
@@ -26,7 +29,7 @@ export class StoreThread<Request, Reply> {
 
   start(): Worker {
     if (this.worker) return this.worker;
-    let cause = "its thread has stopped";
+    let cause = STOPPED;
     // Flags such as --input-type are for the process's own entry, and would stop this one.
     this.worker = new Worker(this.entry, { workerData: this.location, execArgv: [] })
       .on("message", ({ id, reply, refusal }: Answered<Reply>) => {
@@ -46,12 +49,14 @@ export class StoreThread<Request, Reply> {
   }
 
   ask(request: Request): Promise<Reply> {
+    if (this.stopped) return Promise.reject(storeFailed(STOPPED));
     const id = ++this.asked;
     this.start().postMessage({ id, request } satisfies Sent<Request>);
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
   }
 
   async stop(): Promise<void> {
+    this.stopped = true;
     this.worker?.postMessage("stop" satisfies Sent<Request>);
     if (this.worker) await once(this.worker, "exit").catch(() => {});
   }

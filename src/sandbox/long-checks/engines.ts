@@ -7,7 +7,7 @@ import type { Call } from "../../core/trace.js";
 import type { Store } from "../../store/store.js";
 import { readReplayable } from "../memory.js";
 import { TraceEngine } from "../trace-engine.js";
-import type { SentQuestion, Step, StepTaken } from "./messages.js";
+import type { EngineStep, EngineStepTaken, SentQuestion } from "./messages.js";
 
 const MAX_ENGINES = 200;
 const MAX_BYTES = Math.round(HEAP_BYTES / 2);
@@ -26,7 +26,7 @@ export class ThreadEngines {
   constructor(private readonly store: Store) {}
 
   /** The steps of one trace must come one at a time. */
-  async take(step: Step): Promise<StepTaken> {
+  async take(step: EngineStep): Promise<EngineStepTaken> {
     const kept = this.kept.get(step.key) ?? { engine: await this.engineFor(step), changesSent: 0 };
     // It comes back only if the step has gone well.
     this.kept.delete(step.key);
@@ -35,11 +35,11 @@ export class ThreadEngines {
     return taken;
   }
 
-  private async takeOn(kept: Kept, { request, answer, refusal }: Step): Promise<StepTaken> {
+  private async takeOn(kept: Kept, { request, answer, refusal }: EngineStep): Promise<EngineStepTaken> {
     const { engine } = kept;
     const { seq } = request;
     const ending = refusal ? new SandboxError(refusal.code, refusal.message, refusal.status) : answer;
-    const sent = (call: Call): StepTaken["call"] =>
+    const sent = (call: Call): EngineStepTaken["call"] =>
       call.arguments === request.arguments ? { ...call, arguments: undefined } : call;
     await engine.readRecord(this.store.traces, ending ? seq : seq - 1);
     // A handler's call is not in the record until it is finished.
@@ -53,7 +53,7 @@ export class ThreadEngines {
     return { call: call && sent(call) };
   }
 
-  private async engineFor({ head, setupDigest, modelRepliesFrom }: Step): Promise<TraceEngine> {
+  private async engineFor({ head, setupDigest, modelRepliesFrom }: EngineStep): Promise<TraceEngine> {
     const { traces } = this.store;
     const world = this.worlds.get(setupDigest) ?? new World(await traces.setup(setupDigest));
     this.worlds.set(setupDigest, world);

@@ -5,7 +5,7 @@ import type { Call, Change, TraceHead } from "../../core/trace.js";
 import type { CallRequest } from "../../core/wire.js";
 
 /** A call to admit, or with an `answer` or a `refusal`, one to finish. All the calls before it are in the record. */
-export interface Step {
+export interface EngineStep {
   /** Tells this live trace from others of its id, which may have got ahead of the record. */
   key: number;
   head: Omit<TraceHead, "setup" | "pins">;
@@ -23,7 +23,7 @@ export interface SentQuestion extends Pick<Question, "request" | "faults" | "rec
   history?: { from: number; changes: Change[]; undone?: Change[] };
 }
 
-export interface StepTaken {
+export interface EngineStepTaken {
   /** It lacks its `arguments` where they are the request's. There is none where the record has an answer already. */
   call?: Omit<Call, "arguments"> & Partial<Pick<Call, "arguments">>;
   /** Where the call is unanswered. */

@@ -6,9 +6,9 @@ import type { CallRequest } from "../../core/wire.js";
 import type { Store } from "../../store/store.js";
 import type { StoreThread } from "../../store/thread.js";
 import { type Asked, questionOf } from "../trace-engine.js";
-import type { SentQuestion, Step, StepTaken } from "./messages.js";
+import type { EngineStep, EngineStepTaken, SentQuestion } from "./messages.js";
 
-export type EngineThread = StoreThread<Step, StepTaken>;
+export type EngineThread = StoreThread<EngineStep, EngineStepTaken>;
 
 let engines = 0;
 
@@ -39,7 +39,7 @@ export class MovedEngine {
     return (await this.take({ request, refusal: { code, message, status } })).call;
   }
 
-  private take(step: Pick<Step, "request" | "answer" | "refusal">): Promise<StepTaken & { call?: Call }> {
+  private take(step: Pick<EngineStep, "request" | "answer" | "refusal">): Promise<EngineStepTaken & { call?: Call }> {
     const { key, modelRepliesFrom, store, thread } = this;
     const { setup, pins, ...head } = this.head;
     const taken = this.lastStep.then(async () => {
