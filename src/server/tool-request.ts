@@ -4,8 +4,13 @@ import type { Reply } from "../core/wire.js";
 import type { Arrival, LiveTrace, RunningCall } from "../sandbox/live-trace.js";
 import type { PendingReply } from "../sandbox/reply-schedule.js";
 import type { Sandbox, TraceLabel } from "../sandbox/sandbox.js";
+import { readBody } from "./body.js";
+import { BodyRoom, LARGE_BODY_BYTES } from "./body-room.js";
 import { declaredCredentials, headerOf, labelOf, withoutTracePrefix } from "./label.js";
 import { send } from "./send.js";
+
+/** All the sandboxes of a process share its heap. */
+const room = new BodyRoom();
 
 /** One request to the agent's port, and its way into the sandbox. */
 export class ToolRequest {
@@ -15,6 +20,8 @@ export class ToolRequest {
   readonly path: string;
   /** Once the trace has been found. */
   traceId?: string;
+  /** To be called once nothing holds the body any more. */
+  freeBody?: () => void;
 
   constructor(
     readonly sandbox: Sandbox,
@@ -45,6 +52,13 @@ export class ToolRequest {
   /** Where the client reaches us. */
   get baseUrl(): string {
     return this.origin + this.prefix;
+  }
+
+  /** Nothing where it is over the limit. */
+  async body(limit?: number): Promise<Buffer | undefined> {
+    const body = await readBody(this.request, limit);
+    if (body && body.length > LARGE_BODY_BYTES) this.freeBody = await room.take(body.length);
+    return body;
   }
 
   async trace(label: TraceLabel = this.label): Promise<LiveTrace> {

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { beforeAll, describe, expect, it } from "vitest";
+import { BodyRoom } from "../../src/server/body-room.js";
 import { asProcess, folder } from "../support/cli.js";
 import { http, serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
@@ -153,6 +154,19 @@ describe.concurrent("under a heap of 256 MB", () => {
   });
 });
 
+it("large bodies take turns in order, and one that has waited too long is refused", async () => {
+  const room = new BodyRoom(10, 50);
+  const entered = [];
+  const take = (bytes) => room.take(bytes).then((free) => entered.push(bytes) && free);
+  const [first, tooLarge, small] = [take(6), take(20), take(1)];
+  (await first)();
+  await tooLarge;
+  await expect(small).rejects.toMatchObject({ code: "too_many_large_calls", status: 503 });
+  (await tooLarge)();
+  await Promise.all([take(7), take(3)]);
+  expect(entered).toEqual([6, 20, 7, 3]);
+});
+
 describe.concurrent("a check that would take years", () => {
   const words = { type: "string", pattern: "^(\\w+\\s?)+$" };
   const twice = { type: "string", pattern: "^(\\w+\\s?)+\\1?$" };
@@ -174,6 +188,19 @@ describe.concurrent("a check that would take years", () => {
     ]);
     expect((await own.control("/api/traces/t/status")).json().unrecorded_refusals).toBe(0);
     expect((await asProcess(["replay", "t"], { cwd: own.cwd })).code).toBe(0);
+  });
+
+  it("does not fill a small heap with the large calls that wait behind it", async () => {
+    const files = { "contracts/note.yaml": { tool_name: "note", input_schema: { properties: { text: twice } } } };
+    const own = await serve({ files, env: { NODE_OPTIONS: "--max-old-space-size=64" } });
+    const body = Buffer.from(JSON.stringify({ text: trap.padStart(MIB, "a") }));
+    const replies = await Promise.all(
+      Array.from({ length: 70 }, () => own.call("t", "note", body, { patienceMs: 60_000 })),
+    );
+    const refusals = new Set(replies.map(({ headers }) => headers["x-toolquake-error"]));
+    // On a very busy machine the last may wait too long.
+    refusals.delete("too_many_large_calls");
+    expect([...refusals]).toEqual(["check_too_slow"]);
   });
 
   it("is refused and recorded where a real service has answered", async () => {

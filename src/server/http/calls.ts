@@ -4,7 +4,7 @@ import { jsonReply, problemReply } from "../../core/replies.js";
 import { originOf } from "../../core/trace.js";
 import { decoded } from "../../core/words.js";
 import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
-import { readBody, readJson, TOO_LARGE } from "../body.js";
+import { readJson, TOO_LARGE } from "../body.js";
 import { deliver } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 import { ownCookie, withOwnLinks } from "./links.js";
@@ -21,7 +21,7 @@ const INDEX = {
 
 /** `POST /tools/NAME`, unless that is no tool and a contract has it as its own route. */
 export async function callByName(incoming: ToolRequest): Promise<void> {
-  const body = await readBody(incoming.request);
+  const body = await incoming.body();
   const trace = await incoming.sandbox.find(incoming.label);
   const tool = decoded(incoming.path.slice("/tools/".length).replace(/\/$/, "")).slice(0, MAX_NAME_CHARS);
   if (!trace.world.target(tool) && matchRoute(trace.world, "POST", incoming.path)) return answerRoute(incoming, body);
@@ -30,7 +30,7 @@ export async function callByName(incoming: ToolRequest): Promise<void> {
 
 /** Any other request: a contract's own route, or a recorded miss. */
 export async function callByRoute(incoming: ToolRequest): Promise<void> {
-  await answerRoute(incoming, await readBody(incoming.request));
+  await answerRoute(incoming, await incoming.body());
 }
 
 async function answerRoute(incoming: ToolRequest, body: Buffer | undefined): Promise<void> {

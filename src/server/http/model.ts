@@ -10,7 +10,7 @@ import type { Reply } from "../../core/wire.js";
 import type { LiveTrace } from "../../sandbox/live-trace.js";
 import type { PendingReply } from "../../sandbox/reply-schedule.js";
 import { pause } from "../../sandbox/waits.js";
-import { readBody, recordable } from "../body.js";
+import { recordable } from "../body.js";
 import { asRefusal } from "../refusal.js";
 import { clientGone, deliver, drop } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
@@ -41,7 +41,7 @@ export async function callModel(incoming: ToolRequest): Promise<void> {
 async function answer(incoming: ToolRequest): Promise<void> {
   const { request, response } = incoming;
   const { method = "GET", headers } = request;
-  const body = await readBody(request, MAX_MODEL_BYTES);
+  const body = await incoming.body(MAX_MODEL_BYTES);
   if (!body) throw TOO_LARGE;
   const trace = await incoming.trace();
   const [route, json] = [routeOf(incoming), recordable(utf8Text(body) ?? "")];

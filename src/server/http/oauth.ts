@@ -6,7 +6,7 @@ import type { World } from "../../core/engine/world.js";
 import { asText, isObject, type JsonObject, mapFields } from "../../core/json.js";
 import { jsonReply, problemReply } from "../../core/replies.js";
 import type { Reply } from "../../core/wire.js";
-import { type ParsedArguments, readBody, readJson, TOO_LARGE } from "../body.js";
+import { type ParsedArguments, readJson, TOO_LARGE } from "../body.js";
 import { deliver } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 import { readForm } from "./form.js";
@@ -38,7 +38,7 @@ export function oauthHandlerFor(
 
 /** `POST /oauth/register`, after RFC 7591. Any client may have a token, so none is kept. */
 async function registerClient(incoming: ToolRequest): Promise<void> {
-  const client = readJson(await readBody(incoming.request)).arguments;
+  const client = readJson(await incoming.body()).arguments;
   if (!isObject(client))
     return incoming.send(jsonReply(400, { error: "invalid_client_metadata", error_description: "Send a JSON object" }));
   const secret = client.token_endpoint_auth_method !== "none" && {
@@ -67,7 +67,7 @@ function approval({ query, baseUrl }: ToolRequest): Reply {
 /** `POST /oauth/token`, as a form or as JSON. */
 export async function grantToken(incoming: ToolRequest): Promise<void> {
   const { request, response, label } = incoming;
-  const body = await readBody(request);
+  const body = await incoming.body();
   const fields = body ? await fieldsOf(body, request.headers["content-type"]) : {};
   const reading: ParsedArguments = body ? { arguments: recordOf(fields) } : TOO_LARGE;
   // A client that sends no API key here is still known by what it does send.

@@ -55,6 +55,8 @@ export function agentPort(sandbox: Sandbox, mcpOptions: McpOptions): RequestList
     } catch (error) {
       if (request.errored || response.headersSent) response.destroy();
       else incoming.send(refusalReply(asRefusal(error, sandbox.options.observer)));
+    } finally {
+      incoming.freeBody?.();
     }
   };
 }

@@ -12,7 +12,7 @@ import type { Arrival, LiveTrace, RunningCall } from "../../sandbox/live-trace.j
 import type { PendingReply } from "../../sandbox/reply-schedule.js";
 import { notReturned } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
-import { readBody, readJson } from "../body.js";
+import { readJson } from "../body.js";
 import { clientGone } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 import { isOwn, outcomeOf } from "./wrapped-outcome.js";
@@ -37,7 +37,7 @@ export class WrappedCalls {
   }
 
   private async admit(incoming: ToolRequest, tool: string): Promise<void> {
-    const given = readJson(await readBody(incoming.request));
+    const given = readJson(await incoming.body());
     if (!TOOL_NAME.test(tool) || BUILT_IN_TOOLS.includes(tool))
       throw new SandboxError("bad_tool_name", `A tool cannot be called ${quoted(tool)}. Rename the function.`, 400);
     const trace = await incoming.trace();
@@ -61,7 +61,7 @@ export class WrappedCalls {
   }
 
   private async end(incoming: ToolRequest, id: string): Promise<void> {
-    const ending = { body: await readBody(incoming.request), threw: incoming.query.has("threw") };
+    const ending = { body: await incoming.body(), threw: incoming.query.has("threw") };
     const [, seq, encoded = ""] = /^(\d+)-(.+)/.exec(id) ?? [];
     const traceId = Buffer.from(encoded, "base64url").toString();
     const ended =

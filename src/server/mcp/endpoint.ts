@@ -4,7 +4,6 @@ import { jsonReply, problemReply, textReply } from "../../core/replies.js";
 import type { Outcome, Reply } from "../../core/wire.js";
 import type { PendingReply } from "../../sandbox/reply-schedule.js";
 import { pause } from "../../sandbox/waits.js";
-import { readBody } from "../body.js";
 import { withMetadataAddress } from "../http/oauth-metadata.js";
 import { headerOf } from "../label.js";
 import { clientGone, deliver } from "../send.js";
@@ -33,7 +32,7 @@ export class McpEndpoint {
       response.setHeader("allow", "POST");
       return incoming.send(problemReply(405, "This MCP endpoint takes POST only."));
     }
-    const body = await readBody(request);
+    const body = await incoming.body();
     if (!body) throw BODY_TOO_LARGE;
     const read = readMessages(body);
     if ("error" in read) return incoming.send(jsonReply(400, read.error));
