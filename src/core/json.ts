@@ -13,6 +13,12 @@ export function fieldOf(value: Json | undefined, name: string): Json | undefined
   return isObject(value) && Object.hasOwn(value, name) ? value[name] : undefined;
 }
 
+/** `__proto__` is a field like any other. */
+export function putField(holder: JsonObject | Json[], step: string | number, value: Json): void {
+  if (step !== "__proto__") (holder as JsonObject)[step] = value;
+  else Object.defineProperty(holder, step, { value, enumerable: true, writable: true, configurable: true });
+}
+
 export function valueAt(root: Json, path: readonly PropertyKey[]): Json | undefined {
   return path.reduce<Json | undefined>(
     (value, step) => (Array.isArray(value) ? value[Number(step)] : fieldOf(value, String(step))),

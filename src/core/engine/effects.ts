@@ -73,7 +73,10 @@ function changesOf(effect: Effect, { scope, revision }: Setting): Change[] {
         "bad_effect",
         `state.${collection} is not a list, so it can only be updated.${revision > 1 ? ADD_BY_KEY : ""}`,
       );
-    return matches(rows, where) ? [{ op: "update", collection, before: rows, after: updated(rows) }] : [];
+    if (!matches(rows, where)) return [];
+    // The state's own mapping may be a proxy, which no record must hold.
+    const before = isObject(rows) ? { ...rows } : rows;
+    return [{ op: "update", collection, before, after: updated(before) }];
   }
   if (effect.insert) return [{ op: "insert", collection, index: rows.length, after: value }];
   const rarest = rarestField(rows, where);

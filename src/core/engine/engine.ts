@@ -80,7 +80,7 @@ export class Engine {
     { pins, started_at = "", trace_id, replay_of }: Partial<TraceHead> = {},
   ) {
     this.startedMs = Date.parse(started_at) || 0;
-    this.data = new State(world.startingState, world.sharesState ? [] : undefined);
+    this.data = new State(world.startingState, { history: world.sharesState ? [] : undefined, defersCopies: true });
     this.mock = new Mock(seed, world, this.data);
     this.triggers = new Triggers(seed);
     if (!pins) return;

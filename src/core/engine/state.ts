@@ -1,11 +1,24 @@
-import { isObject, type Json, type JsonObject, sameJson, valueAt } from "../json.js";
+import { memoized } from "../collections.js";
+import { isObject, type Json, type JsonObject, putField, sameJson, valueAt } from "../json.js";
 import { followChange, followCopy } from "../row-index.js";
 import type { Change, PathStep } from "../trace.js";
+import { deferredCopy } from "./deferred-copy.js";
 
 type Container = JsonObject | Json[];
 
 /** What V8 takes for an item of a list that has room to grow, and for a field of a large object. */
 const [ITEM_BYTES, FIELD_BYTES] = [12, 64];
+
+/** Fewer are as quick to copy. */
+const MANY_FIELDS = 500;
+const hasManyFields = memoized((mapping: JsonObject) => Object.keys(mapping).length >= MANY_FIELDS);
+
+interface StateOptions {
+  /** Every change goes in here, for those who keep a copy of the state elsewhere. */
+  history?: Change[];
+  /** The start never changes, and `data` may hold proxies, so that a write to a large mapping need not copy it. */
+  defersCopies?: boolean;
+}
 
 /** A state as its start and the changes since, which is how another process keeps its copy up to date. */
 export interface StateSoFar {
@@ -26,16 +39,16 @@ export function undoing(changes: Change[]): Change[] {
 /** One trace's data. What holds a change is copied first, and only once, so traces share what they start with. */
 export class State {
   readonly data: JsonObject;
+  readonly history?: Change[];
+  private readonly fixedStart?: JsonObject;
   /** Each with its bytes when it was made. */
   private copies?: Map<Json | undefined, number>;
   private bytes = 0;
 
-  /** Every change goes into `history`, for those who keep a copy of the state elsewhere. */
-  constructor(
-    start: JsonObject,
-    readonly history?: Change[],
-  ) {
+  constructor(start: JsonObject, { history, defersCopies }: StateOptions = {}) {
     this.data = { ...start };
+    this.history = history;
+    this.fixedStart = defersCopies ? start : undefined;
   }
 
   /** About how much memory its copies of shared lists and mappings take. What the changes put in is not counted. */
@@ -57,7 +70,7 @@ export class State {
     if (Array.isArray(holder))
       holder.splice(Number(last), op === "insert" ? 0 : 1, ...(op === "delete" ? [] : [after]));
     else if (op === "delete") delete holder[last];
-    else put(holder, last, after);
+    else putField(holder, last, after);
     const [collection, row = last] = path;
     if (collection !== undefined)
       followChange(this.data[collection] as Container, path.length > 1 ? "update" : op, row);
@@ -91,11 +104,20 @@ export class State {
     const inner = valueAt(outer, [step]);
     this.copies ??= new Map();
     if (this.copies.has(inner)) return inner as Container;
-    const [copy, bytes] = typeof next === "number" ? copyOfList(inner) : copyOfMapping(inner);
-    this.copies.set(copy, bytes);
+    if (typeof next === "number") return this.replace(outer, step, ...copyOfList(inner));
+    const isFixed = outer === this.data && isObject(inner) && inner === this.fixedStart?.[step];
+    if (!isFixed || !hasManyFields(inner)) return this.replace(outer, step, ...copyOfMapping(inner));
+    const deferred = deferredCopy(inner, (copy) => {
+      if (this.copies?.delete(deferred)) this.replace(outer, step, copy, Object.keys(copy).length * FIELD_BYTES);
+    });
+    return this.replace(outer, step, deferred, 0);
+  }
+
+  private replace(outer: Container, step: PathStep, copy: Container, bytes: number): Container {
+    this.copies?.set(copy, bytes);
     this.bytes += bytes;
-    if (outer === this.data) followCopy(inner, copy);
-    put(outer, step, copy);
+    if (outer === this.data) followCopy(this.data[step], copy);
+    putField(outer, step, copy);
     return copy;
   }
 
@@ -118,12 +140,6 @@ function copyOfList(value: Json | undefined): [Container, bytes: number] {
 function copyOfMapping(value: Json | undefined): [Container, bytes: number] {
   const [original, copy] = [isObject(value) ? value : {}, {}];
   const names = Object.keys(original);
-  for (const name of names) put(copy, name, original[name] as Json);
+  for (const name of names) putField(copy, name, original[name] as Json);
   return [copy, names.length * FIELD_BYTES];
-}
-
-/** `__proto__` is a field like any other. */
-function put(holder: Container, step: PathStep, value: Json): void {
-  if (step !== "__proto__") (holder as JsonObject)[step] = value;
-  else Object.defineProperty(holder, step, { value, enumerable: true, writable: true, configurable: true });
 }

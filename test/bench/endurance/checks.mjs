@@ -45,14 +45,14 @@ async function delayMsBeside(server, work) {
   });
   while (!isOver) {
     const startedMs = performance.now();
-    await call(server, "bystander", "search");
+    await call(server, `bystander-${server.pid}`, "search");
     longestMs = Math.max(longestMs, performance.now() - startedMs);
   }
   await working;
   return longestMs;
 }
 
-/** By tool, the middle one of three delays. Each tool's calls make one trace. */
+/** By tool, the delays of three calls, which make one trace. */
 async function delaysOf(server, cases, usualStatus) {
   const delays = [];
   for (const [tool, { input, status = usualStatus }] of Object.entries(cases)) {
@@ -62,47 +62,42 @@ async function delaysOf(server, cases, usualStatus) {
       if (reply.status !== status || reply.refusal !== (status === 500 ? "check_too_slow" : null))
         throw new Error(`${tool} was answered with ${JSON.stringify(reply)}`);
     };
-    const times = [];
-    for (let round = 0; round < 3; round++) times.push(await delayMsBeside(server, send));
-    delays.push([tool, median(times)]);
+    for (let round = 0; round < 3; round++) delays.push([tool, await delayMsBeside(server, send)]);
   }
   return delays;
 }
 
-const longestOf = (delays) => delays.reduce((one, other) => (other[1] > one[1] ? other : one));
-
-function reportDelay(what, [tool, delayMs]) {
-  report(
-    `delay of another trace ${what}`,
-    `${delayMs.toFixed(0)} ms (${tool})`,
-    `${MAX_DELAY_MS} ms`,
-    delayMs <= MAX_DELAY_MS,
-  );
+function reportLongest(what, delays) {
+  const [tool, delayMs] = delays.reduce((one, other) => (other[1] > one[1] ? other : one));
+  const figure = `${delayMs.toFixed(0)} ms (${tool})`;
+  report(`longest delay of another trace ${what}`, figure, `${MAX_DELAY_MS} ms`, delayMs <= MAX_DELAY_MS);
 }
 
 async function slowChecks() {
   const start = sandboxOf("slow", contractsOf(SLOW), {});
   const server = await start();
-  const delays = await delaysOf(server, SLOW, 500);
-  reportDelay(`by the worst of ${delays.length} slow checks`, longestOf(delays));
+  reportLongest(`by ${Object.keys(SLOW).length} slow checks`, await delaysOf(server, SLOW, 500));
   await server.stop();
 
   const restarted = await start();
   const resumed = [];
   for (const tool of Object.keys(SLOW))
     resumed.push([tool, await delayMsBeside(restarted, () => call(restarted, tool, "search"))]);
-  reportDelay("while a trace with three of them resumes", longestOf(resumed));
+  reportLongest("while their traces resume", resumed);
   await restarted.stop();
 }
 
+/** To read and record a body takes time even with no check, so each is also sent to a tool that has none. */
 async function largeChecks() {
-  const server = await sandboxOf("large", contractsOf({ ...SLOW_AND_LARGE, ...LARGE }), { orders: orders(50_000) })();
-  for (const delay of await delaysOf(server, SLOW_AND_LARGE, 500)) reportDelay("by a slow check of megabytes", delay);
-  const delays = await delaysOf(server, LARGE, 200);
-  const [tool, delayMs] = longestOf(delays);
-  console.log(
-    `      ${delays.length} sound calls on megabytes were answered. The longest delay was ${delayMs.toFixed(0)} ms (${tool}).`,
-  );
+  const cases = { ...SLOW_AND_LARGE, ...LARGE };
+  const server = await sandboxOf("large", contractsOf(cases), { orders: orders(50_000) })();
+  for (const [tool, one] of Object.entries(cases)) {
+    const middleOf = async (...given) => median((await delaysOf(server, ...given)).map(([, delayMs]) => delayMs));
+    const checked = await middleOf({ [tool]: one }, tool in LARGE ? 200 : 500);
+    const unchecked = await middleOf({ search: { input: one.input } }, 200);
+    const figure = `${checked.toFixed(0)} ms, and ${unchecked.toFixed(0)} ms by its request with no check`;
+    report(`delay of another trace by ${tool}`, figure, `${MAX_DELAY_MS} ms`, checked <= MAX_DELAY_MS);
+  }
   await server.stop();
 }
 

@@ -74,7 +74,7 @@ export const SLOW = {
   },
 };
 
-/** Their steps grow with the data, so these stall for longer. The state holds 5 MB of `orders`. */
+/** Their steps grow with the data, so these run for longer. The state holds 5 MB of `orders`. */
 export const SLOW_AND_LARGE = {
   commas_1mb: answered(422, pattern(commas, ",".repeat(2 ** 20))),
   backreference_1mb: pattern("^(a+)+\\1$", `${"a".repeat(2 ** 20)}!`),
