@@ -9,6 +9,7 @@ type Container = JsonObject | Json[];
 /** What V8 takes for an item of a list that has room to grow, and for a field of a large object. */
 const [ITEM_BYTES, FIELD_BYTES] = [12, 64];
 
+const SPARE_ITEMS: Json[] = Array(32).fill(null);
 /** Fewer are as quick to copy. */
 const MANY_FIELDS = 500;
 const hasManyFields = memoized((mapping: JsonObject) => Object.keys(mapping).length >= MANY_FIELDS);
@@ -131,8 +132,10 @@ export class State {
   }
 }
 
+/** It has room for some more items, or V8 would copy it again for the first. */
 function copyOfList(value: Json | undefined): [Container, bytes: number] {
-  const copy = Array.isArray(value) ? [...value] : [];
+  const copy = (Array.isArray(value) ? value : []).concat(SPARE_ITEMS);
+  copy.length -= SPARE_ITEMS.length;
   return [copy, copy.length * ITEM_BYTES];
 }
 
