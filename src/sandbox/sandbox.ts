@@ -1,19 +1,16 @@
-import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { isModelCall } from "../core/call-kinds.js";
 import { inOwnNames } from "../core/contract/model-names.js";
-import { secretDigest, seedOfTraceId, sha256 } from "../core/draws.js";
+import { seedOfTraceId } from "../core/draws.js";
 import type { Answerer, Client } from "../core/engine/answerer.js";
 import { SandboxError } from "../core/errors.js";
-import { TRACE_ID, TRACE_ID_RULE } from "../core/limits.js";
 import { pinsOf, withoutModelReplies } from "../core/replay/pins.js";
 import { mockedContracts } from "../core/replay/stand-ins.js";
-import type { Call, Result, Setup, TraceDocument, TraceHead } from "../core/trace.js";
-import { type KeyValues, type TraceKey, traceIdOfValue } from "../core/trace-keys.js";
+import type { Call, Result, TraceDocument, TraceHead } from "../core/trace.js";
+import type { TraceKey } from "../core/trace-keys.js";
 import { TRACE_MOVED } from "../store/group-commit.js";
 import { setupDigest } from "../store/kept.js";
-import type { Store } from "../store/store.js";
 import { type ClosingRequest, closingOf } from "./closing.js";
 import { type Arrival, LiveTrace, type RunningCall } from "./live-trace.js";
 import type { EngineThread } from "./long-checks/moved-engine.js";
@@ -21,6 +18,7 @@ import { readReplayable } from "./memory.js";
 import { Hold, type PendingReply } from "./reply-schedule.js";
 import { Resident } from "./resident.js";
 import { TRACE_FULL } from "./trace-engine.js";
+import { mintId, type NamingOptions, type TraceLabel, TraceNames } from "./trace-names.js";
 import { Worlds } from "./worlds.js";
 
 export interface Observer {
@@ -29,33 +27,16 @@ export interface Observer {
   notice(message: string, refusal?: string): void;
 }
 
-export interface SandboxOptions {
-  store: Store;
-  /** Other sandboxes with the same files and seed share its default trace, and what is bound to `*`. */
-  replicated?: boolean;
-  /** For traces that nobody opened. */
-  setup: Setup;
+export interface SandboxOptions extends NamingOptions {
   /** For the tools that the mock does not answer. */
   answerer: Answerer;
   /** Without one, long checks delay the other traces. */
   thread?: EngineThread;
   /** The answerer can reach the agent's model. */
   hasModel?: boolean;
-  /** Of default traces. */
-  seed?: string;
   traceKeys: TraceKey[];
-  idleMs: number;
   timeScale: number;
   observer: Observer;
-}
-
-/** What a request says about its trace, the strongest first. */
-export interface TraceLabel {
-  traceId?: string;
-  /** Digests of API keys and tokens. */
-  credentials?: string[];
-  keys?: KeyValues;
-  traceparent?: string;
 }
 
 export interface Opening extends Partial<Pick<TraceHead, "trace_id" | "seed" | "setup" | "replay_of" | "pins">> {
@@ -66,15 +47,10 @@ export interface Opening extends Partial<Pick<TraceHead, "trace_id" | "seed" | "
   model_replies_from?: string;
 }
 
-const TRACEPARENT = /^(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}/;
 const MAX_TRIES = 50;
 /** How long closing waits for the calls that another replica has with a real service. It may have died. */
 const CLOSING_PATIENCE_MS = 5000;
 const CLOSING_POLL_MS = 50;
-
-function mintId(): string {
-  return randomBytes(16).toString("hex");
-}
 
 /** The end of a wrapped function that its caller gave up on. Its effect is unknown. */
 export function notReturned(): Result {
@@ -87,14 +63,13 @@ export function notReturned(): Result {
 
 /** Finds, opens and resumes traces, and takes their calls. */
 export class Sandbox {
+  readonly names: TraceNames;
   private readonly resident = new Resident();
   private readonly worlds: Worlds;
   private readonly refusals = new LRUCache<string, number>({ max: 10_000 });
-  private readonly aliases = new Map<string, string>();
-  /** Names the default trace and the binding of `*`, which must not capture the calls of other sandboxes on this store. */
-  private scope?: string;
 
   constructor(readonly options: SandboxOptions) {
+    this.names = new TraceNames(options);
     this.worlds = new Worlds(options.setup);
   }
 
@@ -103,13 +78,9 @@ export class Sandbox {
   }
 
   async find(label: TraceLabel): Promise<LiveTrace> {
-    const { traceId, keys } = label;
-    if (traceId !== undefined && !TRACE_ID.test(traceId)) {
-      throw new SandboxError("bad_trace_id", `This trace id cannot be used: ${TRACE_ID_RULE}.`, 400);
-    }
-    const named = traceId ?? (await this.idOf(label));
-    if (named === undefined) return this.defaultTrace();
-    const id = this.aliases.get(named) ?? named;
+    const { keys } = label;
+    const id = await this.names.idOf(label);
+    if (id === undefined) return this.defaultTrace();
     const known = this.resident.get(id);
     const trace = known?.stored ? known : await this.load(id);
     if (keys?.[0] && !trace.stored) trace.head.keys = Object.fromEntries(keys);
@@ -170,7 +141,7 @@ export class Sandbox {
     if (model_replies_from && !earlier)
       throw new SandboxError("unknown_trace", `There is no trace ${model_replies_from} to take replies from.`, 404);
     const trace = this.fresh(traceId, given);
-    const credential = bind === "*" ? this.ownScope() : bind && secretDigest(bind);
+    const credential = bind && this.names.credentialOf(bind);
     if (!(await this.options.store.openTraces.open(trace.head, { credential, holdAtCall: hold_at_call }))) {
       const remedy = `Use ${traceId}~2 for a fresh one with its faults.`;
       throw new SandboxError("trace_exists", `The trace ${traceId} exists. ${remedy}`, 409);
@@ -201,11 +172,6 @@ export class Sandbox {
     return this.options.hasModel === true || head.pins?.some(isModelCall) === true;
   }
 
-  /** Calls labelled `from` go to the trace `to`. */
-  alias(from: string, to: string): void {
-    this.aliases.set(from, to);
-  }
-
   async release(trace: LiveTrace): Promise<void> {
     await this.options.store.openTraces.release(trace.head.trace_id);
     trace.engine.hold?.release();
@@ -231,36 +197,14 @@ export class Sandbox {
   }
 
   async stop(): Promise<void> {
-    const { answerer, store, replicated, thread } = this.options;
+    const { answerer, thread } = this.options;
     await Promise.all([answerer.close?.(), thread?.stop()]);
-    // What is left where the store cannot be written does no harm.
-    if (this.scope && !replicated) await store.openTraces.forget(this.scope).catch(() => {});
-  }
-
-  /** Nothing where the call belongs to the default trace. */
-  private async idOf({ credentials = [], keys = [], traceparent }: TraceLabel): Promise<string | undefined> {
-    const { openTraces } = this.options.store;
-    let bound: string | undefined;
-    for (const credential of credentials) bound ??= await openTraces.boundTo(credential);
-    const parent = TRACEPARENT.exec(traceparent?.toLowerCase() ?? "")?.[1];
-    if (!keys[0]) return bound ?? (await openTraces.boundTo(this.ownScope())) ?? parent;
-    // Conversations share a token and may share a span, so those yield to a key unless they lead to someone's test.
-    for (const id of [bound, parent]) {
-      const standing = id && (await openTraces.standing(id));
-      if (standing && standing.released !== null && !standing.closed) return id;
-    }
-    return traceIdOfValue(keys[0][1]);
-  }
-
-  private ownScope(): string {
-    const { replicated, setup, seed } = this.options;
-    this.scope ??= `* ${replicated ? sha256(JSON.stringify([setupDigest(setup), seed])) : mintId()}`;
-    return this.scope;
+    await this.names.forget();
   }
 
   private async defaultTrace(): Promise<LiveTrace> {
-    const { store, idleMs, seed } = this.options;
-    const id = await store.openTraces.defaultTrace(this.ownScope(), idleMs, mintId);
+    const { seed } = this.options;
+    const id = await this.names.defaultId();
     const known = this.resident.get(id);
     return Object.assign(known?.stored ? known : await this.load(id, { seed }), { isDefault: true });
   }

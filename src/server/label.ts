@@ -5,7 +5,8 @@ import { secretDigest } from "../core/draws.js";
 import { utf8Text } from "../core/json.js";
 import { type KeyValues, keyValuesIn, type TraceKey } from "../core/trace-keys.js";
 import { decoded } from "../core/words.js";
-import type { SandboxOptions, TraceLabel } from "../sandbox/sandbox.js";
+import type { SandboxOptions } from "../sandbox/sandbox.js";
+import type { TraceLabel } from "../sandbox/trace-names.js";
 
 /** A client that puts its base URL before a `Location` of ours has the prefix twice. */
 const TRACE_PREFIX = /^\/t\/([^/?]*)(?:\/t\/\1(?=\/))?/;

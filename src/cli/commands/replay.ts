@@ -114,7 +114,7 @@ async function serveAgain(io: Io, recorded: TraceDocument, options: ReplayOption
     async prepare(sandbox) {
       replayId = (await sandbox.replay(recorded, { bind: "*", live_model: options.liveModel })).head.trace_id;
       // An agent that still sends the old id or its old token means this replay, and must not add to the original.
-      sandbox.alias(recorded.trace_id, replayId);
+      sandbox.names.alias(recorded.trace_id, replayId);
       return { trace_id: replayId };
     },
     greeting: ({ url, controlUrl }) => [
