@@ -60,7 +60,7 @@ export class TraceEngine {
   constructor(
     private readonly head: TraceHead,
     private readonly world: World,
-    private readonly checks: "brief" | "any",
+    private checks: "brief" | "any",
   ) {
     this.startedMs = Date.parse(head.started_at);
     this.heldBytes = bytesOf(head.pins);
@@ -142,7 +142,10 @@ export class TraceEngine {
     const contract = this.world.target(call.tool)?.contract;
     const fields = contract ? secretFieldsOf(contract) : [];
     if (fields.length > 0) this.secrets ??= new Secrets();
-    return this.secrets ? maskedCall(call, fields, this.secrets) : call;
+    const recorded = this.secrets ? maskedCall(call, fields, this.secrets) : call;
+    // The engine now knows what the record does not, so no other could take its place.
+    if (recorded.masked) this.checks = "any";
+    return recorded;
   }
 
   private takeRecorded(call: Call): void {

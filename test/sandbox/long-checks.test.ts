@@ -43,6 +43,12 @@ const FILES = {
       responses: [{ effects: [{ insert: "notes", value: 1 }], output: "${state.notes}" }],
     },
     { tool_name: "trap", input_schema: SLOW },
+    {
+      tool_name: "keep",
+      input_schema: {},
+      secret: ["password"],
+      responses: [{ effects: [{ insert: "logins", value: "${input}" }], output: "${state.logins}" }],
+    },
     real("ship", "/"),
     real("ship_long", "/long"),
   ],
@@ -136,6 +142,14 @@ it("two sandboxes take turns at such a trace, and one ends a wrapped function th
   const racing = await Promise.all([sandbox, other, sandbox, other].map((server) => notes(server, {})));
   expect(racing.sort()).toEqual([4, 5, 6, 7]);
   expect(await replayed(sandbox, "shared")).toContain("IDENTICAL");
+});
+
+it("a secret in the state outlasts a long check, though the record has only its digest", async () => {
+  const login = { password: "correct horse" };
+  await sandbox.call("secret", "keep", login);
+  expect((await sandbox.call("secret", "note", LONG)).status).toBe(200);
+  expect((await sandbox.call("secret", "keep", {})).json()).toEqual([login, {}]);
+  expect(JSON.stringify(await sandbox.trace("secret"))).not.toContain(login.password);
 });
 
 it("a replay with many pins gives the recorded faults and the recorded replies of real services", async () => {
