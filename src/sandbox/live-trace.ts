@@ -13,8 +13,7 @@ import type { CallRequest } from "../core/wire.js";
 import { rowOf } from "../store/call-row.js";
 import { TRACE_MOVED } from "../store/group-commit.js";
 import type { TraceStanding } from "../store/open-traces.js";
-import type { Store } from "../store/store.js";
-import { type EngineThread, MovedEngine } from "./long-checks/moved-engine.js";
+import { MovedEngine, type ThreadServices } from "./long-checks/moved-engine.js";
 import { Hold, type PendingReply, ReplySchedule } from "./reply-schedule.js";
 import { type Arrival, type Asked, questionOf, TraceEngine } from "./trace-engine.js";
 import { Turns } from "./turns.js";
@@ -23,10 +22,8 @@ import { Latch } from "./waits.js";
 export type { Arrival };
 
 /** What every trace of a sandbox works with. */
-export interface TraceServices {
-  store: Store;
+export interface TraceServices extends ThreadServices {
   answerer: Answerer;
-  thread?: EngineThread;
   observer: { call(traceId: string, call: Call): void };
 }
 
@@ -152,6 +149,11 @@ export class LiveTrace {
     this.heed(standing);
   }
 
+  /** Resolves once the calls that have come are in the record, or have failed. */
+  async entered(): Promise<void> {
+    await this.lastCommitted?.catch(() => {});
+  }
+
   /** Another sandbox is at work on it, or may be. */
   expectOthers(): void {
     this.looksLeft = LOOKS + this.engine.calls;
@@ -219,9 +221,8 @@ export class LiveTrace {
 
   /** It learns the earlier calls from the record. */
   private async movedEngine(): Promise<MovedEngine> {
-    const { store, thread } = this.services;
     await this.lastAppended?.catch(() => {});
-    this.moved ??= new MovedEngine(this.head, this.world, store, thread as EngineThread, this.engine.modelRepliesFrom);
+    this.moved ??= new MovedEngine(this.head, this.world, this.services, this.engine.modelRepliesFrom);
     return this.moved;
   }
 
@@ -274,7 +275,7 @@ export class LiveTrace {
 
   private async readRecord(lastSeq: number): Promise<void> {
     const { engine, services } = this;
-    await this.lastCommitted?.catch(() => {});
+    await this.entered();
     if (this.broken) throw TRACE_MOVED;
     const isBehind = lastSeq > engine.calls;
     await engine.readRecord(services.store.traces, lastSeq);

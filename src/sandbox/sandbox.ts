@@ -90,6 +90,8 @@ export class Sandbox {
   /** As the store has it now. Nothing where it has no such trace. */
   async current(traceId: string): Promise<LiveTrace | undefined> {
     return this.onLatest(await this.find({ traceId }), async (trace) => {
+      // Its first call may be with a handler or a long check.
+      if (!trace.stored) await trace.entered();
       if (trace.stored) await trace.catchUp();
       return trace.stored ? trace : undefined;
     });
@@ -115,7 +117,7 @@ export class Sandbox {
         await this.options.store.openTraces.endDefault(trace_id);
         return this.begin(await this.defaultTrace(), arrival, client);
       }
-      if (!closed) this.refusals.set(trace_id, this.refusalsOf(trace_id) + 1);
+      this.countRefusal(latest);
       throw error;
     } finally {
       this.resident.weigh(latest);
@@ -133,6 +135,10 @@ export class Sandbox {
   /** Calls that an open trace lost here, to a full disk or a limit. Its record cannot say so, and a runner must know. */
   refusalsOf(traceId: string): number {
     return this.refusals.get(traceId) ?? 0;
+  }
+
+  countRefusal({ head: { trace_id, closed } }: LiveTrace): void {
+    if (!closed) this.refusals.set(trace_id, this.refusalsOf(trace_id) + 1);
   }
 
   async open({ bind, hold_at_call, model_replies_from, ...given }: Opening): Promise<LiveTrace> {

@@ -1,48 +1,26 @@
-// A body's bytes lie outside the heap, but its value is in there until the call has ended, which may take minutes.
-
-import { SandboxError } from "../core/errors.js";
+// A body's bytes lie outside the heap, but its value is in there while the call waits for a long check or an answerer.
 import { BYTES_A_CHAR, MAX_RESIDENT_BYTES } from "../sandbox/memory.js";
-
-/** A smaller body never waits. */
-export const LARGE_BODY_BYTES = 2 ** 16;
-
-const PATIENCE_MS = 30_000;
-const NO_ROOM = new SandboxError(
-  "too_many_large_calls",
-  "This call has waited 30 s for other large calls to end. Send fewer at a time, or give Node more memory.",
-  503,
-);
+import { Latch, pause } from "../sandbox/waits.js";
 
 /** Large bodies take turns, in the order in which they came, once those under way would fill a share of the heap. */
 export class BodyRoom {
   private usedBytes = 0;
-  private readonly waiting = new Set<{ bytes: number; enter(): void }>();
+  private readonly waiting = new Set<{ bytes: number; entered: Latch }>();
 
-  constructor(
-    private readonly maxBytes = MAX_RESIDENT_BYTES / BYTES_A_CHAR,
-    private readonly patienceMs = PATIENCE_MS,
-  ) {}
+  constructor(private readonly maxBytes = MAX_RESIDENT_BYTES / BYTES_A_CHAR) {}
 
-  /** Gives the function that frees the room again. */
-  take(bytes: number): Promise<() => void> {
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        this.waiting.delete(body);
-        this.letIn();
-        reject(NO_ROOM);
-      }, this.patienceMs).unref();
-      const free = (): void => {
-        this.usedBytes -= bytes;
-        this.letIn();
-      };
-      const enter = (): void => {
-        clearTimeout(timer);
-        resolve(free);
-      };
-      const body = { bytes, enter };
-      this.waiting.add(body);
+  /** Gives the function that frees the room again, or nothing where the patience ends or the client leaves first. */
+  async take(bytes: number, patienceMs: number, gone: AbortSignal): Promise<(() => void) | undefined> {
+    const body = { bytes, entered: new Latch() };
+    this.waiting.add(body);
+    this.letIn();
+    await pause(patienceMs, gone, body.entered.opened);
+    if (this.waiting.delete(body)) return void this.letIn();
+    return () => {
+      this.usedBytes -= body.bytes;
+      body.bytes = 0;
       this.letIn();
-    });
+    };
   }
 
   /** One that is larger than all the room goes in alone. */
@@ -51,7 +29,7 @@ export class BodyRoom {
       if (this.usedBytes > 0 && this.usedBytes + body.bytes > this.maxBytes) return;
       this.waiting.delete(body);
       this.usedBytes += body.bytes;
-      body.enter();
+      body.entered.open();
     }
   }
 }

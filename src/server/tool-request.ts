@@ -1,17 +1,25 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Client } from "../core/engine/answerer.js";
+import { SandboxError } from "../core/errors.js";
 import type { Reply } from "../core/wire.js";
 import type { Arrival, LiveTrace, RunningCall } from "../sandbox/live-trace.js";
 import type { PendingReply } from "../sandbox/reply-schedule.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import type { TraceLabel } from "../sandbox/trace-names.js";
 import { readBody } from "./body.js";
-import { BodyRoom, LARGE_BODY_BYTES } from "./body-room.js";
+import { BodyRoom } from "./body-room.js";
 import { declaredCredentials, headerOf, labelOf, withoutTracePrefix } from "./label.js";
-import { send } from "./send.js";
+import { clientGone, send } from "./send.js";
 
 /** All the sandboxes of a process share its heap. */
 const room = new BodyRoom();
+const LARGE_BODY_BYTES = 2 ** 16;
+const PATIENCE_MS = 30_000;
+const NO_ROOM = new SandboxError(
+  "too_many_large_calls",
+  "Other large calls were still under way after this one had waited, for up to 30 s. Send fewer at a time, or give Node more memory.",
+  503,
+);
 
 /** One request to the agent's port, and its way into the sandbox. */
 export class ToolRequest {
@@ -21,7 +29,7 @@ export class ToolRequest {
   readonly path: string;
   /** Once the trace has been found. */
   traceId?: string;
-  /** To be called once nothing holds the body any more. */
+  /** Lets other large bodies in. It may be called more than once. */
   freeBody?: () => void;
 
   constructor(
@@ -58,8 +66,11 @@ export class ToolRequest {
   /** Nothing where it is over the limit. */
   async body(limit?: number): Promise<Buffer | undefined> {
     const body = await readBody(this.request, limit);
-    if (body && body.length > LARGE_BODY_BYTES) this.freeBody = await room.take(body.length);
-    return body;
+    if (!body || body.length <= LARGE_BODY_BYTES) return body;
+    this.freeBody = await room.take(body.length, PATIENCE_MS, clientGone(this.response));
+    if (this.freeBody) return body;
+    this.sandbox.countRefusal(await this.trace());
+    throw NO_ROOM;
   }
 
   async trace(label: TraceLabel = this.label): Promise<LiveTrace> {
@@ -69,17 +80,22 @@ export class ToolRequest {
   }
 
   call(trace: LiveTrace, arrival: Arrival, client: Client = { headers: this.request.headers }): Promise<PendingReply> {
-    return this.sandbox.call(trace, this.withHeaders(trace, arrival), client);
+    return this.freeing(this.sandbox.call(trace, this.withHeaders(trace, arrival), client));
   }
 
   /** The same for a wrapped function, which the client may have to run. */
   begin(trace: LiveTrace, arrival: Arrival): Promise<PendingReply | RunningCall> {
-    return this.sandbox.begin(trace, this.withHeaders(trace, arrival), { headers: this.request.headers });
+    return this.freeing(this.sandbox.begin(trace, this.withHeaders(trace, arrival), { headers: this.request.headers }));
   }
 
   /** A reply that is no call's. It names the trace all the same, once that has been found. */
   send(reply: Reply): void {
     send(this.response, reply, this.traceId);
+  }
+
+  /** A fault may hold the reply for minutes, which must not keep other traces out. */
+  private freeing<T>(recording: Promise<T>): Promise<T> {
+    return this.freeBody ? recording.finally(this.freeBody) : recording;
   }
 
   private withHeaders(trace: LiveTrace, arrival: Arrival): Arrival {

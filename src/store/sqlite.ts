@@ -111,7 +111,7 @@ export class Sqlite extends Database {
   async snapshot<T>(work: (db: Sqlite) => Promise<T>): Promise<T> {
     // A store in memory can have no second connection.
     if (this.inTransaction || this.path === ":memory:") return this.transaction(work);
-    const connection = this.connections.pop() ?? connect(this.path);
+    const connection = this.connections.pop() ?? connect(this.connection.file);
     const own = new Sqlite(this.path, connection, this.connections, true);
     await own.run("BEGIN");
     try {

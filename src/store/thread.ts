@@ -1,14 +1,22 @@
 // The main thread belongs to the agents' calls. Work that would hold them up runs in another, with its own connection to the store.
 import { once } from "node:events";
+import { resolve as absolute } from "node:path";
 import { parentPort, type Transferable, Worker, workerData } from "node:worker_threads";
-import { messageOf, SandboxError } from "../core/errors.js";
+import { MORE_HEAP } from "../config/heap.js";
+import { SandboxError } from "../core/errors.js";
 import { ownFailure, storeFailed } from "./database.js";
+import { isServer } from "./location.js";
 import { Store } from "./store.js";
 
 type Sent<Request> = { id: number; request: Request } | "stop";
 type Answered<Reply> = { id: number; reply: Reply; refusal?: Pick<SandboxError, "code" | "message" | "status"> };
 
 const STOPPED = "its thread has stopped";
+const OUT_OF_MEMORY = new SandboxError(
+  "out_of_memory",
+  `The sandbox's second thread ran out of memory: ${MORE_HEAP}.`,
+  503,
+);
 
 /** The thread that `entry` runs, which starts on first use and again after a failure. */
 export class StoreThread<Request, Reply> {
@@ -24,12 +32,13 @@ export class StoreThread<Request, Reply> {
 
   /** Nothing for a store in memory, which no other thread can open. */
   static on<Request, Reply>({ path, location }: Store, entry: string): StoreThread<Request, Reply> | undefined {
-    return path === ":memory:" ? undefined : new StoreThread(entry, location);
+    // The process may change its folder before the thread starts.
+    return path === ":memory:" ? undefined : new StoreThread(entry, isServer(location) ? location : absolute(path));
   }
 
   start(): Worker {
     if (this.worker) return this.worker;
-    let cause = STOPPED;
+    let failure = storeFailed(STOPPED);
     // Flags such as --input-type are for the process's own entry, and would stop this one.
     this.worker = new Worker(this.entry, { workerData: this.location, execArgv: [] })
       .on("message", ({ id, reply, refusal }: Answered<Reply>) => {
@@ -38,10 +47,11 @@ export class StoreThread<Request, Reply> {
         this.waiting.delete(id);
       })
       .on("error", (error) => {
-        cause = messageOf(error);
+        failure =
+          (error as NodeJS.ErrnoException).code === "ERR_WORKER_OUT_OF_MEMORY" ? OUT_OF_MEMORY : storeFailed(error);
       })
       .on("exit", () => {
-        for (const { reject } of this.waiting.values()) reject(storeFailed(cause));
+        for (const { reject } of this.waiting.values()) reject(failure);
         this.waiting.clear();
         this.worker = undefined;
       });

@@ -1,7 +1,8 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { connect } from "node:net";
 import { beforeAll, describe, expect, it } from "vitest";
 import { BodyRoom } from "../../src/server/body-room.js";
+import { agentAt, until } from "../runner/support.js";
 import { asProcess, folder } from "../support/cli.js";
 import { http, serve } from "../support/serve.js";
 import { shopFiles } from "../support/shop.js";
@@ -154,17 +155,43 @@ describe.concurrent("under a heap of 256 MB", () => {
   });
 });
 
-it("large bodies take turns in order, and one that has waited too long is refused", async () => {
-  const room = new BodyRoom(10, 50);
-  const entered = [];
-  const take = (bytes) => room.take(bytes).then((free) => entered.push(bytes) && free);
-  const [first, tooLarge, small] = [take(6), take(20), take(1)];
-  (await first)();
-  await tooLarge;
-  await expect(small).rejects.toMatchObject({ code: "too_many_large_calls", status: 503 });
-  (await tooLarge)();
-  await Promise.all([take(7), take(3)]);
-  expect(entered).toEqual([6, 20, 7, 3]);
+describe("large bodies", () => {
+  it("take turns in order, until the patience ends or the client leaves", async () => {
+    const [room, leaving, entered] = [new BodyRoom(10), new AbortController(), []];
+    const take = (bytes, patienceMs = 60_000, gone = new AbortController().signal) =>
+      room.take(bytes, patienceMs, gone).then((free) => free && entered.push(bytes) && free);
+    const [first, left, tooLarge, impatient] = [take(6), take(5, 60_000, leaving.signal), take(20), take(1, 1)];
+    leaving.abort();
+    expect([await left, await impatient]).toEqual([undefined, undefined]);
+    for (const free of [await first, await first]) free();
+    const last = [take(7), take(3)];
+    (await tooLarge)();
+    await Promise.all(last);
+    expect(entered).toEqual([6, 20, 7, 3]);
+  });
+
+  it("wait for a real service's call and not for a hang, and one that was given up is counted as lost", async () => {
+    const answers = new EventEmitter();
+    const service = await agentAt(async () => (await once(answers, "answer"))[0]);
+    const files = {
+      ...shopFiles(),
+      "contracts/ship.yaml": { tool_name: "ship", input_schema: {}, upstream: service.url },
+    };
+    const own = await serve({ files, env: { NODE_OPTIONS: "--max-old-space-size=64" } });
+    const body = { text: "x".repeat(3 * MIB) };
+    const [hanging, other] = [await own.open({ rules: [{ fault: "hang" }] }), await own.open()];
+    const statusOf = async ({ id }) => (await own.control(`/api/traces/${id}/status`)).json();
+    void hanging.call("renew", body, { patienceMs: 60_000 });
+    await expect.poll(() => statusOf(hanging), { timeout: 30_000 }).toMatchObject({ calls: 1 });
+    expect((await other.call("renew", body)).status).toBe(200);
+
+    const shipping = own.call("shipping", "ship", body, { patienceMs: 60_000 });
+    await until(() => service.requests.length === 1);
+    expect((await other.call("renew", body, { patienceMs: 5000 })).silent).toBe(true);
+    await expect.poll(() => statusOf(other), { timeout: 30_000 }).toMatchObject({ calls: 1, unrecorded_refusals: 1 });
+    answers.emit("answer", "shipped");
+    expect((await shipping).status).toBe(200);
+  });
 });
 
 describe.concurrent("a check that would take years", () => {

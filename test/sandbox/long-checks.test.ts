@@ -144,6 +144,43 @@ it("two sandboxes take turns at such a trace, and one ends a wrapped function th
   expect(await replayed(sandbox, "shared")).toContain("IDENTICAL");
 });
 
+it("a form's long field leaves the choice of type for its short ones to the schema", async () => {
+  const properties = {
+    words: { anyOf: [SOUND.properties.words, { type: "array" }] },
+    count: { anyOf: [{ type: "string", maxLength: 1 }, { type: "integer" }] },
+  };
+  const route = { method: "POST", path: "/forms" };
+  const contract = {
+    tool_name: "form",
+    input_schema: { properties },
+    http: route,
+    responses: [{ output: "${[input.count]}" }],
+  };
+  const { url } = await sandbox.open({ contracts: [contract] });
+  const reply = await fetch(`${url}/forms`, { method: "POST", body: new URLSearchParams({ count: "500", ...LONG }) });
+  expect(await reply.json()).toEqual([500]);
+});
+
+it("the thread lets go of the setups that traces bring, under a heap of 64 MB", async () => {
+  const own = await serve({ files: FILES, env: { NODE_OPTIONS: "--max-old-space-size=64" } });
+  for (let nth = 0; nth < 40; nth++) {
+    const trace = await own.open({ initial_state: { nth, text: "x".repeat(1_500_000) } });
+    expect((await trace.call("trap", TRAP)).headers["x-toolquake-error"]).toBe("check_too_slow");
+  }
+});
+
+it("a trace can be closed while its first call is still on its way into the record", async () => {
+  const code = `export const slow = async () => {
+    await fetch("${real("", "/").upstream}");
+    return new Promise((done) => setTimeout(done, 500, {}));
+  };`;
+  const own = await serve({ files: { "contracts/slow.yaml": handled("slow"), "contracts/code.mjs": code } });
+  const [begun, reply] = [once(service, "request"), own.call("new", "slow")];
+  await begun;
+  expect((await own.control("/api/traces/new/close", {})).json()).toMatchObject({ closed: true, calls: 1 });
+  expect((await reply).status).toBe(200);
+});
+
 it("a secret in the state outlasts a long check, though the record has only its digest", async () => {
   const login = { password: "correct horse" };
   await sandbox.call("secret", "keep", login);

@@ -1,19 +1,19 @@
 import { LRUCache } from "lru-cache";
-import { HEAP_BYTES } from "../../config/heap.js";
 import type { Question } from "../../core/engine/answerer.js";
-import { World } from "../../core/engine/world.js";
 import { SandboxError } from "../../core/errors.js";
 import type { Call } from "../../core/trace.js";
 import type { Store } from "../../store/store.js";
-import { readReplayable } from "../memory.js";
+import { MAX_RESIDENT_BYTES, readReplayable } from "../memory.js";
 import { TraceEngine } from "../trace-engine.js";
+import { Worlds } from "../worlds.js";
 import type { EngineStep, EngineStepTaken, SentQuestion } from "./messages.js";
 
 const MAX_ENGINES = 200;
-const MAX_BYTES = Math.round(HEAP_BYTES / 2);
+const MAX_BYTES = Math.round(MAX_RESIDENT_BYTES);
 
 interface Kept {
   engine: TraceEngine;
+  setupBytes: number;
   /** Of the state's history. */
   changesSent: number;
 }
@@ -21,17 +21,17 @@ interface Kept {
 /** The engines in the thread for long checks. They only read the store, and one that is lost resumes from there. */
 export class ThreadEngines {
   private readonly kept = new LRUCache<number, Kept>({ max: MAX_ENGINES, maxSize: MAX_BYTES });
-  private readonly worlds = new LRUCache<string, World>({ max: 4 });
+  private worlds?: Worlds;
 
   constructor(private readonly store: Store) {}
 
   /** The steps of one trace must come one at a time. */
   async take(step: EngineStep): Promise<EngineStepTaken> {
-    const kept = this.kept.get(step.key) ?? { engine: await this.engineFor(step), changesSent: 0 };
+    const kept = this.kept.get(step.key) ?? (await this.begin(step));
     // It comes back only if the step has gone well.
     this.kept.delete(step.key);
     const taken = await this.takeOn(kept, step);
-    this.kept.set(step.key, kept, { size: Math.min(MAX_BYTES, Math.max(1, kept.engine.bytes)) });
+    this.kept.set(step.key, kept, { size: Math.min(MAX_BYTES, 1 + kept.setupBytes + Math.max(0, kept.engine.bytes)) });
     return taken;
   }
 
@@ -53,15 +53,15 @@ export class ThreadEngines {
     return { call: call && sent(call) };
   }
 
-  private async engineFor({ head, setupDigest, modelRepliesFrom }: EngineStep): Promise<TraceEngine> {
+  private async begin({ head, setups, modelRepliesFrom }: EngineStep): Promise<Kept> {
     const { traces } = this.store;
-    const world = this.worlds.get(setupDigest) ?? new World(await traces.setup(setupDigest));
-    this.worlds.set(setupDigest, world);
+    this.worlds ??= new Worlds(await traces.setup(setups.ofSandbox));
+    const world = this.worlds.of(await traces.setup(setups.ofTrace));
     const pins = head.replay_of ? (await traces.head(head.trace_id))?.head.pins : undefined;
     const engine = new TraceEngine({ ...head, setup: world.setup, pins }, world, "any");
     const earlier = modelRepliesFrom && (await readReplayable(traces, modelRepliesFrom));
     if (earlier) engine.reuseModelRepliesOf(earlier);
-    return engine;
+    return { engine, setupBytes: this.worlds.bytesOf(world), changesSent: 0 };
   }
 }
 

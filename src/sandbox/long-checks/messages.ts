@@ -9,7 +9,8 @@ export interface EngineStep {
   /** Tells this live trace from others of its id, which may have got ahead of the record. */
   key: number;
   head: Omit<TraceHead, "setup" | "pins">;
-  setupDigest: string;
+  /** By their digests in the store. */
+  setups: { ofTrace: string; ofSandbox: string };
   modelRepliesFrom?: string;
   request: CallRequest;
   answer?: Answer;

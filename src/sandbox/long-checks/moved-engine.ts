@@ -1,7 +1,7 @@
 import type { Answer, Question } from "../../core/engine/answerer.js";
 import type { World } from "../../core/engine/world.js";
 import { SandboxError } from "../../core/errors.js";
-import type { Call, Change, TraceHead } from "../../core/trace.js";
+import type { Call, Change, Setup, TraceHead } from "../../core/trace.js";
 import type { CallRequest } from "../../core/wire.js";
 import type { Store } from "../../store/store.js";
 import type { StoreThread } from "../../store/thread.js";
@@ -10,20 +10,26 @@ import type { EngineStep, EngineStepTaken, SentQuestion } from "./messages.js";
 
 export type EngineThread = StoreThread<EngineStep, EngineStepTaken>;
 
+export interface ThreadServices {
+  store: Store;
+  thread?: EngineThread;
+  /** The sandbox's own, whose parts most others share. */
+  setup: Setup;
+}
+
 let engines = 0;
 
 /** Stands for the engine of a trace that has met a long check, and now runs where it delays no other trace's calls. */
 export class MovedEngine {
   private readonly key = ++engines;
-  private setupDigest?: string;
+  private setups?: EngineStep["setups"];
   private history: Change[] = [];
   private lastStep: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly head: TraceHead,
     private readonly world: World,
-    private readonly store: Store,
-    private readonly thread: EngineThread,
+    private readonly services: ThreadServices,
     private readonly modelRepliesFrom?: string,
   ) {}
 
@@ -40,18 +46,14 @@ export class MovedEngine {
   }
 
   private take(step: Pick<EngineStep, "request" | "answer" | "refusal">): Promise<EngineStepTaken & { call?: Call }> {
-    const { key, modelRepliesFrom, store, thread } = this;
+    const { key, modelRepliesFrom, services } = this;
+    const { traces } = services.store;
+    const thread = services.thread as EngineThread;
     const { setup, pins, ...head } = this.head;
     const taken = this.lastStep.then(async () => {
-      // The thread reads the setup from the store, which lacks it before the first call of its first trace.
-      this.setupDigest ??= await store.traces.keepSetup(setup);
-      const { call, question } = await thread.ask({
-        ...step,
-        key,
-        head,
-        setupDigest: this.setupDigest,
-        modelRepliesFrom,
-      });
+      // The thread reads a setup from the store, which lacks it before the first call of its first trace.
+      this.setups ??= { ofTrace: await traces.keepSetup(setup), ofSandbox: await traces.keepSetup(services.setup) };
+      const { call, question } = await thread.ask({ ...step, key, head, setups: this.setups, modelRepliesFrom });
       const { arguments: input = step.request.arguments } = call ?? {};
       return { question, call: call && { ...call, arguments: input } };
     });

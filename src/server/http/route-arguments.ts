@@ -36,6 +36,8 @@ interface Sent {
 /** What the body can be taken for. */
 type Content = { json?: string; form?: TextField[]; text?: string };
 
+const LONG_VALUE_CHARS = 1000;
+
 /** A query parameter of such a name is a credential, unless the contract says that it is an argument. */
 const SECRET_PARAMETER = /^(api[-_]?key|(access|oauth)[-_]?token|token|key)$/i;
 
@@ -77,8 +79,11 @@ export async function routeArguments(match: RouteMatch, sent: Sent): Promise<Par
     hadChoice = true;
     return true;
   });
-  // Where the schema is too slow to ask, the engine will say so.
-  const valid = hadChoice && orUndefined(() => ifBrief(() => read(fitsIn(root))));
+  // Where the checks run long, the long values are taken to fit, and at worst all are. The engine checks them anyway.
+  const briefly = (fits: Expected["fits"]): string | undefined => orUndefined(() => ifBrief(() => read(fits)));
+  const valid =
+    hadChoice &&
+    (briefly(fitsIn(root)) ?? briefly((json, parts) => json.length > LONG_VALUE_CHARS || fitsIn(root)(json, parts)));
   return readJson(Buffer.from(valid || likeliest));
 }
 

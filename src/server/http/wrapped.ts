@@ -12,7 +12,7 @@ import type { Arrival, LiveTrace, RunningCall } from "../../sandbox/live-trace.j
 import type { PendingReply } from "../../sandbox/reply-schedule.js";
 import { notReturned } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
-import { readJson } from "../body.js";
+import { readBody, readJson } from "../body.js";
 import { clientGone } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 import { isOwn, outcomeOf } from "./wrapped-outcome.js";
@@ -61,7 +61,8 @@ export class WrappedCalls {
   }
 
   private async end(incoming: ToolRequest, id: string): Promise<void> {
-    const ending = { body: await incoming.body(), threw: incoming.query.has("threw") };
+    // The function has run, so its result does not wait for room.
+    const ending = { body: await readBody(incoming.request), threw: incoming.query.has("threw") };
     const [, seq, encoded = ""] = /^(\d+)-(.+)/.exec(id) ?? [];
     const traceId = Buffer.from(encoded, "base64url").toString();
     const ended =
