@@ -163,8 +163,9 @@ it("a form's long field leaves the choice of type for its short ones to the sche
 
 it("the thread lets go of the setups that traces bring, under a heap of 64 MB", async () => {
   const own = await serve({ files: FILES, env: { NODE_OPTIONS: "--max-old-space-size=64" } });
-  for (let nth = 0; nth < 40; nth++) {
-    const trace = await own.open({ initial_state: { nth, text: "x".repeat(1_500_000) } });
+  const rows = Array.from({ length: 20_000 }, (_, at) => ({ id: `order-number-${at}`, at }));
+  for (let nth = 0; nth < 70; nth++) {
+    const trace = await own.open({ initial_state: { nth, rows } });
     expect((await trace.call("trap", TRAP)).headers["x-toolquake-error"]).toBe("check_too_slow");
   }
 });
