@@ -182,6 +182,8 @@ async function largeState() {
   await command("export", "stateful", "--out", "stateful.json", "--db", "state.db");
   const replayed = await command("replay", "stateful.json");
   report("replay of its export", replayed.figure, "identical", replayed.start.includes("IDENTICAL"));
+  // The later parts' contracts lie beside it, and would take it for their state.
+  rmSync(at("state.json"));
 }
 
 async function killedWriters() {
