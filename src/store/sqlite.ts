@@ -48,15 +48,16 @@ export class Sqlite extends Database {
     super();
   }
 
-  static async open(path: string, { create }: { create: boolean }): Promise<Sqlite> {
-    if (!create && !existsSync(path)) throw new NoStore(path);
+  static async open(path: string, { create, folder = "" }: { create: boolean; folder?: string }): Promise<Sqlite> {
+    const file = path === ":memory:" ? path : resolve(folder, path);
+    if (!create && !existsSync(file)) throw new NoStore(path);
     try {
-      makeFolderFor(path);
-      if (create && existsSync(path)) accessSync(path, constants.W_OK);
+      makeFolderFor(file);
+      if (create && existsSync(file)) accessSync(file, constants.W_OK);
     } catch {
       throw new UserError(`${path}: ${UNWRITABLE}`);
     }
-    const db = new Sqlite(path, connect(path));
+    const db = new Sqlite(path, connect(path, file));
     try {
       await db.migrate(create);
       return db;
@@ -111,7 +112,7 @@ export class Sqlite extends Database {
   async snapshot<T>(work: (db: Sqlite) => Promise<T>): Promise<T> {
     // A store in memory can have no second connection.
     if (this.inTransaction || this.path === ":memory:") return this.transaction(work);
-    const connection = this.connections.pop() ?? connect(this.connection.file);
+    const connection = this.connections.pop() ?? connect(this.path, this.connection.file);
     const own = new Sqlite(this.path, connection, this.connections, true);
     await own.run("BEGIN");
     try {
@@ -203,9 +204,9 @@ export class Sqlite extends Database {
   }
 }
 
-function connect(path: string): Connection {
-  const driver = guarded(path, () => new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS }));
-  return { driver, statements: new Map(), file: resolve(path) };
+function connect(path: string, file: string): Connection {
+  const driver = guarded(path, () => new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS }));
+  return { driver, statements: new Map(), file };
 }
 
 function guarded<T>(path: string, work: () => T): T {

@@ -51,7 +51,8 @@ export class Store {
     this.runQueries = new RunQueries(db);
   }
 
-  static async open(location: string, options: { create: boolean }): Promise<Store> {
+  /** `folder` is where a relative path starts, if not in the working folder. */
+  static async open(location: string, options: { create: boolean; folder?: string }): Promise<Store> {
     const db = isServer(location)
       ? (await import("./postgres.js")).Postgres.open(location, options)
       : Sqlite.open(printable(location), options);

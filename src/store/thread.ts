@@ -1,11 +1,9 @@
 // The main thread belongs to the agents' calls. Work that would hold them up runs in another, with its own connection to the store.
 import { once } from "node:events";
-import { resolve as absolute } from "node:path";
 import { parentPort, type Transferable, Worker, workerData } from "node:worker_threads";
 import { MORE_HEAP } from "../config/heap.js";
 import { SandboxError } from "../core/errors.js";
 import { ownFailure, storeFailed } from "./database.js";
-import { isServer } from "./location.js";
 import { Store } from "./store.js";
 
 type Sent<Request> = { id: number; request: Request } | "stop";
@@ -23,6 +21,8 @@ export class StoreThread<Request, Reply> {
   private worker?: Worker;
   private asked = 0;
   private stopped = false;
+  /** The process may change its folder before the thread starts. */
+  private readonly folder = process.cwd();
   private readonly waiting = new Map<number, { resolve(reply: Reply): void; reject(error: Error): void }>();
 
   private constructor(
@@ -32,15 +32,14 @@ export class StoreThread<Request, Reply> {
 
   /** Nothing for a store in memory, which no other thread can open. */
   static on<Request, Reply>({ path, location }: Store, entry: string): StoreThread<Request, Reply> | undefined {
-    // The process may change its folder before the thread starts.
-    return path === ":memory:" ? undefined : new StoreThread(entry, isServer(location) ? location : absolute(path));
+    return path === ":memory:" ? undefined : new StoreThread(entry, location);
   }
 
   start(): Worker {
     if (this.worker) return this.worker;
     let failure = storeFailed(STOPPED);
     // Flags such as --input-type are for the process's own entry, and would stop this one.
-    this.worker = new Worker(this.entry, { workerData: this.location, execArgv: [] })
+    this.worker = new Worker(this.entry, { workerData: [this.location, this.folder], execArgv: [] })
       .on("message", ({ id, reply, refusal }: Answered<Reply>) => {
         if (refusal) this.waiting.get(id)?.reject(new SandboxError(refusal.code, refusal.message, refusal.status));
         else this.waiting.get(id)?.resolve(reply);
@@ -77,7 +76,8 @@ export async function serveInThread<Request, Reply>(
   serviceOn: (store: Store) => (request: Request) => Promise<Reply>,
   handedOver: (reply: Reply) => Transferable[] = () => [],
 ): Promise<void> {
-  const store = await Store.open(workerData, { create: false });
+  const [location, folder] = workerData;
+  const store = await Store.open(location, { create: false, folder });
   const replyTo = serviceOn(store);
   parentPort?.on("message", async (asked: Sent<Request>) => {
     if (asked === "stop") {

@@ -79,6 +79,16 @@ describe("the library's surface", () => {
       assert.deepEqual([passed, await hanging, look()], [false, "dropped", before]);`;
     expect(await node("host.mjs", host)).toMatchObject({ code: 0, output: "" });
   });
+
+  it("finds its store from another thread after the host has changed its folder", async () => {
+    const host = `
+      import { startSandbox } from "toolquake";
+      const sandbox = await startSandbox({ db: "relative.db" });
+      process.chdir("scenarios");
+      console.log((await fetch(sandbox.controlUrl + "/api/dashboard/traces")).status);
+      await sandbox.stop();`;
+    expect(await node("moving.mjs", host)).toMatchObject({ code: 0, output: "200\n" });
+  });
 });
 
 describe("startSandbox", () => {
