@@ -124,7 +124,8 @@ def test_a_hang_and_a_slow_function_can_be_cancelled(toolquake_trace):
         for _ in ("the hang", "the function"):
             with pytest.raises(asyncio.TimeoutError):
                 await asyncio.wait_for(wrapped(600), 1)
-        while len(toolquake_trace.calls) < 2:
+        # A call is in the record, as unanswered, before its end is.
+        while [call.get("sandbox_error") for call in toolquake_trace.calls] != [None, None]:
             await asyncio.sleep(0.01)
 
     asyncio.run(impatiently(*wrap_tools([wait])))
