@@ -16,6 +16,17 @@ export class SandboxError extends Error {
   }
 }
 
+/** A `SandboxError` on its way to another thread, where a copy of the error itself would lose its code and status. */
+export type SentError = Pick<SandboxError, "code" | "message" | "status">;
+
+export function sentError({ code, message, status }: SandboxError): SentError {
+  return { code, message, status };
+}
+
+export function receivedError({ code, message, status }: SentError): SandboxError {
+  return new SandboxError(code, message, status);
+}
+
 /** What a call is recorded as while a real service, a model or a wrapped function has it, and if no answer ever comes. */
 export const UNANSWERED = new SandboxError(
   "unanswered",

@@ -2,12 +2,12 @@
 import { once } from "node:events";
 import { parentPort, type Transferable, Worker, workerData } from "node:worker_threads";
 import { MORE_HEAP } from "../config/heap.js";
-import { SandboxError } from "../core/errors.js";
+import { receivedError, SandboxError, type SentError, sentError } from "../core/errors.js";
 import { ownFailure, storeFailed } from "./database.js";
 import { Store } from "./store.js";
 
 type Sent<Request> = { id: number; request: Request } | "stop";
-type Answered<Reply> = { id: number; reply: Reply; refusal?: Pick<SandboxError, "code" | "message" | "status"> };
+type Answered<Reply> = { id: number; reply: Reply; refusal?: SentError };
 
 const STOPPED = "its thread has stopped";
 const OUT_OF_MEMORY = new SandboxError(
@@ -41,7 +41,7 @@ export class StoreThread<Request, Reply> {
     // Flags such as --input-type are for the process's own entry, and would stop this one.
     this.worker = new Worker(this.entry, { workerData: [this.location, this.folder], execArgv: [] })
       .on("message", ({ id, reply, refusal }: Answered<Reply>) => {
-        if (refusal) this.waiting.get(id)?.reject(new SandboxError(refusal.code, refusal.message, refusal.status));
+        if (refusal) this.waiting.get(id)?.reject(receivedError(refusal));
         else this.waiting.get(id)?.resolve(reply);
         this.waiting.delete(id);
       })
@@ -88,8 +88,7 @@ export async function serveInThread<Request, Reply>(
       const reply = await replyTo(asked.request);
       parentPort?.postMessage({ id: asked.id, reply }, handedOver(reply));
     } catch (error) {
-      const { code, message, status } = ownFailure(error);
-      parentPort?.postMessage({ id: asked.id, refusal: { code, message, status } });
+      parentPort?.postMessage({ id: asked.id, refusal: sentError(ownFailure(error)) });
     }
   });
 }

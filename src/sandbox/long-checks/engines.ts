@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Question } from "../../core/engine/answerer.js";
-import { SandboxError } from "../../core/errors.js";
+import { receivedError } from "../../core/errors.js";
 import type { Call } from "../../core/trace.js";
 import type { Store } from "../../store/store.js";
 import { MAX_RESIDENT_BYTES, readReplayable } from "../memory.js";
@@ -38,7 +38,7 @@ export class ThreadEngines {
   private async takeOn(kept: Kept, { request, answer, refusal }: EngineStep): Promise<EngineStepTaken> {
     const { engine } = kept;
     const { seq } = request;
-    const ending = refusal ? new SandboxError(refusal.code, refusal.message, refusal.status) : answer;
+    const ending = refusal ? receivedError(refusal) : answer;
     const sent = (call: Call): EngineStepTaken["call"] =>
       call.arguments === request.arguments ? { ...call, arguments: undefined } : call;
     await engine.readRecord(this.store.traces, ending ? seq : seq - 1);

@@ -1,6 +1,6 @@
 // What passes between a live trace and its engine in the thread for long checks.
 import type { Answer, Question } from "../../core/engine/answerer.js";
-import type { SandboxError } from "../../core/errors.js";
+import type { SentError } from "../../core/errors.js";
 import type { Call, Change, TraceHead } from "../../core/trace.js";
 import type { CallRequest } from "../../core/wire.js";
 
@@ -14,7 +14,7 @@ export interface EngineStep {
   modelRepliesFrom?: string;
   request: CallRequest;
   answer?: Answer;
-  refusal?: Pick<SandboxError, "code" | "message" | "status">;
+  refusal?: SentError;
 }
 
 /** A question, without what the live trace has too. */

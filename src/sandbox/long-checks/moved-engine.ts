@@ -1,6 +1,6 @@
 import type { Answer, Question } from "../../core/engine/answerer.js";
 import type { World } from "../../core/engine/world.js";
-import { SandboxError } from "../../core/errors.js";
+import { SandboxError, sentError } from "../../core/errors.js";
 import type { Call, Change, Setup, TraceHead } from "../../core/trace.js";
 import type { CallRequest } from "../../core/wire.js";
 import type { Store } from "../../store/store.js";
@@ -40,9 +40,8 @@ export class MovedEngine {
 
   /** Gives nothing where the record has an answer to that call already. */
   async finish(request: CallRequest, answer: Answer | SandboxError): Promise<Call | undefined> {
-    if (!(answer instanceof SandboxError)) return (await this.take({ request, answer })).call;
-    const { code, message, status } = answer;
-    return (await this.take({ request, refusal: { code, message, status } })).call;
+    const ending = answer instanceof SandboxError ? { refusal: sentError(answer) } : { answer };
+    return (await this.take({ request, ...ending })).call;
   }
 
   private take(step: Pick<EngineStep, "request" | "answer" | "refusal">): Promise<EngineStepTaken & { call?: Call }> {
