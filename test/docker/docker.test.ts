@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { folder, ROOT, toolquake } from "../support/cli.js";
 import { blocksIn } from "../support/docs.js";
 import { http } from "../support/serve.js";
-import { attempt, sh } from "../support/shell.js";
+import { attempt, install, sh } from "../support/shell.js";
 
 const PATIENCE_MS = 900_000;
 const NAME = `toolquake-test-${process.pid}`;
@@ -20,7 +20,7 @@ beforeAll(async () => {
   const { code, output } = await attempt("docker info && docker compose version");
   if (code !== 0)
     throw new Error(`These tests need a Docker engine and Compose, and none answers:\n${output.slice(-400)}`);
-  await sh(`docker build -f docker/Dockerfile -t ${NAME} .`);
+  await install(`docker build -f docker/Dockerfile -t ${NAME} .`);
   cleanups.push(() => attempt(`docker rmi ${NAME}`));
 });
 

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, it, vi } from "vitest";
 import { folder, ROOT } from "../support/cli.js";
 import { blocksIn } from "../support/docs.js";
 import { http } from "../support/serve.js";
-import { attempt, sh } from "../support/shell.js";
+import { attempt, install, sh } from "../support/shell.js";
 
 vi.setConfig({ testTimeout: 900_000, hookTimeout: 900_000 });
 
@@ -42,7 +42,7 @@ describe.concurrent.each(Object.keys(SOURCES))("installed from %s, with no compi
   it("has the command, and a library that a strict program compiles against", async () => {
     const cwd = folder({ "package.json": '{"type": "module"}' });
     const here = { cwd, env };
-    await sh(`${INSTALL} '${await SOURCES[source]()}'`, here);
+    await install(`${INSTALL} '${await SOURCES[source]()}'`, here);
     for (const absent of ["toolquake/src", "toolquake/test", "testcontainers", "typescript", "@types/node"])
       expect(existsSync(join(cwd, "node_modules", absent)), absent).toBe(false);
 
@@ -72,7 +72,10 @@ describe.concurrent.each(Object.keys(SOURCES))("installed from %s, with no compi
     const examples = [...blocksIn("library.md", "ts"), ...(source === "tarball" ? blocksIn("docker.md", "ts") : [])];
     for (const [index, code] of examples.entries()) writeFileSync(join(cwd, `example-${index}.ts`), code);
     const more = ["@types/node", ...(source === "tarball" ? ["testcontainers"] : [])];
-    await sh(`${INSTALL} --ignore-scripts ${more.map((name) => `'${name}@${devDependencies[name]}'`).join(" ")}`, here);
+    await install(
+      `${INSTALL} --ignore-scripts ${more.map((name) => `'${name}@${devDependencies[name]}'`).join(" ")}`,
+      here,
+    );
     await sh(`${TSC} --types node --lib es2022 example-*.ts`, { cwd });
   });
 });
