@@ -28,16 +28,24 @@ export class Hold {
   }
 }
 
-/** A recorded call on its way back to the client. */
-export interface PendingReply {
+/** When a reply may leave. That can take minutes, so this holds nothing of the call, which may be megabytes. */
+export interface ReplyTiming {
   traceId: string;
-  call: Call;
   /** The planned drip, scaled. */
   dripMs: number;
   /** Absent where the reply may leave at once. */
   wait?(gone: AbortSignal): Promise<void>;
   /** The surface calls this once the reply has left. */
   left(): void;
+}
+
+/** A recorded call on its way back to the client. */
+export interface PendingReply extends ReplyTiming {
+  call: Call;
+}
+
+export function timingOf({ call: _, ...timing }: PendingReply): ReplyTiming {
+  return timing;
 }
 
 /** When each reply of one trace may leave. */
@@ -55,11 +63,13 @@ export class ReplySchedule {
   pending(call: Call, hold?: Hold): PendingReply {
     const { delay_ms, drip_ms = 0, hold_ms = 0 } = call.delivery;
     const { overlap } = call.result?.model ?? {};
+    const { seq } = call;
+    const overtakes = !isModelCall(call);
     const wait = async (gone: AbortSignal): Promise<void> => {
-      if (overlap) await this.untilCome(call.seq + overlap.calls, overlap.ms, gone);
+      if (overlap) await this.untilCome(seq + overlap.calls, overlap.ms, gone);
       if (hold) await pause(MAX_WAIT_MS, gone, hold.released.opened);
       await pause(this.scaled(delay_ms), gone);
-      if (hold_ms > 0 && this.latestLeft < call.seq) await this.untilOvertaken(call.seq, hold_ms, gone);
+      if (hold_ms > 0 && this.latestLeft < seq) await this.untilOvertaken(seq, hold_ms, gone);
     };
     const waits = hold || overlap || this.scaled(delay_ms + hold_ms) > 0;
     return {
@@ -67,7 +77,7 @@ export class ReplySchedule {
       call,
       dripMs: this.scaled(drip_ms),
       wait: waits ? wait : undefined,
-      left: () => isModelCall(call) || this.left(call.seq),
+      left: () => overtakes && this.left(seq),
     };
   }
 

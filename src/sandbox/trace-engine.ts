@@ -36,6 +36,10 @@ export function questionOf(request: CallRequest, world: World): Question {
 
 export const TRACE_FULL = "trace_full";
 
+export function traceClosed({ trace_id }: TraceHead): SandboxError {
+  return new SandboxError("trace_closed", `The trace ${trace_id} is closed.`, 409);
+}
+
 /** How long a call's checks may hold the thread that all traces share. */
 const BRIEF_MS = 10;
 /** To index more than these of a replay's pins takes as long as a long check. */
@@ -86,7 +90,7 @@ export class TraceEngine {
 
   /** Gives a new call its place. */
   number(arrival: Arrival): CallRequest {
-    if (this.head.closed) throw new SandboxError("trace_closed", `The trace ${this.head.trace_id} is closed.`, 409);
+    if (this.head.closed) throw traceClosed(this.head);
     if (this.calls >= MAX_CALLS_IN_TRACE)
       throw new SandboxError(TRACE_FULL, "This trace has reached the limit of 100,000 calls. Use a new trace id.", 409);
     this.refuseWhenHeavy();

@@ -40,11 +40,17 @@ function gathered(request: IncomingMessage, limit: number): Promise<Buffer | und
   return new Promise((resolve, reject) => {
     if (Number(request.headers["content-length"]) > limit) resolve(undefined);
     const body = new BoundedBytes(limit);
-    request.on("data", (piece: Buffer) => {
+    const take = (piece: Buffer): void => {
       if (!body.add(piece)) resolve(undefined);
       if (body.length > MAX_DISCARDED_BYTES) request.destroy();
+    };
+    const stopWatching = finished(request.on("data", take), (error) => {
+      if (error) return reject(error);
+      // A request lives for as long as its reply waits, and its listeners would keep the body.
+      request.off("data", take);
+      stopWatching();
+      void endOfTurn().then(() => resolve(body.bytes));
     });
-    finished(request, (error) => (error ? reject(error) : endOfTurn().then(() => resolve(body.bytes))));
   });
 }
 

@@ -2,16 +2,18 @@
 import type { ServerResponse } from "node:http";
 import { MAX_WAIT_MS } from "../core/limits.js";
 import type { Outcome, Reply } from "../core/wire.js";
-import type { PendingReply } from "../sandbox/reply-schedule.js";
+import { type PendingReply, type ReplyTiming, timingOf } from "../sandbox/reply-schedule.js";
 import { pause } from "../sandbox/waits.js";
 
 const DRIPS = 20;
 
-const encodingOf = ({ binary }: Reply): BufferEncoding => (binary ? "base64" : "utf8");
+type Head = Omit<Reply, "body">;
+
+const encodingOf = ({ binary }: Head): BufferEncoding => (binary ? "base64" : "utf8");
 
 const isLeftOpen = (cut: Reply["cut"]): boolean => cut === "stalls" || cut === "drops";
 
-function writeHead(response: ServerResponse, { status, headers, cut }: Reply, bytes: number, traceId?: string): void {
+function writeHead(response: ServerResponse, { status, headers, cut }: Head, bytes: number, traceId?: string): void {
   // As a flat list, which Node writes out without building an object of its own.
   const fields = traceId === undefined ? [] : ["x-trace-id", traceId];
   for (const name in headers) fields.push(name, headers[name] as string);
@@ -36,33 +38,43 @@ export function clientGone(response: ServerResponse, cancelled?: AbortSignal): A
   return gone.signal;
 }
 
-/** Waits, then replies, drips, hangs or resets. */
+/** A reply that has to wait does so as bytes, which lie outside the heap. */
+type PackedReply = Head & { bytes: Buffer };
+
+function packed({ body, ...reply }: Reply): PackedReply {
+  return { ...reply, bytes: Buffer.from(body, encodingOf(reply)) };
+}
+
+/** Waits, then replies, drips, hangs or resets. Gives a promise unless the reply has left at once. */
 export function deliver(
   response: ServerResponse,
   pending: PendingReply,
   outcome: Outcome,
   cancellation?: AbortController,
-): Promise<void> | void {
-  if (outcome.kind !== "reply" || pending.wait || pending.dripMs || isLeftOpen(outcome.cut))
-    return deliverSlowly(response, pending, outcome, cancellation?.signal);
+): Promise<void> | undefined {
+  if (outcome.kind !== "reply" || pending.wait || pending.dripMs || isLeftOpen(outcome.cut)) {
+    const waiting = outcome.kind === "reply" ? packed(outcome) : outcome;
+    return deliverSlowly(response, timingOf(pending), waiting, cancellation?.signal);
+  }
   send(response, outcome, pending.traceId);
   pending.left();
+  return undefined;
 }
 
 async function deliverSlowly(
   response: ServerResponse,
-  pending: PendingReply,
-  outcome: Outcome,
+  timing: ReplyTiming,
+  outcome: PackedReply | Exclude<Outcome, Reply>,
   cancelled?: AbortSignal,
 ): Promise<void> {
-  response.setHeader("x-trace-id", pending.traceId);
+  response.setHeader("x-trace-id", timing.traceId);
   const gone = clientGone(response, cancelled);
-  await pending.wait?.(gone);
-  if (outcome.kind === "reply" && !gone.aborted) await drip(response, outcome, pending.dripMs, gone);
+  await timing.wait?.(gone);
+  if (outcome.kind === "reply" && !gone.aborted) await drip(response, outcome, timing.dripMs, gone);
 
   const hangs = outcome.kind === "hang" || (outcome.kind === "reply" && outcome.cut === "stalls");
   if (hangs) await pause(MAX_WAIT_MS, gone);
-  else pending.left();
+  else timing.left();
 
   if (cancelled?.aborted && !response.headersSent) response.writeHead(202).end();
   else if (outcome.kind === "reply" && outcome.cut === "drops") drop(response);
@@ -76,8 +88,8 @@ export function drop(response: ServerResponse): void {
   response.socket?.destroySoon();
 }
 
-async function drip(response: ServerResponse, reply: Reply, overMs: number, gone: AbortSignal): Promise<void> {
-  const bytes = Buffer.from(reply.body, encodingOf(reply));
+async function drip(response: ServerResponse, reply: PackedReply, overMs: number, gone: AbortSignal): Promise<void> {
+  const { bytes } = reply;
   writeHead(response, reply, bytes.length);
   const drips = overMs > 0 ? DRIPS : 1;
   if (overMs > 0) response.flushHeaders();

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Client } from "../core/engine/answerer.js";
 import { SandboxError } from "../core/errors.js";
-import type { Reply } from "../core/wire.js";
+import type { Outcome, Reply } from "../core/wire.js";
 import type { Arrival, LiveTrace, RunningCall } from "../sandbox/live-trace.js";
 import type { PendingReply } from "../sandbox/reply-schedule.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
@@ -9,7 +9,7 @@ import type { TraceLabel } from "../sandbox/trace-names.js";
 import { readBody } from "./body.js";
 import { BodyRoom } from "./body-room.js";
 import { declaredCredentials, headerOf, labelOf, withoutTracePrefix } from "./label.js";
-import { clientGone, send } from "./send.js";
+import { clientGone, deliver, send } from "./send.js";
 
 /** All the sandboxes of a process share its heap. */
 const room = new BodyRoom();
@@ -31,6 +31,8 @@ export class ToolRequest {
   traceId?: string;
   /** Lets other large bodies in. It may be called more than once. */
   freeBody?: () => void;
+  /** Resolves once a reply that had to wait has left. */
+  delivering?: Promise<void>;
 
   constructor(
     readonly sandbox: Sandbox,
@@ -86,6 +88,11 @@ export class ToolRequest {
   /** The same for a wrapped function, which the client may have to run. */
   begin(trace: LiveTrace, arrival: Arrival): Promise<PendingReply | RunningCall> {
     return this.freeing(this.sandbox.begin(trace, this.withHeaders(trace, arrival), { headers: this.request.headers }));
+  }
+
+  /** It returns at once, so that a handler ends and lets go of the call while a fault holds the reply. */
+  deliver(pending: PendingReply, outcome: Outcome, cancellation?: AbortController): void {
+    this.delivering = deliver(this.response, pending, outcome, cancellation);
   }
 
   /** A reply that is no call's. It names the trace all the same, once that has been found. */

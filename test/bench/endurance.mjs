@@ -136,6 +136,43 @@ function reportLost(when, file, answered) {
   report(`answered calls lost ${when}`, `${lost} of ${total}`, "none, in a sound store", lost === 0 && sound);
 }
 
+/** Twice the heap waits in the arguments of hung calls, and then twice the heap in delayed replies. */
+async function largeWaits() {
+  const text = "a".repeat(5_000_000);
+  const contract = { tool_name: "search", input_schema: {}, responses: [{ output: { text } }] };
+  const rules = [
+    { fault: "hang", when: "input.hangs" },
+    { fault: "latency", ms: 600_000, when: "input.waits" },
+  ];
+  const server = await toolquake({
+    db: "waits.db",
+    contracts: written("waits.json", JSON.stringify(contract)),
+    profile: written("wait-rules.json", JSON.stringify(rules)),
+    node: ["--max-old-space-size=256"],
+  });
+  const db = new DatabaseSync(join(scratch, "waits.db"));
+  const hasArrived = (id) => db.prepare("SELECT 1 FROM traces WHERE trace_id = ?").get(id);
+  for (const [what, input] of [
+    ["hung calls", { hangs: true, text }],
+    ["delayed replies", { waits: true }],
+  ]) {
+    const sockets = [];
+    let isAlive = true;
+    for (let count = 0; count < 100 && isAlive; count++) {
+      const id = `${what[0]}-${count}`;
+      const socket = connect(new URL(server.url).port, "127.0.0.1").on("error", () => {});
+      socket.on("close", () => (isAlive = false)).write(requestText(server, id, JSON.stringify(input)));
+      sockets.push(socket);
+      while (isAlive && !hasArrived(id)) await sleep(20);
+    }
+    const served = isAlive && (await load(server, { calls: 5, connections: 1 })).succeeded === 5;
+    const figure = served ? `others are answered, at ${server.memoryMb().toFixed(0)} MB` : "it stopped answering";
+    report(`100 ${what} of 5 MB`, figure, "others are answered", served);
+    for (const socket of sockets) socket.destroy();
+  }
+  await server.stop();
+}
+
 async function kills() {
   const [answered, onReply] = tally();
   for (let kill = 0; kill < 50; kill++) {
@@ -210,6 +247,7 @@ const PARTS = {
   "long-run": longRun,
   "long-trace": longTrace,
   hangs,
+  "large-waits": largeWaits,
   kills,
   "full-disk": fullDisk,
   shared: sharedStore,

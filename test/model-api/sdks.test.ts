@@ -1,5 +1,6 @@
 import OpenAI from "openai";
 import { describe, expect, it } from "vitest";
+import { until } from "../runner/support.js";
 import { toolquake } from "../support/cli.js";
 import { http, serve } from "../support/serve.js";
 import { storedText } from "../support/store.js";
@@ -139,4 +140,15 @@ it("says what is missing where there is no model to reach", async () => {
     [["--model-upstream", gone.url], "Start it, or check --model-upstream"],
   ])
     await expect(SDKS.chat(`${(await serve({ args })).url}/t/a/model`)).rejects.toThrow(message);
+});
+
+it("refuses a request that still waits for the model when its trace is closed", async () => {
+  const silent = await providerAt(() => new Promise(() => {}));
+  const own = await serve({ args: ["--model-upstream", silent.url] });
+  const trace = await own.open();
+  const asking = SDKS.chat(modelOf(trace), false).catch((error) => error);
+  await until(() => silent.requests.length === 1);
+  await own.control(`/api/traces/${trace.id}/close`, {});
+  expect(await asking).toMatchObject({ status: 409, message: expect.stringContaining("is closed") });
+  expect((await trace.read()).calls).toMatchObject([{ result: { model: { failure: "timeout" } } }]);
 });

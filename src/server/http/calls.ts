@@ -5,7 +5,6 @@ import { originOf } from "../../core/trace.js";
 import { decoded } from "../../core/words.js";
 import type { Arrival, LiveTrace } from "../../sandbox/live-trace.js";
 import { readJson, TOO_LARGE } from "../body.js";
-import { deliver } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 import { ownCookie, withOwnLinks } from "./links.js";
 import { routeArguments } from "./route-arguments.js";
@@ -72,12 +71,12 @@ async function answer(
   const { tool, result, faults, delivery, sandbox_error } = pending.call;
   const mayHaveHeaders = faults.length > 0 || result?.declared || originOf(result);
   const contract = mayHaveHeaders && trace.world.target(tool)?.contract;
-  if (delivery.kind !== "reply" || !contract) return deliver(response, pending, delivery);
+  if (delivery.kind !== "reply" || !contract) return incoming.deliver(pending, delivery);
   const isTheServices = !sandbox_error && (delivery.cut || !(delivery.layer || delivery.disguised));
   for (const [name, values] of Object.entries((isTheServices && client.secretHeaders) || {}))
     response.setHeader(
       name,
       [values].flat().map((value) => ownCookie(value, contract, incoming)),
     );
-  return deliver(response, pending, withOwnLinks(delivery, contract, incoming));
+  incoming.deliver(pending, withOwnLinks(delivery, contract, incoming));
 }

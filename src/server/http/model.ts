@@ -6,13 +6,14 @@ import { deeperThan, isObject, type Json, mapFields, utf8Text } from "../../core
 import { MAX_JSON_DEPTH, MAX_MODEL_BYTES, MAX_WAIT_MS } from "../../core/limits.js";
 import { MODEL_API, MODEL_OTHER, modelApiAt } from "../../core/model-api/table.js";
 import { modelRefusal } from "../../core/replies.js";
+import type { Call } from "../../core/trace.js";
 import type { Reply } from "../../core/wire.js";
 import type { LiveTrace } from "../../sandbox/live-trace.js";
-import type { PendingReply } from "../../sandbox/reply-schedule.js";
+import { traceClosed } from "../../sandbox/trace-engine.js";
 import { pause } from "../../sandbox/waits.js";
 import { recordable } from "../body.js";
 import { asRefusal } from "../refusal.js";
-import { clientGone, deliver, drop } from "../send.js";
+import { clientGone, drop } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 
 const PREFIX = "/model";
@@ -44,6 +45,7 @@ async function answer(incoming: ToolRequest): Promise<void> {
   const body = await incoming.body(MAX_MODEL_BYTES);
   if (!body) throw TOO_LARGE;
   const trace = await incoming.trace();
+  const { head } = trace;
   const [route, json] = [routeOf(incoming), recordable(utf8Text(body) ?? "")];
   const readable = isObject(json) && !deeperThan(json, MAX_JSON_DEPTH);
 
@@ -57,9 +59,9 @@ async function answer(incoming: ToolRequest): Promise<void> {
   client.model = {
     gone,
     relay({ status, headers: own }, delayMs) {
-      sending = pause(Math.min(MAX_WAIT_MS, delayMs * trace.head.time_scale), gone).then(() => {
+      sending = pause(Math.min(MAX_WAIT_MS, delayMs * head.time_scale), gone).then(() => {
         setSecrets();
-        response.writeHead(status, { ...own, "x-trace-id": trace.head.trace_id }).flushHeaders();
+        response.writeHead(status, { ...own, "x-trace-id": head.trace_id }).flushHeaders();
       });
       return (text) => {
         sentChars += text.length;
@@ -72,17 +74,27 @@ async function answer(incoming: ToolRequest): Promise<void> {
   const input = readable ? withoutSecrets(json, 1) : digestOf(body, headers["content-type"]);
   const pending = await incoming
     .call(trace, { tool, arguments: input, via: "model", route }, client)
-    .finally(() => sending);
-  if (sending) return finishStream(incoming, pending, sentChars);
-  if (!pending.call.delivery.layer) setSecrets();
-  return deliver(response, pending, pending.call.delivery);
+    .catch(async (error) => {
+      await sending;
+      throw error;
+    });
+  const { delivery, result } = pending.call;
+  if (sending) return finishStream(incoming, pending.call, sentChars, sending);
+  // Closing has cut the model off, and no reply will come.
+  if (head.closed && result?.model?.failure) throw traceClosed(head);
+  if (!delivery.layer) setSecrets();
+  incoming.deliver(pending, delivery);
 }
 
-function finishStream({ response }: ToolRequest, { call }: PendingReply, sentChars: number): void {
+function finishStream(incoming: ToolRequest, call: Call, sentChars: number, sending: Promise<unknown>): void {
+  const { response } = incoming;
   const { body, cut } = call.delivery as Reply;
-  if (!call.sandbox_error) response.write(body.slice(sentChars));
-  if (cut || call.sandbox_error) drop(response);
-  else response.end();
+  const rest = call.sandbox_error ? undefined : Buffer.from(body.slice(sentChars));
+  incoming.delivering = sending.then(() => {
+    if (rest) response.write(rest);
+    if (cut || !rest) drop(response);
+    else response.end();
+  });
 }
 
 /** Of the body itself, and of the tools and servers that it lists. */

@@ -7,7 +7,6 @@ import { asText, isObject, type JsonObject, mapFields } from "../../core/json.js
 import { jsonReply, problemReply } from "../../core/replies.js";
 import type { Reply } from "../../core/wire.js";
 import { type ParsedArguments, readJson, TOO_LARGE } from "../body.js";
-import { deliver } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 import { readForm } from "./form.js";
 import { describeOAuth, METADATA_PATH, traceIdIn } from "./oauth-metadata.js";
@@ -80,7 +79,7 @@ export async function grantToken(incoming: ToolRequest): Promise<void> {
   });
   const pending = await incoming.call(trace, { tool: OAUTH_TOKEN, ...reading, via: "route" });
   response.setHeader("cache-control", "no-store");
-  await deliver(response, pending, pending.call.delivery);
+  incoming.deliver(pending, pending.call.delivery);
 }
 
 async function fieldsOf(body: Buffer, contentType?: string): Promise<JsonObject> {

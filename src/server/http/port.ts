@@ -52,6 +52,7 @@ export function agentPort(sandbox: Sandbox, mcpOptions: McpOptions): RequestList
     const incoming = new ToolRequest(sandbox, request, response);
     try {
       await handlerFor(incoming)(incoming);
+      if (incoming.delivering) await incoming.delivering;
     } catch (error) {
       if (request.errored || response.headersSent) response.destroy();
       else incoming.send(refusalReply(asRefusal(error, sandbox.options.observer)));

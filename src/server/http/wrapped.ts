@@ -13,7 +13,6 @@ import type { PendingReply } from "../../sandbox/reply-schedule.js";
 import { notReturned } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
 import { readBody, readJson } from "../body.js";
-import { clientGone } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 import { isOwn, outcomeOf } from "./wrapped-outcome.js";
 
@@ -70,7 +69,7 @@ export class WrappedCalls {
     if (!ended) throw NOT_RUNNING;
     clearTimeout(this.deadlines.get(id));
     this.deadlines.delete(id);
-    await tell(incoming, ...ended, true);
+    tell(incoming, ...ended, true);
   }
 }
 
@@ -96,16 +95,19 @@ function statusIn(thrown: Json): number {
 }
 
 /** The waits are made here, so that a wrapper has only to return or throw. */
-async function tell(incoming: ToolRequest, pending: PendingReply, trace: LiveTrace, ran: boolean): Promise<void> {
+function tell(incoming: ToolRequest, pending: PendingReply, trace: LiveTrace, ran: boolean): void {
   const { call, wait, dripMs } = pending;
   const { delivery, sandbox_error } = call;
   const hangs = delivery.kind === "hang" || (delivery.kind === "reply" && delivery.cut === "stalls");
-  if (wait || dripMs || hangs) {
-    const gone = AbortSignal.any([clientGone(incoming.response), trace.closed]);
-    await wait?.(gone);
-    await pause(hangs ? MAX_WAIT_MS : dripMs, gone);
-  }
-  if (sandbox_error && delivery.kind === "reply") incoming.send(delivery);
-  else incoming.send(jsonReply(200, ran && isOwn(call) ? { own: true } : outcomeOf(call)));
-  pending.left();
+  const closed = wait || dripMs || hangs ? trace.closed : undefined;
+  const waitUnlessClosed =
+    closed &&
+    (async (clientGone: AbortSignal): Promise<void> => {
+      const gone = AbortSignal.any([clientGone, closed]);
+      await wait?.(gone);
+      await pause(hangs ? MAX_WAIT_MS : dripMs, gone);
+    });
+  const isRefusal = sandbox_error && delivery.kind === "reply";
+  const reply = isRefusal ? delivery : jsonReply(200, ran && isOwn(call) ? { own: true } : outcomeOf(call));
+  incoming.deliver({ ...pending, wait: waitUnlessClosed, dripMs: 0 }, reply);
 }

@@ -15,8 +15,8 @@ export class Cancellation extends AbortController {
 export class Cancellations {
   private readonly inFlight = new Map<string, Cancellation>();
 
-  /** Acts on the cancellations among those `given`, and tells `work` of a later one. Ids are unique within `client`. */
-  async during<T>(client: unknown, given: RpcMessage[], work: (cancellation: Cancellation) => Promise<T>): Promise<T> {
+  /** Acts on the cancellations among those `given`. A later one finds these until `end`. Ids are unique within `client`. */
+  begin(client: unknown, given: RpcMessage[]): { cancellation: Cancellation; end(): void } {
     const cancellation = new Cancellation();
     const keys: string[] = [];
     for (const { value } of given) {
@@ -26,10 +26,9 @@ export class Cancellations {
         this.inFlight.get(JSON.stringify([client, idOf(fieldOf(value, "params"), "requestId")]))?.abort();
     }
     for (const key of keys) this.inFlight.set(key, cancellation);
-    try {
-      return await work(cancellation);
-    } finally {
+    const end = (): void => {
       for (const key of keys) if (this.inFlight.get(key) === cancellation) this.inFlight.delete(key);
-    }
+    };
+    return { cancellation, end };
   }
 }

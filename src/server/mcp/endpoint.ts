@@ -2,11 +2,11 @@ import { secretDigest } from "../../core/draws.js";
 import { BODY_TOO_LARGE } from "../../core/limits.js";
 import { jsonReply, problemReply, textReply } from "../../core/replies.js";
 import type { Outcome, Reply } from "../../core/wire.js";
-import type { PendingReply } from "../../sandbox/reply-schedule.js";
+import { type PendingReply, type ReplyTiming, timingOf } from "../../sandbox/reply-schedule.js";
 import { pause } from "../../sandbox/waits.js";
 import { withMetadataAddress } from "../http/oauth-metadata.js";
 import { headerOf } from "../label.js";
-import { clientGone, deliver } from "../send.js";
+import { clientGone } from "../send.js";
 import type { ToolRequest } from "../tool-request.js";
 import { Cancellations } from "./cancellations.js";
 import { readMessages } from "./json-rpc.js";
@@ -48,7 +48,8 @@ export class McpEndpoint {
         incoming.call(trace, { ...arrival, session: session && secretDigest(session) }, { headers, mcp }),
       challenge: (contract, step) => sandbox.options.answerer.challenge?.(contract, step, { headers }),
     };
-    await this.cancellations.during(session ?? label, read.messages, async (cancellation) => {
+    const { cancellation, end } = this.cancellations.begin(session ?? label, read.messages);
+    try {
       const channel: McpChannel = {
         headers,
         // In the older revisions, a client that has gone has not thereby cancelled.
@@ -57,17 +58,14 @@ export class McpEndpoint {
       };
       const answers = await Promise.all(read.messages.map((one) => this.responder.answer(connection, one, channel)));
       const answer = read.batch ? together(answers) : (answers[0] as McpReply);
-      if (response.headersSent) await endEvents(incoming, answer, clientGone(response, cancellation.signal));
+      if (response.headersSent) deliverAsEvent(incoming, answer, clientGone(response, cancellation.signal));
       else if (!answer.pending) incoming.send(answer.outcome);
       else if (cancellation.happened) response.writeHead(202).end();
-      else
-        await deliver(
-          response,
-          answer.pending,
-          await recoverable(incoming, answer.outcome, answer.pending),
-          cancellation,
-        );
-    });
+      else incoming.deliver(answer.pending, await recoverable(incoming, answer.outcome, answer.pending), cancellation);
+    } finally {
+      if (incoming.delivering) incoming.delivering.then(end, end);
+      else end();
+    }
   }
 }
 
@@ -83,12 +81,16 @@ function sendEvent({ response, traceId }: ToolRequest, data: string): void {
   response.write(`event: message\ndata: ${data}\n\n`);
 }
 
-async function endEvents(incoming: ToolRequest, { pending, outcome }: McpReply, gone: AbortSignal): Promise<void> {
-  await pending?.wait?.(gone);
-  await pause(pending?.dripMs ?? 0, gone);
-  if (!gone.aborted) sendEvent(incoming, (outcome as Reply).body);
-  incoming.response.end();
-  pending?.left();
+/** Like any reply that waits, it keeps only its bytes. */
+function deliverAsEvent(incoming: ToolRequest, { pending, outcome }: McpReply, gone: AbortSignal): void {
+  const send = async (data: Buffer, timing?: ReplyTiming): Promise<void> => {
+    await timing?.wait?.(gone);
+    await pause(timing?.dripMs ?? 0, gone);
+    if (!gone.aborted) sendEvent(incoming, data.toString());
+    incoming.response.end();
+    timing?.left();
+  };
+  incoming.delivering = send(Buffer.from((outcome as Reply).body), pending && timingOf(pending));
 }
 
 /** An injected 401 leads to our token endpoint. A real server's stays as it is. */
@@ -103,10 +105,10 @@ function recoverable(
 
 /** One reply carries a batch, so it waits for every member, and the first that breaks the transport decides. */
 function together(answers: McpReply[]): McpReply {
-  const waiting = answers.flatMap(({ pending }) => pending ?? []);
+  const waiting = answers.flatMap(({ pending }) => (pending ? timingOf(pending) : []));
   const bodies = answers.flatMap(({ outcome }) => (outcome as Reply).body || []);
   const whole = textReply(200, "application/json", `[${bodies.join(",")}]`);
-  const [first] = waiting;
+  const first = answers.find(({ pending }) => pending)?.pending;
   if (!first) return bodies.length > 0 ? { outcome: whole } : (answers[0] as McpReply);
 
   const pending: PendingReply = {

@@ -25,8 +25,10 @@ export async function serveOverStdio(sandbox: Sandbox, options: McpOptions, trac
     call: (trace, arrival, mcp) => sandbox.call(trace, arrival, { headers: {}, mcp }),
   };
 
-  const textFor = (message: RpcMessage): Promise<string> =>
-    cancellations.during("host", [message], async ({ signal: cancelled }) => {
+  const textFor = async (message: RpcMessage): Promise<string> => {
+    const { cancellation, end } = cancellations.begin("host", [message]);
+    const cancelled = cancellation.signal;
+    try {
       const answer = await responder.answer(connection, message, {
         headers: headersFor(message.value),
         cancelled: () => cancelled,
@@ -39,7 +41,10 @@ export async function serveOverStdio(sandbox: Sandbox, options: McpOptions, trac
       // Later, so that a reply which waits for this one is written after it.
       if (text) setImmediate(() => answer.pending?.left());
       return text;
-    });
+    } finally {
+      end();
+    }
+  };
 
   const respond = async (line: Buffer | undefined): Promise<void> => {
     const read = line ? readMessages(line) : { error: TOO_LONG };
