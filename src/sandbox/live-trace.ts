@@ -115,7 +115,7 @@ export class LiveTrace {
   async finish(seq: number, client: Client): Promise<PendingReply | undefined> {
     const request = this.engine.unanswered?.get(seq);
     if (request?.via !== "function") return undefined;
-    this.engine.unanswered?.delete(seq);
+    this.engine.forgetUnanswered(seq);
     this.underWay++;
     try {
       return await this.ask(questionOf(request, this.world), client);
@@ -181,7 +181,8 @@ export class LiveTrace {
 
   /** Numbers the call, puts it through the engine and commits it. One for a real source is committed unanswered. */
   private enter(arrival: Arrival, client?: Client): Promise<Entered> {
-    if (this.reading) return this.reading.then(() => this.enter(arrival, client));
+    const first = this.reading ?? this.services.store.openTraces.backlog;
+    if (first) return first.then(() => this.enter(arrival, client));
     if (this.broken) throw TRACE_MOVED;
     const request = this.engine.number(arrival);
     this.schedule.came(request.seq);
@@ -202,8 +203,10 @@ export class LiveTrace {
 
   /** While a handler or the thread for long checks is at work, the state must stand still. Nobody waits for a real service. */
   private async inLine(request: CallRequest, client?: Client): Promise<Entered> {
+    const { openTraces } = this.services.store;
     const turn = Promise.resolve(this.lastAdmitted).then(async () => {
       try {
+        while (openTraces.backlog) await openTraces.backlog;
         if (this.broken) throw TRACE_MOVED;
         const admitted = this.admit(request) ?? (await (await this.movedEngine()).admit(request));
         const worksOnState = "question" in admitted && admitted.question.state;

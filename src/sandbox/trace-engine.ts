@@ -131,7 +131,15 @@ export class TraceEngine {
 
   leaveUnanswered(request: CallRequest): void {
     this.unanswered ??= new Map();
+    if (this.unanswered.has(request.seq)) return;
     this.unanswered.set(request.seq, request);
+    this.heldBytes += bytesOf(request.arguments);
+  }
+
+  /** Its answer has come. */
+  forgetUnanswered(seq: number): void {
+    this.heldBytes -= bytesOf(this.unanswered?.get(seq)?.arguments);
+    this.unanswered?.delete(seq);
   }
 
   /** Once the call is in the record, with its answer. */
@@ -174,7 +182,7 @@ export class TraceEngine {
   private finishWith(seq: number, finish: (waiting: Waiting) => Call): Call | undefined {
     const waiting = this.waiting?.get(seq);
     this.waiting?.delete(seq);
-    this.unanswered?.delete(seq);
+    this.forgetUnanswered(seq);
     return waiting && this.step(() => finish(waiting));
   }
 
@@ -194,7 +202,8 @@ export class TraceEngine {
 
   private refuseWhenHeavy(): void {
     if (this.heldBytes <= MAX_TRACE_BYTES) return;
-    const cause = "This trace's state, kept results and model requests have reached the limit of a third of the heap.";
+    const cause =
+      "This trace's state, kept results, model requests and unanswered calls have reached the limit of a third of the heap.";
     throw new SandboxError(TRACE_FULL, `${cause} Use a new trace id, or ${MORE_HEAP}.`, 409);
   }
 }

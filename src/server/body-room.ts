@@ -2,6 +2,8 @@
 import { BYTES_A_CHAR, MAX_RESIDENT_BYTES } from "../sandbox/memory.js";
 import { Latch, pause } from "../sandbox/waits.js";
 
+export const LARGE_BODY_BYTES = 2 ** 16;
+
 /** Large bodies take turns, in the order in which they came, once those under way would fill a share of the heap. */
 export class BodyRoom {
   private usedBytes = 0;

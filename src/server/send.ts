@@ -4,12 +4,20 @@ import { MAX_WAIT_MS } from "../core/limits.js";
 import type { Outcome, Reply } from "../core/wire.js";
 import { type PendingReply, type ReplyTiming, timingOf } from "../sandbox/reply-schedule.js";
 import { pause } from "../sandbox/waits.js";
+import { LARGE_BODY_BYTES } from "./body-room.js";
 
 const DRIPS = 20;
 
 type Head = Omit<Reply, "body">;
 
 const encodingOf = ({ binary }: Head): BufferEncoding => (binary ? "base64" : "utf8");
+
+/** A reply waits, for a fault or a slow reader, as bytes: those lie outside the heap. */
+type PackedReply = Head & { bytes: Buffer };
+
+function packed({ body, ...reply }: Reply): PackedReply {
+  return { ...reply, bytes: Buffer.from(body, encodingOf(reply)) };
+}
 
 const isLeftOpen = (cut: Reply["cut"]): boolean => cut === "stalls" || cut === "drops";
 
@@ -25,8 +33,9 @@ function writeHead(response: ServerResponse, { status, headers, cut }: Head, byt
 export function send(response: ServerResponse, reply: Reply, traceId?: string): void {
   const bytes = Buffer.byteLength(reply.body, encodingOf(reply));
   writeHead(response, reply, bytes, traceId);
+  if (bytes > LARGE_BODY_BYTES) response.end(packed(reply).bytes);
   // ASCII is the same in both, and quicker to write in the first.
-  response.end(reply.body, bytes === reply.body.length ? "latin1" : encodingOf(reply));
+  else response.end(reply.body, bytes === reply.body.length ? "latin1" : encodingOf(reply));
 }
 
 /** Fires when the client has gone, or `cancelled` has. */
@@ -36,13 +45,6 @@ export function clientGone(response: ServerResponse, cancelled?: AbortSignal): A
   response.once("close", () => gone.abort());
   cancelled?.addEventListener("abort", () => gone.abort());
   return gone.signal;
-}
-
-/** A reply that has to wait does so as bytes, which lie outside the heap. */
-type PackedReply = Head & { bytes: Buffer };
-
-function packed({ body, ...reply }: Reply): PackedReply {
-  return { ...reply, bytes: Buffer.from(body, encodingOf(reply)) };
 }
 
 /** Waits, then replies, drips, hangs or resets. Gives a promise unless the reply has left at once. */

@@ -7,13 +7,12 @@ import type { PendingReply } from "../sandbox/reply-schedule.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import type { TraceLabel } from "../sandbox/trace-names.js";
 import { readBody } from "./body.js";
-import { BodyRoom } from "./body-room.js";
+import { BodyRoom, LARGE_BODY_BYTES } from "./body-room.js";
 import { declaredCredentials, headerOf, labelOf, withoutTracePrefix } from "./label.js";
 import { clientGone, deliver, send } from "./send.js";
 
 /** All the sandboxes of a process share its heap. */
 const room = new BodyRoom();
-const LARGE_BODY_BYTES = 2 ** 16;
 const PATIENCE_MS = 30_000;
 const NO_ROOM = new SandboxError(
   "too_many_large_calls",

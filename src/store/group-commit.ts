@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { TraceHead } from "../core/trace.js";
 import { type Addition, Appender } from "./appender.js";
 import type { StoredCall } from "./call-row.js";
@@ -6,6 +7,9 @@ import { type Database, StoreError } from "./database.js";
 /** Someone else has added to the trace, made it, closed it or deleted it. Nothing was written. */
 export const TRACE_MOVED = new Error("another sandbox has changed the trace");
 
+/** Each call is in the heap several times over until it is committed. */
+const MAX_WAITING_CHARS = 2 ** 21;
+
 interface Waiting extends Addition {
   committed: Promise<void>;
   settle(failure?: unknown): void;
@@ -13,7 +17,10 @@ interface Waiting extends Addition {
 
 /** One commit for the calls of a turn of the event loop, or for all that came during the last: quick, and it loses nothing. */
 export class GroupCommit {
+  /** Set while megabytes await their commit. A call that comes meanwhile should not be answered before it resolves. */
+  backlog?: Promise<void>;
   private waiting = new Map<TraceHead, Waiting>();
+  private waitingChars = 0;
   private committing?: Promise<void>;
   private readonly failures = new WeakMap<TraceHead, unknown>();
   private readonly appender: Appender;
@@ -40,11 +47,20 @@ export class GroupCommit {
     addition.calls.push(call);
     addition.tokens.push(...tokens);
     this.committing ??= this.commitAll();
+    this.waitingChars += call.record.length + (call.output?.length ?? 0);
+    if (this.waitingChars > MAX_WAITING_CHARS) this.backlog ??= this.clearBacklog();
     return addition.committed;
   }
 
   async idle(): Promise<void> {
     await this.committing;
+  }
+
+  private async clearBacklog(): Promise<void> {
+    await this.committing;
+    // Their replies leave first.
+    await setImmediate();
+    this.backlog = undefined;
   }
 
   private async commitAll(): Promise<void> {
@@ -58,6 +74,7 @@ export class GroupCommit {
         else (this.appender.fitsOneStatement(addition) ? quick : others).push(addition);
       }
       this.waiting = new Map();
+      this.waitingChars = 0;
       await Promise.all([this.commit(quick, "inOneStatement"), this.commit(others, "inOneTransaction")]);
     }
     this.committing = undefined;

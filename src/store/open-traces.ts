@@ -42,6 +42,10 @@ export class OpenTraces {
     return this.commits.add(head, isNew, call, tokens);
   }
 
+  get backlog(): Promise<void> | undefined {
+    return this.commits.backlog;
+  }
+
   /** Puts a call in the place of its unanswered self. False where someone else has done so, or the trace is gone. */
   async answer({ trace_id, started_at }: TraceHead, { seq, faults, record, output }: StoredCall): Promise<boolean> {
     const sql = `UPDATE calls SET faults = ?, record = ?, output = ?
