@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { isModelCall } from "../core/call-kinds.js";
 import { OAUTH_TOKEN } from "../core/contract/schema.js";
 import { sourceOf } from "../core/contract/source.js";
@@ -13,10 +12,10 @@ import type { CallRequest } from "../core/wire.js";
 import { rowOf } from "../store/call-row.js";
 import { TRACE_MOVED } from "../store/group-commit.js";
 import type { TraceStanding } from "../store/open-traces.js";
+import { CatchingUp } from "./catching-up.js";
 import { MovedEngine, type ThreadServices } from "./long-checks/moved-engine.js";
-import { Hold, type PendingReply, ReplySchedule } from "./reply-schedule.js";
+import { type PendingReply, ReplySchedule } from "./reply-schedule.js";
 import { type Arrival, type Asked, questionOf, TraceEngine } from "./trace-engine.js";
-import { Turns } from "./turns.js";
 import { Latch } from "./waits.js";
 
 export type { Arrival };
@@ -36,16 +35,13 @@ export interface RunningCall {
 /** `recorded` is what the store has of it. */
 type Entered = { outcome: Call | Asked; recorded: Call };
 
-/** After another sandbox's call, so many calls look at the store first, and one more for each that resuming would read. */
-const LOOKS = 20;
-const WATCH_MS = 100;
-
 /**
  * A trace in memory. Whatever it knows is in its record too, so it can be dropped and resumed at any time. A call is
  * committed only if it is the record's next. Otherwise it fails with `TRACE_MOVED`, and nobody outside has been asked.
  */
 export class LiveTrace {
   readonly engine: TraceEngine;
+  readonly catchUp: CatchingUp;
   /** It is ahead of the store or beside it, and must be resumed from there. */
   broken = false;
   /** Calls that name no trace have come here. */
@@ -54,12 +50,7 @@ export class LiveTrace {
   private underWay = 0;
   private allRecorded?: Latch;
   private closing?: AbortController;
-  private looksLeft = 0;
-  private turns?: Turns;
   private moved?: MovedEngine;
-  /** No call is admitted while the record is read. */
-  private reading?: Promise<void>;
-  private created?: Promise<unknown>;
   private lastAdmitted?: Promise<unknown>;
   private lastAppended?: Promise<void>;
   private lastCommitted?: Promise<unknown>;
@@ -72,6 +63,7 @@ export class LiveTrace {
     public stored = false,
   ) {
     this.engine = new TraceEngine(head, world, services.thread ? "brief" : "any");
+    this.catchUp = new CatchingUp(this, services.store);
     this.schedule = new ReplySchedule(head.trace_id, head.time_scale);
   }
 
@@ -96,14 +88,11 @@ export class LiveTrace {
   async call(arrival: Arrival, client?: Client): Promise<PendingReply | RunningCall> {
     this.underWay++;
     try {
-      const enter = (): Promise<Entered> => this.enter(arrival, client);
-      const { outcome, recorded } = await (this.looksLeft > 0 || this.engine.unanswered?.size
-        ? this.inTurn(enter)
-        : enter());
+      const { outcome, recorded } = await this.catchUp.before(() => this.enter(arrival, client));
       if (!("question" in outcome)) return this.reply(outcome, recorded);
       if (isForClient(outcome)) return { traceId: this.head.trace_id, seq: recorded.seq };
       const asking = this.ask(outcome.question, client);
-      const pending = await (isModelCall(arrival) ? this.watched(asking) : asking);
+      const pending = await (isModelCall(arrival) ? this.catchUp.during(asking) : asking);
       if (!pending) throw UNANSWERED;
       return pending;
     } finally {
@@ -124,29 +113,8 @@ export class LiveTrace {
     }
   }
 
-  /** Takes in what other sandboxes have done to the trace. */
-  async catchUp(): Promise<void> {
-    const { trace_id, started_at } = this.head;
-    const { engine } = this;
-    await this.created?.catch(() => {});
-    const standing = await this.services.store.openTraces.standing(trace_id);
-    if (standing?.started_at !== started_at) this.broken = true;
-    if (this.broken || !standing) throw TRACE_MOVED;
-    if (standing.hold_at_call) engine.hold ??= new Hold(standing.hold_at_call);
-    if (standing.last_seq > engine.calls || engine.unanswered?.size) {
-      while (this.reading) await this.reading;
-      const read = this.readRecord(standing.last_seq);
-      this.reading = read.catch(() => {});
-      try {
-        await read;
-      } catch (error) {
-        this.broken = true;
-        throw error;
-      } finally {
-        this.reading = undefined;
-      }
-    }
-    this.heed(standing);
+  async appended(): Promise<void> {
+    await this.lastAppended?.catch(() => {});
   }
 
   /** Resolves once the calls that have come are in the record, or have failed. */
@@ -154,9 +122,13 @@ export class LiveTrace {
     await this.lastCommitted?.catch(() => {});
   }
 
-  /** Another sandbox is at work on it, or may be. */
-  expectOthers(): void {
-    this.looksLeft = LOOKS + this.engine.calls;
+  /** Acts on what the record says, once the engine has its calls. */
+  heed({ closed, released }: Pick<TraceStanding, "closed" | "released">): void {
+    this.schedule.came(this.engine.calls);
+    if (closed || released) this.engine.hold?.release();
+    if (!closed) return;
+    this.head.closed = true;
+    this.closing?.abort();
   }
 
   /** Refuses new calls, and waits for those under way. */
@@ -166,22 +138,9 @@ export class LiveTrace {
     await this.allRecorded?.opened;
   }
 
-  private inTurn(enter: () => Promise<Entered>): Promise<Entered> {
-    this.turns ??= new Turns(async () => {
-      const end = await this.services.store.openTraces.takeTurn(this.head.trace_id);
-      this.looksLeft--;
-      await this.catchUp().catch((error) => {
-        end();
-        throw error;
-      });
-      return end;
-    });
-    return this.turns.take(enter);
-  }
-
   /** Numbers the call, puts it through the engine and commits it. One for a real source is committed unanswered. */
   private enter(arrival: Arrival, client?: Client): Promise<Entered> {
-    const first = this.reading ?? this.services.store.openTraces.backlog;
+    const first = this.catchUp.reading ?? this.services.store.openTraces.backlog;
     if (first) return first.then(() => this.enter(arrival, client));
     if (this.broken) throw TRACE_MOVED;
     const request = this.engine.number(arrival);
@@ -224,7 +183,7 @@ export class LiveTrace {
 
   /** It learns the earlier calls from the record. */
   private async movedEngine(): Promise<MovedEngine> {
-    await this.lastAppended?.catch(() => {});
+    await this.appended();
     this.moved ??= new MovedEngine(this.head, this.world, this.services, this.engine.modelRepliesFrom);
     return this.moved;
   }
@@ -235,10 +194,8 @@ export class LiveTrace {
       const recorded = this.engine.masked(call);
       const isNew = !this.stored;
       this.stored = true;
-      const appended = this.services.store.openTraces.append(this.head, isNew, rowOf(recorded), mintedTokens(call));
-      if (isNew) this.created = appended;
-      this.lastAppended = appended;
-      await appended;
+      this.lastAppended = this.services.store.openTraces.append(this.head, isNew, rowOf(recorded), mintedTokens(call));
+      await this.lastAppended;
       if (isForClient(outcome)) this.engine.leaveUnanswered(call);
       return { outcome, recorded };
     } catch (error) {
@@ -273,42 +230,7 @@ export class LiveTrace {
     this.services.observer.call(this.head.trace_id, recorded);
     if (hold?.seq !== call.seq) return this.schedule.pending(call);
     const pending = this.schedule.pending(call, hold);
-    return { ...pending, wait: async (gone) => this.watched(pending.wait?.(gone)) };
-  }
-
-  private async readRecord(lastSeq: number): Promise<void> {
-    const { engine, services } = this;
-    await this.entered();
-    if (this.broken) throw TRACE_MOVED;
-    const isBehind = lastSeq > engine.calls;
-    await engine.readRecord(services.store.traces, lastSeq);
-    if (!isBehind) return;
-    this.schedule.came(engine.calls);
-    this.expectOthers();
-  }
-
-  /** Meanwhile, another sandbox may close the trace or release its hold. */
-  private async watched<T>(waiting: T): Promise<Awaited<T>> {
-    let isOver = false;
-    const watch = async (): Promise<void> => {
-      for (await sleep(WATCH_MS, 0, { ref: false }); !isOver; await sleep(WATCH_MS, 0, { ref: false })) {
-        const standing = await this.services.store.openTraces.standing(this.head.trace_id).catch(() => {});
-        if (standing) this.heed(standing);
-      }
-    };
-    void watch();
-    try {
-      return await waiting;
-    } finally {
-      isOver = true;
-    }
-  }
-
-  private heed({ closed, released }: Pick<TraceStanding, "closed" | "released">): void {
-    if (closed || released) this.engine.hold?.release();
-    if (!closed) return;
-    this.head.closed = true;
-    this.closing?.abort();
+    return { ...pending, wait: async (gone) => this.catchUp.during(pending.wait?.(gone)) };
   }
 
   private leave(): void {

@@ -92,7 +92,7 @@ export class Sandbox {
     return this.onLatest(await this.find({ traceId }), async (trace) => {
       // Its first call may be with a handler or a long check.
       if (!trace.stored) await trace.entered();
-      if (trace.stored) await trace.catchUp();
+      if (trace.stored) await trace.catchUp.now();
       return trace.stored ? trace : undefined;
     });
   }
@@ -231,7 +231,7 @@ export class Sandbox {
           );
       }
       trace = this.resident.get(trace_id) ?? (await this.load(trace_id, first.isDefault ? { seed } : {}));
-      if (trace.stored) trace.expectOthers();
+      if (trace.stored) trace.catchUp.expectOthers();
       else trace.head.keys = keys;
     }
   }
@@ -291,7 +291,7 @@ export class Sandbox {
     }
     const world = this.worlds.of(setup);
     const trace = new LiveTrace({ ...head, setup: world.setup }, world, this.options, true);
-    await trace.catchUp();
+    await trace.catchUp.now();
     return trace;
   }
 }
