@@ -29,7 +29,9 @@ export function conversationLines(trace: TraceWithTurns, colors: Colors): string
   if (!isAttempt(trace)) return rows.length > 0 ? ["", ...columns(rows)] : [];
   const { scenario, attempt } = trace;
   const name = attemptName({ scenario: scenario.test_id, variant: attempt.variant });
-  return ["", colors.bold(safe(`${name}, in run ${shortId(attempt.run_id)}`)), ...columns(rows)];
+  const run = safe(shortId(attempt.run_id));
+  const unended = `  It has not ended: it is still running, or its run died. toolquake show ${run} says which.`;
+  return ["", colors.bold(`${safe(name)}, in run ${run}`), ...columns(rows), ...(trace.closed ? [] : [unended])];
 }
 
 /** The checks that do not pass on a trace that no run has graded. */

@@ -22,6 +22,8 @@ test.each(["SIGINT", "SIGKILL"])("after %s, a run of 4 has a pass rate and a cov
   expect(statusesOf(run)).toEqual(["PASS", "FAIL", "EVAL_ERROR", "NOT_RUN"]);
   expect(run).toMatchObject({ planned: 4, started: 3, pass_rate: 0.5, coverage: 0.5 });
   expect((await show(run.attempts[2].trace_id)).calls).toHaveLength(1);
+  const [ended, cut] = await Promise.all([0, 2].map((index) => tq("show", run.attempts[index].trace_id)));
+  expect([ended, cut].map(({ stdout }) => stdout.includes("has not ended"))).toEqual([false, signal === "SIGKILL"]);
 });
 
 test("grade needs no agent, keeps each grading, and prune takes a run whole or not at all", async () => {
