@@ -8,12 +8,12 @@ import { LARGE_BODY_BYTES } from "./body-room.js";
 
 const DRIPS = 20;
 
-type Head = Omit<Reply, "body">;
+type ReplyHead = Omit<Reply, "body">;
 
-const encodingOf = ({ binary }: Head): BufferEncoding => (binary ? "base64" : "utf8");
+const encodingOf = ({ binary }: ReplyHead): BufferEncoding => (binary ? "base64" : "utf8");
 
 /** A reply waits, for a fault or a slow reader, as bytes: those lie outside the heap. */
-type PackedReply = Head & { bytes: Buffer };
+type PackedReply = ReplyHead & { bytes: Buffer };
 
 function packed({ body, ...reply }: Reply): PackedReply {
   return { ...reply, bytes: Buffer.from(body, encodingOf(reply)) };
@@ -21,7 +21,12 @@ function packed({ body, ...reply }: Reply): PackedReply {
 
 const isLeftOpen = (cut: Reply["cut"]): boolean => cut === "stalls" || cut === "drops";
 
-function writeHead(response: ServerResponse, { status, headers, cut }: Head, bytes: number, traceId?: string): void {
+function writeHead(
+  response: ServerResponse,
+  { status, headers, cut }: ReplyHead,
+  bytes: number,
+  traceId?: string,
+): void {
   // As a flat list, which Node writes out without building an object of its own.
   const fields = traceId === undefined ? [] : ["x-trace-id", traceId];
   for (const name in headers) fields.push(name, headers[name] as string);
@@ -33,9 +38,9 @@ function writeHead(response: ServerResponse, { status, headers, cut }: Head, byt
 export function send(response: ServerResponse, reply: Reply, traceId?: string): void {
   const bytes = Buffer.byteLength(reply.body, encodingOf(reply));
   writeHead(response, reply, bytes, traceId);
-  if (bytes > LARGE_BODY_BYTES) response.end(packed(reply).bytes);
   // ASCII is the same in both, and quicker to write in the first.
-  else response.end(reply.body, bytes === reply.body.length ? "latin1" : encodingOf(reply));
+  const encoding = bytes === reply.body.length ? "latin1" : encodingOf(reply);
+  response.end(bytes > LARGE_BODY_BYTES ? packed(reply).bytes : reply.body, encoding);
 }
 
 /** Fires when the client has gone, or `cancelled` has. */

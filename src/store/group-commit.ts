@@ -17,7 +17,7 @@ interface Waiting extends Addition {
 
 /** One commit for the calls of a turn of the event loop, or for all that came during the last: quick, and it loses nothing. */
 export class GroupCommit {
-  /** Set while megabytes await their commit. A call that comes meanwhile should not be answered before it resolves. */
+  /** Set while megabytes await their commit. New calls wait for it before they enter the engine. */
   backlog?: Promise<void>;
   private waiting = new Map<TraceHead, Waiting>();
   private waitingChars = 0;
