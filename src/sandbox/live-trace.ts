@@ -228,9 +228,9 @@ export class LiveTrace {
     const { hold } = this.engine;
     this.engine.finished(recorded);
     this.services.observer.call(this.head.trace_id, recorded);
-    if (hold?.seq !== call.seq) return this.schedule.pending(call);
-    const pending = this.schedule.pending(call, hold);
-    return { ...pending, wait: async (gone) => this.catchUp.during(pending.wait?.(gone)) };
+    if (hold?.seq !== call.seq) return { call, timing: this.schedule.timingOf(call) };
+    const held = this.schedule.timingOf(call, hold);
+    return { call, timing: { ...held, wait: async (gone) => this.catchUp.during(held.wait?.(gone)) } };
   }
 
   private leave(): void {

@@ -40,12 +40,9 @@ export interface ReplyTiming {
 }
 
 /** A recorded call on its way back to the client. */
-export interface PendingReply extends ReplyTiming {
+export interface PendingReply {
   call: Call;
-}
-
-export function timingOf({ call: _, ...timing }: PendingReply): ReplyTiming {
-  return timing;
+  timing: ReplyTiming;
 }
 
 /** When each reply of one trace may leave. */
@@ -60,7 +57,7 @@ export class ReplySchedule {
     private readonly timeScale: number,
   ) {}
 
-  pending(call: Call, hold?: Hold): PendingReply {
+  timingOf(call: Call, hold?: Hold): ReplyTiming {
     const { delay_ms, drip_ms = 0, hold_ms = 0 } = call.delivery;
     const { overlap } = call.result?.model ?? {};
     const { seq } = call;
@@ -74,7 +71,6 @@ export class ReplySchedule {
     const waits = hold || overlap || this.scaled(delay_ms + hold_ms) > 0;
     return {
       traceId: this.traceId,
-      call,
       dripMs: this.scaled(drip_ms),
       wait: waits ? wait : undefined,
       left: () => overtakes && this.left(seq),

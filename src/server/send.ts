@@ -2,7 +2,7 @@
 import type { ServerResponse } from "node:http";
 import { MAX_WAIT_MS } from "../core/limits.js";
 import type { Outcome, Reply } from "../core/wire.js";
-import { type PendingReply, type ReplyTiming, timingOf } from "../sandbox/reply-schedule.js";
+import type { ReplyTiming } from "../sandbox/reply-schedule.js";
 import { pause } from "../sandbox/waits.js";
 import { LARGE_BODY_BYTES } from "./body-room.js";
 
@@ -55,16 +55,16 @@ export function clientGone(response: ServerResponse, cancelled?: AbortSignal): A
 /** Waits, then replies, drips, hangs or resets. Gives a promise unless the reply has left at once. */
 export function deliver(
   response: ServerResponse,
-  pending: PendingReply,
+  timing: ReplyTiming,
   outcome: Outcome,
   cancellation?: AbortController,
 ): Promise<void> | undefined {
-  if (outcome.kind !== "reply" || pending.wait || pending.dripMs || isLeftOpen(outcome.cut)) {
+  if (outcome.kind !== "reply" || timing.wait || timing.dripMs || isLeftOpen(outcome.cut)) {
     const waiting = outcome.kind === "reply" ? packed(outcome) : outcome;
-    return deliverSlowly(response, timingOf(pending), waiting, cancellation?.signal);
+    return deliverSlowly(response, timing, waiting, cancellation?.signal);
   }
-  send(response, outcome, pending.traceId);
-  pending.left();
+  send(response, outcome, timing.traceId);
+  timing.left();
   return undefined;
 }
 

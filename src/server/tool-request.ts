@@ -3,7 +3,7 @@ import type { Client } from "../core/engine/answerer.js";
 import { SandboxError } from "../core/errors.js";
 import type { Outcome, Reply } from "../core/wire.js";
 import type { Arrival, LiveTrace, RunningCall } from "../sandbox/live-trace.js";
-import type { PendingReply } from "../sandbox/reply-schedule.js";
+import type { PendingReply, ReplyTiming } from "../sandbox/reply-schedule.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import type { TraceLabel } from "../sandbox/trace-names.js";
 import { readBody } from "./body.js";
@@ -90,8 +90,8 @@ export class ToolRequest {
   }
 
   /** It returns at once, so that a handler ends and lets go of the call while a fault holds the reply. */
-  deliver(pending: PendingReply, outcome: Outcome, cancellation?: AbortController): void {
-    this.delivering = deliver(this.response, pending, outcome, cancellation);
+  deliver(timing: ReplyTiming, outcome: Outcome, cancellation?: AbortController): void {
+    this.delivering = deliver(this.response, timing, outcome, cancellation);
   }
 
   /** A reply that is no call's. It names the trace all the same, once that has been found. */

@@ -85,8 +85,8 @@ export function addToolRoutes(routes: App, { sandbox, agentUrl }: ControlOptions
       );
     }
     const trace = await sandbox.open({ setup: { ...setup, rules: rule ? [rule] : [] } });
-    const { traceId, call } = await sandbox.call(trace, { tool, arguments: input, via: "http" });
+    const { call } = await sandbox.call(trace, { tool, arguments: input, via: "http" });
     await sandbox.close(trace);
-    return json({ trace_id: traceId, call }, 201);
+    return json({ trace_id: trace.head.trace_id, call }, 201);
   });
 }

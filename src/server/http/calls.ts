@@ -71,12 +71,12 @@ async function answer(
   const { tool, result, faults, delivery, sandbox_error } = pending.call;
   const mayHaveHeaders = faults.length > 0 || result?.declared || originOf(result);
   const contract = mayHaveHeaders && trace.world.target(tool)?.contract;
-  if (delivery.kind !== "reply" || !contract) return incoming.deliver(pending, delivery);
+  if (delivery.kind !== "reply" || !contract) return incoming.deliver(pending.timing, delivery);
   const isTheServices = !sandbox_error && (delivery.cut || !(delivery.layer || delivery.disguised));
   for (const [name, values] of Object.entries((isTheServices && client.secretHeaders) || {}))
     response.setHeader(
       name,
       [values].flat().map((value) => ownCookie(value, contract, incoming)),
     );
-  incoming.deliver(pending, withOwnLinks(delivery, contract, incoming));
+  incoming.deliver(pending.timing, withOwnLinks(delivery, contract, incoming));
 }

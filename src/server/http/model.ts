@@ -83,7 +83,7 @@ async function answer(incoming: ToolRequest): Promise<void> {
   // Closing has cut the model off, and no reply will come.
   if (head.closed && result?.model?.failure) throw traceClosed(head);
   if (!delivery.layer) setSecrets();
-  incoming.deliver(pending, delivery);
+  incoming.deliver(pending.timing, delivery);
 }
 
 function finishStream(incoming: ToolRequest, call: Call, sentChars: number, sending: Promise<unknown>): void {

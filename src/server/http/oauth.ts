@@ -79,7 +79,7 @@ export async function grantToken(incoming: ToolRequest): Promise<void> {
   });
   const pending = await incoming.call(trace, { tool: OAUTH_TOKEN, ...reading, via: "route" });
   response.setHeader("cache-control", "no-store");
-  incoming.deliver(pending, pending.call.delivery);
+  incoming.deliver(pending.timing, pending.call.delivery);
 }
 
 async function fieldsOf(body: Buffer, contentType?: string): Promise<JsonObject> {

@@ -9,7 +9,7 @@ import { jsonReply } from "../../core/replies.js";
 import type { Result } from "../../core/trace.js";
 import { decoded, quoted } from "../../core/words.js";
 import type { Arrival, LiveTrace, RunningCall } from "../../sandbox/live-trace.js";
-import type { PendingReply } from "../../sandbox/reply-schedule.js";
+import type { PendingReply, ReplyTiming } from "../../sandbox/reply-schedule.js";
 import { notReturned } from "../../sandbox/sandbox.js";
 import { pause } from "../../sandbox/waits.js";
 import { readBody, readJson } from "../body.js";
@@ -95,19 +95,21 @@ function statusIn(thrown: Json): number {
 }
 
 /** The waits are made here, so that a wrapper has only to return or throw. */
-function tell(incoming: ToolRequest, pending: PendingReply, trace: LiveTrace, ran: boolean): void {
-  const { call, wait, dripMs } = pending;
+function tell(incoming: ToolRequest, { call, timing }: PendingReply, trace: LiveTrace, ran: boolean): void {
   const { delivery, sandbox_error } = call;
   const hangs = delivery.kind === "hang" || (delivery.kind === "reply" && delivery.cut === "stalls");
-  const closed = wait || dripMs || hangs ? trace.closed : undefined;
-  const waitUnlessClosed =
-    closed &&
-    (async (clientGone: AbortSignal): Promise<void> => {
-      const gone = AbortSignal.any([clientGone, closed]);
-      await wait?.(gone);
-      await pause(hangs ? MAX_WAIT_MS : dripMs, gone);
-    });
+  const lastsMs = hangs ? MAX_WAIT_MS : timing.dripMs;
   const isRefusal = sandbox_error && delivery.kind === "reply";
   const reply = isRefusal ? delivery : jsonReply(200, ran && isOwn(call) ? { own: true } : outcomeOf(call));
-  incoming.deliver({ ...pending, wait: waitUnlessClosed, dripMs: 0 }, reply);
+  incoming.deliver(timing.wait || lastsMs ? asOneWait(timing, lastsMs, trace.closed) : timing, reply);
+}
+
+/** A function cannot drip or stall, so that time is added to the wait. Closing the trace ends it. */
+function asOneWait(timing: ReplyTiming, moreMs: number, closed: AbortSignal): ReplyTiming {
+  const wait = async (clientGone: AbortSignal): Promise<void> => {
+    const gone = AbortSignal.any([clientGone, closed]);
+    await timing.wait?.(gone);
+    await pause(moreMs, gone);
+  };
+  return { ...timing, wait, dripMs: 0 };
 }

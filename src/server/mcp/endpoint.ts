@@ -2,7 +2,7 @@ import { secretDigest } from "../../core/draws.js";
 import { BODY_TOO_LARGE } from "../../core/limits.js";
 import { jsonReply, problemReply, textReply } from "../../core/replies.js";
 import type { Outcome, Reply } from "../../core/wire.js";
-import { type PendingReply, type ReplyTiming, timingOf } from "../../sandbox/reply-schedule.js";
+import type { PendingReply, ReplyTiming } from "../../sandbox/reply-schedule.js";
 import { pause } from "../../sandbox/waits.js";
 import { withMetadataAddress } from "../http/oauth-metadata.js";
 import { headerOf } from "../label.js";
@@ -61,7 +61,12 @@ export class McpEndpoint {
       if (response.headersSent) deliverAsEvent(incoming, answer, clientGone(response, cancellation.signal));
       else if (!answer.pending) incoming.send(answer.outcome);
       else if (cancellation.happened) response.writeHead(202).end();
-      else incoming.deliver(answer.pending, await recoverable(incoming, answer.outcome, answer.pending), cancellation);
+      else
+        incoming.deliver(
+          answer.pending.timing,
+          await recoverable(incoming, answer.outcome, answer.pending),
+          cancellation,
+        );
     } finally {
       if (incoming.delivering) incoming.delivering.then(end, end);
       else end();
@@ -90,29 +95,29 @@ function deliverAsEvent(incoming: ToolRequest, { pending, outcome }: McpReply, g
     incoming.response.end();
     timing?.left();
   };
-  incoming.delivering = send(Buffer.from((outcome as Reply).body), pending && timingOf(pending));
+  incoming.delivering = send(Buffer.from((outcome as Reply).body), pending?.timing);
 }
 
 /** An injected 401 leads to our token endpoint. A real server's stays as it is. */
 function recoverable(
   incoming: ToolRequest,
   outcome: Outcome,
-  { call, traceId }: PendingReply,
+  { call, timing }: PendingReply,
 ): Outcome | Promise<Outcome> {
   const isInjected = outcome.kind === "reply" && outcome.status === 401 && call.delivery.layer;
-  return isInjected ? withMetadataAddress(outcome, incoming, traceId) : outcome;
+  return isInjected ? withMetadataAddress(outcome, incoming, timing.traceId) : outcome;
 }
 
 /** One reply carries a batch, so it waits for every member, and the first that breaks the transport decides. */
 function together(answers: McpReply[]): McpReply {
-  const waiting = answers.flatMap(({ pending }) => (pending ? timingOf(pending) : []));
+  const waiting = answers.flatMap(({ pending }) => pending?.timing ?? []);
   const bodies = answers.flatMap(({ outcome }) => (outcome as Reply).body || []);
   const whole = textReply(200, "application/json", `[${bodies.join(",")}]`);
   const first = answers.find(({ pending }) => pending)?.pending;
   if (!first) return bodies.length > 0 ? { outcome: whole } : (answers[0] as McpReply);
 
-  const pending: PendingReply = {
-    ...first,
+  const timing: ReplyTiming = {
+    traceId: first.timing.traceId,
     dripMs: Math.max(...waiting.map(({ dripMs }) => dripMs)),
     wait: async (gone) => void (await Promise.all(waiting.map((member) => member.wait?.(gone)))),
     left() {
@@ -120,5 +125,5 @@ function together(answers: McpReply[]): McpReply {
     },
   };
   const broken = answers.find((answer) => answer.pending && showsAs(answer.pending.call) === "transport");
-  return { pending, outcome: broken?.outcome ?? whole };
+  return { pending: { call: first.call, timing }, outcome: broken?.outcome ?? whole };
 }

@@ -34,12 +34,13 @@ export async function serveOverStdio(sandbox: Sandbox, options: McpOptions, trac
         cancelled: () => cancelled,
         notify: (notification) => writeLine(JSON.stringify(notification)),
       });
-      await answer.pending?.wait?.(cancelled);
+      const timing = answer.pending?.timing;
+      await timing?.wait?.(cancelled);
       // One line cannot be dripped without holding up the others.
-      await pause(answer.pending?.dripMs ?? 0, cancelled);
+      await pause(timing?.dripMs ?? 0, cancelled);
       const text = cancelled.aborted ? "" : textOf(answer, idOf(message.value));
       // Later, so that a reply which waits for this one is written after it.
-      if (text) setImmediate(() => answer.pending?.left());
+      if (text) setImmediate(() => timing?.left());
       return text;
     } finally {
       end();
