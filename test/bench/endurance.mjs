@@ -121,21 +121,6 @@ async function hangs() {
   await server.stop();
 }
 
-/** The number of answered calls of each trace, and the `onReply` that counts them. */
-function tally() {
-  const answered = new Map();
-  return [answered, (id) => answered.set(id, (answered.get(id) ?? 0) + 1)];
-}
-
-function reportLost(when, file, answered) {
-  const db = new DatabaseSync(join(scratch, file));
-  const count = db.prepare("SELECT count(*) AS calls FROM calls JOIN traces ON key = trace WHERE trace_id = ?");
-  const lost = [...answered].reduce((sum, [id, calls]) => sum + Math.max(0, calls - count.get(id).calls), 0);
-  const total = [...answered.values()].reduce((sum, calls) => sum + calls);
-  const sound = db.prepare("PRAGMA integrity_check").get().integrity_check === "ok";
-  report(`answered calls lost ${when}`, `${lost} of ${total}`, "none, in a sound store", lost === 0 && sound);
-}
-
 /** Twice the heap waits in the arguments of hung calls, and then twice the heap in delayed replies. */
 async function largeWaits() {
   const text = "a".repeat(5_000_000);
@@ -171,6 +156,21 @@ async function largeWaits() {
     for (const socket of sockets) socket.destroy();
   }
   await server.stop();
+}
+
+/** The number of answered calls of each trace, and the `onReply` that counts them. */
+function tally() {
+  const answered = new Map();
+  return [answered, (id) => answered.set(id, (answered.get(id) ?? 0) + 1)];
+}
+
+function reportLost(when, file, answered) {
+  const db = new DatabaseSync(join(scratch, file));
+  const count = db.prepare("SELECT count(*) AS calls FROM calls JOIN traces ON key = trace WHERE trace_id = ?");
+  const lost = [...answered].reduce((sum, [id, calls]) => sum + Math.max(0, calls - count.get(id).calls), 0);
+  const total = [...answered.values()].reduce((sum, calls) => sum + calls);
+  const sound = db.prepare("PRAGMA integrity_check").get().integrity_check === "ok";
+  report(`answered calls lost ${when}`, `${lost} of ${total}`, "none, in a sound store", lost === 0 && sound);
 }
 
 async function kills() {
